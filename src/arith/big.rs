@@ -1,0 +1,340 @@
+//! The MPFR tier.
+//!
+//! It stores the two ends, because a box such as [1e-100, 1] must keep its sign, which a midpoint
+//! and a radius cannot. A narrow enclosure is treated as a ball wherever that saves work: one
+//! operation at full precision, and a short radius.
+
+use std::cmp::Ordering;
+
+use rug::float::{Constant, Round};
+use rug::ops::AssignRound;
+use rug::{Float, Rational};
+
+use super::{Enclosure, Real, enclosure_is_real};
+
+/// The precision of radii.
+const RADIUS_BITS: u32 = 32;
+/// From here on, one long product and a radius cost less than two long products.
+const BALL_PRODUCT_BITS: u32 = 1536;
+
+/// An interval with MPFR ends. Both are finite, or both are NaN for an unknown.
+#[derive(Clone, Debug)]
+pub struct Big {
+    lo: Float,
+    hi: Float,
+}
+
+fn down<V>(bits: u32, value: V) -> Float
+where
+    Float: AssignRound<V, Round = Round, Ordering = Ordering>,
+{
+    Float::with_val_round(bits, value, Round::Down).0
+}
+
+fn up<V>(bits: u32, value: V) -> Float
+where
+    Float: AssignRound<V, Round = Round, Ordering = Ordering>,
+{
+    Float::with_val_round(bits, value, Round::Up).0
+}
+
+fn log_magnitude(x: &Float) -> f64 {
+    let (mantissa, exponent) = x.to_f64_exp();
+    mantissa.abs().log2() + f64::from(exponent)
+}
+
+impl Big {
+    pub(super) fn new(lo: Float, hi: Float) -> Self {
+        match lo.is_finite() && hi.is_finite() {
+            true => Self { lo, hi },
+            false => Self::unknown_at(lo.prec()),
+        }
+    }
+
+    pub fn unknown_at(bits: u32) -> Self {
+        let nan = Float::with_val(bits, f64::NAN);
+        let (lo, hi) = (nan.clone(), nan);
+        Self { lo, hi }
+    }
+
+    /// The tightest enclosure of anything that MPFR can round correctly.
+    pub fn around<V>(value: V, bits: u32) -> Self
+    where
+        Float: AssignRound<V, Round = Round, Ordering = Ordering>,
+    {
+        let (lo, direction) = Float::with_val_round(bits, value, Round::Down);
+        let mut hi = lo.clone();
+        if direction != Ordering::Equal {
+            hi.next_up();
+        }
+        Self::new(lo, hi)
+    }
+
+    pub fn pi(bits: u32) -> Self {
+        Self::around(Constant::Pi, bits)
+    }
+
+    pub(super) fn ends(&self) -> (&Float, &Float) {
+        (&self.lo, &self.hi)
+    }
+
+    /// The ends as exact numbers, unless unknown.
+    pub fn rational_ends(&self) -> Option<(Rational, Rational)> {
+        self.lo.to_rational().zip(self.hi.to_rational())
+    }
+
+    fn point(x: Float) -> Self {
+        Self::new(x.clone(), x)
+    }
+
+    /// [0, width], briefly.
+    fn offsets(&self) -> Self {
+        let width = up(RADIUS_BITS, &self.hi - &self.lo);
+        Self::new(Float::new(RADIUS_BITS), width)
+    }
+
+    fn brief(&self) -> Self {
+        Self::from_big(self, RADIUS_BITS)
+    }
+
+    fn is_narrow(&self) -> bool {
+        self.accuracy() > f64::from(RADIUS_BITS)
+    }
+
+    /// An increasing function, given its tight enclosure `at` a point. On a narrow interval the
+    /// mean value theorem saves the second call: `slope` bounds f' there, given f at the low end.
+    fn increasing(&self, at: impl Fn(&Float) -> Self, slope: impl Fn(Self) -> Self) -> Self {
+        let low = at(&self.lo);
+        if self.lo == self.hi {
+            return low;
+        }
+        if self.bits() > 2 * RADIUS_BITS && self.is_narrow() && self.log_width() < -20.0 {
+            let rise = slope(low.clone()).mul(&self.offsets());
+            return Self::new(low.lo, up(self.bits(), &low.hi + &rise.hi));
+        }
+        Self::new(low.lo, at(&self.hi).hi)
+    }
+
+    /// The factor by which exp can grow across a narrow interval: exp w ≤ 1 + 2w for w ≤ 1.
+    fn growth(&self) -> Self {
+        let w = self.offsets();
+        w.add(&w).add(&w.int(1))
+    }
+}
+
+impl Real for Big {
+    enclosure_is_real!();
+
+    fn add(&self, other: &Self) -> Self {
+        let bits = self.bits().max(other.bits());
+        Self::new(
+            down(bits, &self.lo + &other.lo),
+            up(bits, &self.hi + &other.hi),
+        )
+    }
+
+    fn sub(&self, other: &Self) -> Self {
+        let bits = self.bits().max(other.bits());
+        Self::new(
+            down(bits, &self.lo - &other.hi),
+            up(bits, &self.hi - &other.lo),
+        )
+    }
+
+    fn mul(&self, other: &Self) -> Self {
+        let bits = self.bits().max(other.bits());
+        let (Self { lo: a, hi: b }, Self { lo: c, hi: d }) = (self, other);
+        if bits >= BALL_PRODUCT_BITS && self.is_narrow() && other.is_narrow() {
+            // xy = ac + x (y - c) + (x - a) c
+            let first = self.brief().mul(&other.offsets());
+            let second = self.offsets().mul(&other.brief());
+            return Self::around(a * c, bits).add(&first.add(&second));
+        }
+        let side = |x: &Self| (x.is_nonnegative(), x.is_nonpositive());
+        let (lo, hi) = match (side(self), side(other)) {
+            ((true, _), (true, _)) => (a * c, b * d),
+            ((true, _), (_, true)) => (b * c, a * d),
+            ((true, _), _) => (b * c, b * d),
+            ((_, true), (true, _)) => (a * d, b * c),
+            ((_, true), (_, true)) => (b * d, a * c),
+            ((_, true), _) => (a * d, a * c),
+            (_, (true, _)) => (a * d, b * d),
+            (_, (_, true)) => (b * c, a * c),
+            _ => {
+                let lo = down(bits, a * d).min(&down(bits, b * c));
+                return Self::new(lo, up(bits, a * c).max(&up(bits, b * d)));
+            }
+        };
+        Self::new(down(bits, lo), up(bits, hi))
+    }
+
+    fn div(&self, other: &Self) -> Self {
+        let bits = self.bits().max(other.bits());
+        if other.is_negative() {
+            return self.neg().div(&other.neg());
+        }
+        if !other.is_positive() {
+            return Self::unknown_at(bits);
+        }
+        let (small, large) = (&other.lo, &other.hi);
+        Self::new(
+            down(bits, &self.lo / if self.lo < 0 { small } else { large }),
+            up(bits, &self.hi / if self.hi < 0 { large } else { small }),
+        )
+    }
+
+    fn neg(&self) -> Self {
+        let (lo, hi) = (-self.hi.clone(), -self.lo.clone());
+        Self { lo, hi }
+    }
+
+    fn sqr(&self) -> Self {
+        let mut square = self.mul(self);
+        if square.lo < 0 {
+            square.lo = Float::new(self.bits());
+        }
+        square
+    }
+
+    fn sqrt(&self) -> Self {
+        let bits = self.bits();
+        Self::new(down(bits, self.lo.sqrt_ref()), up(bits, self.hi.sqrt_ref()))
+    }
+
+    fn exp(&self) -> Self {
+        self.increasing(
+            |x| Self::around(x.exp_ref(), self.bits()),
+            |low| low.brief().mul(&self.growth()),
+        )
+    }
+
+    fn expm1(&self) -> Self {
+        self.increasing(
+            |x| Self::around(x.exp_m1_ref(), self.bits()),
+            |low| low.add(&low.int(1)).brief().mul(&self.growth()),
+        )
+    }
+
+    fn exp_pair(&self) -> (Self, Self) {
+        // One follows from the other wherever adding or subtracting 1 cancels little.
+        if self.hi < -0.25 || self.lo > 0.25 {
+            let exp = self.exp();
+            let expm1 = exp.sub(&self.int(1));
+            return (exp, expm1);
+        }
+        let expm1 = self.expm1();
+        match self.lo > -1 {
+            true => (expm1.add(&self.int(1)), expm1),
+            false => (self.exp(), expm1),
+        }
+    }
+
+    fn ln(&self) -> Self {
+        self.increasing(
+            |x| Self::around(x.ln_ref(), self.bits()),
+            |_| self.brief().int(1).div(&self.brief()),
+        )
+    }
+
+    fn ln1p(&self) -> Self {
+        self.increasing(
+            |x| Self::around(x.ln_1p_ref(), self.bits()),
+            |_| self.brief().int(1).div(&self.add(&self.int(1)).brief()),
+        )
+    }
+}
+
+impl Enclosure for Big {
+    const MULTIPRECISION: bool = true;
+
+    fn bits(&self) -> u32 {
+        self.lo.prec()
+    }
+
+    fn from_big(value: &Big, bits: u32) -> Self {
+        Self::new(down(bits, &value.lo), up(bits, &value.hi))
+    }
+
+    fn to_big(&self) -> Big {
+        self.clone()
+    }
+
+    fn float(&self, x: f64) -> Self {
+        Self::around(x, self.bits())
+    }
+
+    fn lower(&self) -> Self {
+        Self::point(self.lo.clone())
+    }
+
+    fn upper(&self) -> Self {
+        Self::point(self.hi.clone())
+    }
+
+    fn mid(&self) -> Self {
+        let half_sum = Float::with_val(self.bits(), &self.lo + &self.hi) >> 1_u32;
+        match self.lo <= half_sum && half_sum <= self.hi {
+            true => Self::point(half_sum),
+            false => self.lower(),
+        }
+    }
+
+    fn hull(&self, other: &Self) -> Self {
+        let bits = self.bits().max(other.bits());
+        if !self.is_known() || !other.is_known() {
+            return Self::unknown_at(bits);
+        }
+        let lo = if self.lo < other.lo { self } else { other };
+        let hi = if self.hi > other.hi { self } else { other };
+        Self::new(down(bits, &lo.lo), up(bits, &hi.hi))
+    }
+
+    fn intersect(&self, other: &Self) -> Option<Self> {
+        if !other.is_known() {
+            return Some(self.clone());
+        }
+        let bits = self.bits().max(other.bits());
+        let lo = if self.lo > other.lo { self } else { other };
+        let hi = if self.hi < other.hi { self } else { other };
+        (lo.lo <= hi.hi).then(|| Self::new(down(bits, &lo.lo), up(bits, &hi.hi)))
+    }
+
+    fn is_known(&self) -> bool {
+        !self.lo.is_nan()
+    }
+
+    fn is_positive(&self) -> bool {
+        self.lo.cmp0() == Some(Ordering::Greater)
+    }
+
+    fn is_negative(&self) -> bool {
+        self.hi.cmp0() == Some(Ordering::Less)
+    }
+
+    fn is_nonnegative(&self) -> bool {
+        self.lo.cmp0().is_some_and(Ordering::is_ge)
+    }
+
+    fn is_nonpositive(&self) -> bool {
+        self.hi.cmp0().is_some_and(Ordering::is_le)
+    }
+
+    fn is_below(&self, other: &Self) -> bool {
+        self.hi < other.lo
+    }
+
+    fn estimate(&self) -> f64 {
+        0.5 * self.lo.to_f64() + 0.5 * self.hi.to_f64()
+    }
+
+    fn log_magnitude(&self) -> f64 {
+        match self.lo.cmp_abs(&self.hi) {
+            Some(Ordering::Greater) => log_magnitude(&self.lo),
+            _ => log_magnitude(&self.hi),
+        }
+    }
+
+    fn log_width(&self) -> f64 {
+        log_magnitude(&up(RADIUS_BITS, &self.hi - &self.lo))
+    }
+}

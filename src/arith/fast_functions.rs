@@ -1,0 +1,108 @@
+//! exp and log on the hardware tier. The platform's own have no proved error bounds; those used
+//! here are derived in `docs/arithmetic.md`, in units of u = 2⁻⁵³.
+
+use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+
+use super::fast::{Fast, STEP, two_to};
+use super::{Enclosure, Real};
+
+/// Covers a relative error of 6u, and the rounding of the bound itself.
+const ERROR: f64 = 8.0 * two_to(-53);
+/// log 2 to 32 bits, so that its products with integers below 2²¹ are exact.
+const LN_2_HIGH: f64 = f64::from_bits(0x3FE6_2E42_FEE0_0000);
+const LN_2_LOW: f64 = f64::from_bits(0x3DEA_39EF_3579_3C76);
+/// Beyond this the reduction is not exact, and MPFR takes over.
+const EXP_RANGE: f64 = 1e6;
+
+/// 1/2!, 1/3!, ..., 1/13!
+const EXP_SERIES: [f64; 12] = {
+    let (mut series, mut factorial, mut i) = ([0.0; 12], 1.0, 0);
+    while i < series.len() {
+        factorial *= (i + 2) as f64;
+        series[i] = 1.0 / factorial;
+        i += 1;
+    }
+    series
+};
+
+/// Bounds on a number that `x` approximates to within 6u.
+#[inline]
+fn bounds(x: f64) -> (f64, f64) {
+    (x - x.abs() * ERROR, x + x.abs() * ERROR)
+}
+
+/// (n, m) with exp x ≈ 2ⁿ (1 + m), for |x| ≤ `EXP_RANGE`.
+#[inline]
+fn reduced_exp(x: f64) -> (i32, f64) {
+    const TO_INTEGER: f64 = 1.5 * two_to(52);
+    let n = (x * LOG2_E + TO_INTEGER) - TO_INTEGER;
+    let r = (x - n * LN_2_HIGH) - n * LN_2_LOW;
+    let square = r * r;
+    let (mut even, mut odd) = (EXP_SERIES[10], EXP_SERIES[11]);
+    for i in [8, 6, 4, 2, 0] {
+        even = even * square + EXP_SERIES[i];
+        odd = odd * square + EXP_SERIES[i + 1];
+    }
+    (n as i32, r + square * (even + r * odd))
+}
+
+pub fn exp_pair(x: &Fast) -> (Fast, Fast) {
+    if x.scale < -1 {
+        // |x| < 2⁻³⁰⁰, so exp x - 1 = x exp ξ is x to far better than one rounding.
+        let one = Fast::new(1.0_f64.next_down(), 1.0_f64.next_up(), 0);
+        return (one, x.mul(&one));
+    }
+    let (lo, hi) = x.ends_at(0);
+    if x.scale > 0 || !(-EXP_RANGE <= lo && hi <= EXP_RANGE) {
+        let (exp, expm1) = x.to_big().exp_pair();
+        return (exp.convert(53), expm1.convert(53));
+    }
+    let ((low_n, low_m), (high_n, high_m)) = (reduced_exp(lo), reduced_exp(hi));
+    let (low, high) = (bounds(1.0 + low_m).0, bounds(1.0 + high_m).1);
+    let exp = Fast::shifted(low, low, low_n).hull(&Fast::shifted(high, high, high_n));
+    if low_n == 0 && high_n == 0 {
+        return (exp, Fast::new(bounds(low_m).0, bounds(high_m).1, 0));
+    }
+    let far = exp.sub(&Fast::point(1.0));
+    let expm1 = match (low_n, high_n) {
+        (0, _) => Fast::point(bounds(low_m).0).hull(&far.upper()),
+        (_, 0) => far.lower().hull(&Fast::point(bounds(high_m).1)),
+        _ => far,
+    };
+    (exp, expm1)
+}
+
+/// log((1 + s) / (1 - s)) = 2 (s + s³/3 + ...), for |s| < 0.172 with a relative error of 2u.
+fn log_ratio(s: f64) -> Fast {
+    let square = s * s;
+    let tail = (1..=10).rfold(0.0, |sum, n| (sum + 1.0 / f64::from(2 * n + 1)) * square);
+    let (lo, hi) = bounds(2.0 * (s + s * tail));
+    Fast::new(lo, hi, 0)
+}
+
+/// log(x · 2^(256 scale)), for a normal x > 0.
+fn ln_point(x: f64, scale: i32) -> Fast {
+    let exponent = (x.to_bits() >> 52) as i32 - 1023;
+    let exponent = exponent + i32::from(x * two_to(-exponent) > SQRT_2);
+    let m = x * two_to(-exponent);
+    let ln_2 = Fast::new(LN_2, LN_2.next_up(), 0);
+    let whole = ln_2.mul(&Fast::point(f64::from(exponent + scale * STEP)));
+    whole.add(&log_ratio((m - 1.0) / (m + 1.0)))
+}
+
+pub fn ln(x: &Fast) -> Fast {
+    match x.is_positive() {
+        true => ln_point(x.lo, x.scale).hull(&ln_point(x.hi, x.scale)),
+        false => x.unknown(),
+    }
+}
+
+pub fn ln1p(x: &Fast) -> Fast {
+    let at = |end: Fast| match end.scale {
+        // log(1 + x) = x / (1 + ξ), with ξ between 0 and x.
+        ..0 => end.div(&end.hull(&end.int(0)).add(&end.int(1))),
+        0 if (-0.29..0.41).contains(&end.lo) => log_ratio(end.lo / (2.0 + end.lo)),
+        _ => ln(&end.add(&end.int(1))),
+    };
+    at(x.lower()).hull(&at(x.upper()))
+}

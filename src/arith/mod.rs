@@ -1,0 +1,260 @@
+//! Enclosures of real numbers, and jets of them.
+//!
+//! Every formula in kjump is written once, over [`Real`]. It then runs on three tiers of
+//! [`Enclosure`], and yields derivatives when it runs on a [`Dual`] or a [`Jet`].
+//!
+//! | Tier | Holds | Used for |
+//! |---|---|---|
+//! | [`Fast`] | two doubles and a shared exponent | searching, and tests on boxes |
+//! | [`Double`] | a double-double and a radius | results of up to 26 digits |
+//! | [`Big`] | two MPFR floats | everything else, and all of `verify` |
+//!
+//! `docs/arithmetic.md` derives the error bounds.
+
+mod big;
+pub mod decimal;
+mod double;
+mod dual;
+mod fast;
+mod fast_functions;
+mod jet;
+mod moments;
+mod number;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+pub use big::Big;
+pub use double::Double;
+pub use dual::Dual;
+pub use fast::Fast;
+pub use jet::Jet;
+pub use number::Number;
+pub use shape::Shape;
+
+use rug::Rational;
+
+/// What formulas compute with: an enclosure, or a jet whose coefficients are enclosures.
+///
+/// The result of each operation holds the true result for every choice of true operands. Where
+/// that may not exist, as for a division by an interval around 0, the result is *unknown*, and so
+/// is everything computed from it.
+pub trait Real: Clone + Send + Sync {
+    /// The tier of the coefficients.
+    type Base: Enclosure;
+
+    fn constant(value: Self::Base) -> Self;
+    /// The value, without derivatives.
+    fn base(&self) -> &Self::Base;
+    /// The same derivatives with another value.
+    fn with_base(self, value: Self::Base) -> Self;
+    /// Applies `f` to every coefficient.
+    fn map(&self, f: &impl Fn(&Self::Base) -> Self::Base) -> Self;
+    /// The best of two enclosures of one and the same quantity.
+    fn meet(&self, other: &Self) -> Self;
+
+    fn add(&self, other: &Self) -> Self;
+    fn sub(&self, other: &Self) -> Self;
+    fn mul(&self, other: &Self) -> Self;
+    fn div(&self, other: &Self) -> Self;
+    fn neg(&self) -> Self;
+    fn sqr(&self) -> Self;
+    fn sqrt(&self) -> Self;
+    /// (exp x, exp x - 1), each to full relative accuracy.
+    fn exp_pair(&self) -> (Self, Self);
+    fn ln(&self) -> Self;
+    fn ln1p(&self) -> Self;
+    /// ∫ θⁿ exp(θx) dθ over [0, 1]: the nth derivative of (exp x - 1) / x, also across 0.
+    fn exp_moment(&self, n: usize) -> Self;
+
+    fn exp(&self) -> Self {
+        self.exp_pair().0
+    }
+
+    fn expm1(&self) -> Self {
+        self.exp_pair().1
+    }
+
+    /// The constant `n`, at the precision of `self`.
+    #[inline]
+    fn int(&self, n: i32) -> Self {
+        Self::constant(self.base().float(n.into()))
+    }
+
+    /// 1 - x.
+    #[inline]
+    fn complement(&self) -> Self {
+        self.int(1).sub(self)
+    }
+
+    fn powi(&self, n: u64) -> Self {
+        match n {
+            0 => self.mul(&self.int(0)).add(&self.int(1)), // 1, unless `self` is unknown
+            1 => self.clone(),
+            _ if n.is_multiple_of(2) => self.powi(n / 2).sqr(),
+            _ => self.powi(n / 2).sqr().mul(self),
+        }
+    }
+
+    /// x^y for x > 0, or for x ≥ 0 and y > 0.
+    fn pow(&self, y: &Self) -> Self {
+        let power = self.ln().mul(y).exp();
+        let x = self.base();
+        if x.is_positive() || !x.is_nonnegative() || !y.base().is_positive() {
+            return power;
+        }
+        let top = match x.is_zero() {
+            true => x.clone(),
+            false => x.upper().ln().mul(y.base()).exp(),
+        };
+        power.with_base(top.hull(&x.int(0)))
+    }
+
+    /// A value with unknown derivatives, for a quantity that may have a kink.
+    fn rough(&self, value: Self::Base) -> Self {
+        self.map(&|c| c.unknown()).with_base(value)
+    }
+}
+
+/// A closed interval that holds a real number, or is unknown.
+///
+/// A predicate is true only if it holds for every member, so all are false for an unknown.
+pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
+    /// Whether this tier's precision is chosen at run time.
+    const MULTIPRECISION: bool;
+
+    fn bits(&self) -> u32;
+    /// The hardware tiers ignore `bits`.
+    fn from_big(value: &Big, bits: u32) -> Self;
+    fn to_big(&self) -> Big;
+    /// The constant `x`, at the precision of `self`. NaN gives an unknown.
+    fn float(&self, x: f64) -> Self;
+
+    /// A point at or below every member.
+    fn lower(&self) -> Self;
+    /// A point at or above every member.
+    fn upper(&self) -> Self;
+    /// A member near the middle.
+    fn mid(&self) -> Self;
+    fn hull(&self, other: &Self) -> Self;
+    /// `None` proves that the two are disjoint. An unknown restricts nothing.
+    fn intersect(&self, other: &Self) -> Option<Self>;
+
+    fn is_known(&self) -> bool;
+    fn is_positive(&self) -> bool;
+    fn is_negative(&self) -> bool;
+    fn is_nonnegative(&self) -> bool;
+
+    /// About the middle. Estimates only steer searches: no conclusion rests on one.
+    fn estimate(&self) -> f64;
+    /// An estimate of log₂ of the largest absolute value, at any exponent.
+    fn log_magnitude(&self) -> f64;
+    /// An estimate of log₂ of the width.
+    fn log_width(&self) -> f64;
+
+    fn from_rational(value: &Rational, bits: u32) -> Self {
+        Self::from_big(&Big::around(value, bits), bits)
+    }
+
+    fn convert<U: Enclosure>(&self, bits: u32) -> U {
+        match (self as &dyn std::any::Any).downcast_ref::<U>() {
+            Some(same) if same.bits() == bits || !U::MULTIPRECISION => same.clone(),
+            _ => U::from_big(&self.to_big(), bits),
+        }
+    }
+
+    fn unknown(&self) -> Self {
+        self.float(f64::NAN)
+    }
+
+    fn is_nonpositive(&self) -> bool {
+        self.neg().is_nonnegative()
+    }
+
+    fn is_zero(&self) -> bool {
+        self.is_nonnegative() && self.is_nonpositive()
+    }
+
+    fn is_nonzero(&self) -> bool {
+        self.is_positive() || self.is_negative()
+    }
+
+    fn is_below(&self, other: &Self) -> bool {
+        other.sub(self).is_positive()
+    }
+
+    /// Whether `self` lies in the interior of `other`.
+    fn is_inside(&self, other: &Self) -> bool {
+        other.lower().is_below(self) && self.is_below(&other.upper())
+    }
+
+    /// An estimate of the number of correct bits. An exact value has infinitely many.
+    fn accuracy(&self) -> f64 {
+        match self.is_known() {
+            true if self.is_zero() => f64::INFINITY,
+            true => self.log_magnitude() - self.log_width(),
+            false => f64::NEG_INFINITY,
+        }
+    }
+
+    /// The interval [-r, r], with r the largest absolute value.
+    fn symmetric(&self) -> Self {
+        self.hull(&self.neg())
+    }
+
+    /// Encloses max(x, y).
+    fn max(&self, other: &Self) -> Self {
+        let lowest = match self.lower().is_below(&other.lower()) {
+            true => other.lower(),
+            false => self.lower(),
+        };
+        let both = self.hull(other);
+        both.meet(&lowest.hull(&both.upper()))
+    }
+
+    /// Encloses min(x, y).
+    fn min(&self, other: &Self) -> Self {
+        self.neg().max(&other.neg()).neg()
+    }
+
+    /// Encloses |x|.
+    fn abs(&self) -> Self {
+        self.max(&self.neg()).max(&self.int(0))
+    }
+}
+
+/// The part of [`Real`] that is the same for every tier.
+macro_rules! enclosure_is_real {
+    () => {
+        type Base = Self;
+
+        #[inline]
+        fn constant(value: Self) -> Self {
+            value
+        }
+
+        #[inline]
+        fn base(&self) -> &Self {
+            self
+        }
+
+        #[inline]
+        fn with_base(self, value: Self) -> Self {
+            value
+        }
+
+        #[inline]
+        fn map(&self, f: &impl Fn(&Self) -> Self) -> Self {
+            f(self)
+        }
+
+        fn meet(&self, other: &Self) -> Self {
+            self.intersect(other).unwrap_or_else(|| self.unknown())
+        }
+
+        fn exp_moment(&self, n: usize) -> Self {
+            super::moments::exp_moment(self, n)
+        }
+    };
+}
+use enclosure_is_real;

@@ -1,0 +1,144 @@
+//! A certified number, ready to print.
+
+use std::fmt;
+
+use rug::Rational;
+use rug::float::Round;
+
+use super::decimal::Decimal;
+use super::{Big, Enclosure};
+
+/// Bounds show this many digits more than the value.
+const GUARD_DIGITS: usize = 4;
+
+/// A real number with proved bounds.
+///
+/// It displays as its [`value`](Self::value). If that was not reached it displays as its bounds, or
+/// as `±3e-61` if it cannot be told from zero.
+#[derive(Clone, Debug)]
+pub struct Number {
+    source: Source,
+    digits: usize,
+    value: Option<Decimal>,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Exact(Rational),
+    Enclosed(Big),
+}
+
+impl Number {
+    /// The number correctly rounded to the digits asked for, or `None` if they were not reached.
+    /// At a tie that could not be decided it is either neighbour. A proved zero is `"0"`.
+    pub fn value(&self) -> Option<String> {
+        self.value.as_ref().map(Decimal::to_string)
+    }
+
+    /// A decimal at or below the number, or `"-inf"` if none is known.
+    pub fn lo(&self) -> String {
+        let bound = self.bound(self.digits + GUARD_DIGITS, Round::Down);
+        bound.map_or("-inf".into(), |bound| bound.to_string())
+    }
+
+    /// A decimal at or above the number, or `"inf"` if none is known.
+    pub fn hi(&self) -> String {
+        let bound = self.bound(self.digits + GUARD_DIGITS, Round::Up);
+        bound.map_or("inf".into(), |bound| bound.to_string())
+    }
+
+    /// Whether the number is proved to be exactly 0.
+    pub fn is_zero(&self) -> bool {
+        self.value.as_ref().is_some_and(|v| v.digits.is_empty())
+    }
+
+    /// The precision at which an enclosure is narrower than a quarter of its last digit.
+    pub(crate) fn bits_for(digits: usize) -> u32 {
+        (digits as f64 * std::f64::consts::LOG2_10).ceil() as u32 + 3
+    }
+
+    pub(crate) fn exact(value: Rational, digits: usize) -> Self {
+        Self {
+            value: Some(Decimal::from_rational(&value, digits, Round::Nearest)),
+            source: Source::Exact(value),
+            digits,
+        }
+    }
+
+    /// It has a value if every member of `enclosure` rounds to the same one.
+    pub(crate) fn new(enclosure: Big, digits: usize) -> Self {
+        let (lo, hi) = enclosure.ends();
+        let round = |end| Decimal::from_float(end, digits, Round::Nearest);
+        let value = (Self::is_narrow(&enclosure, digits).then(|| round(lo)))
+            .filter(|value| *value == round(hi));
+        Self {
+            source: Source::Enclosed(enclosure),
+            digits,
+            value,
+        }
+    }
+
+    fn is_narrow(enclosure: &Big, digits: usize) -> bool {
+        enclosure.accuracy() >= f64::from(Self::bits_for(digits))
+    }
+
+    /// For when no more precision is to be had: gives a narrow enclosure of a tie a neighbour.
+    pub(crate) fn break_tie(mut self) -> Self {
+        if let (None, Source::Enclosed(enclosure)) = (&self.value, &self.source)
+            && Self::is_narrow(enclosure, self.digits + GUARD_DIGITS)
+        {
+            let (_, hi) = enclosure.ends();
+            self.value = Some(Decimal::from_float(hi, self.digits, Round::Nearest));
+        }
+        self
+    }
+
+    pub(crate) fn is_decided(&self) -> bool {
+        self.value.is_some()
+    }
+
+    /// Whether there are any bounds.
+    pub(crate) fn is_known(&self) -> bool {
+        !matches!(&self.source, Source::Enclosed(enclosure) if !enclosure.is_known())
+    }
+
+    pub(crate) fn enclosure(&self) -> Big {
+        match &self.source {
+            Source::Exact(value) => Big::around(value, Self::bits_for(self.digits) + 64),
+            Source::Enclosed(enclosure) => enclosure.clone(),
+        }
+    }
+
+    /// The lower (`Round::Down`) or upper (`Round::Up`) bound, to `digits` digits.
+    pub(crate) fn bound(&self, digits: usize, round: Round) -> Option<Decimal> {
+        match &self.source {
+            Source::Exact(value) => Some(Decimal::from_rational(value, digits, round)),
+            Source::Enclosed(enclosure) => enclosure.is_known().then(|| {
+                let (lo, hi) = enclosure.ends();
+                Decimal::from_float(if round == Round::Down { lo } else { hi }, digits, round)
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(value) = &self.value {
+            return value.fmt(f);
+        }
+        let enclosure = self.enclosure();
+        if !enclosure.is_known() {
+            return f.write_str("unknown");
+        }
+        if !enclosure.is_nonzero() && enclosure.log_magnitude() < -10.0 {
+            let size = Decimal::from_float(enclosure.symmetric().ends().1, 1, Round::Up);
+            return write!(f, "±{size}");
+        }
+        // Digits far past the first that differs would only be noise.
+        let shared = (enclosure.accuracy().max(0.0) * std::f64::consts::LOG10_2) as usize;
+        let digits = (shared + 3).min(self.digits + GUARD_DIGITS);
+        let (lo, hi) = enclosure.ends();
+        let lo = Decimal::from_float(lo, digits, Round::Down);
+        write!(f, "[{lo}, {}]", Decimal::from_float(hi, digits, Round::Up))
+    }
+}

@@ -1,0 +1,139 @@
+//! Which Taylor coefficients a jet keeps, and how they multiply.
+
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+/// A list of monomials in infinitesimal variables, with the constant first.
+///
+/// A shape grows from [`Shape::scalar`] by one group of variables at a time, with a bound on the
+/// total degree in that group. Its list is one *block* for each monomial of the newest group, and
+/// each block is the list of its parent. So a jet of an earlier shape is a prefix of a later one.
+#[derive(Debug)]
+pub struct Shape {
+    parent: Option<&'static Shape>,
+    /// The exponents of the newest group's monomials, by rising degree.
+    monomials: Vec<Vec<usize>>,
+    /// The total degree of each entry.
+    degrees: Vec<usize>,
+    /// For each entry, the pairs of non-constant entries whose product it is.
+    factors: Vec<Vec<(usize, usize)>>,
+    /// The shapes grown from this one so far, by number of variables and order.
+    children: RwLock<Vec<(usize, usize, &'static Shape)>>,
+}
+
+static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
+    parent: None,
+    monomials: vec![vec![]],
+    degrees: vec![0],
+    factors: vec![vec![]],
+    children: RwLock::default(),
+});
+
+/// The exponents in `variables` variables with total degree `degree`, the first variable's first.
+fn monomials(variables: usize, degree: usize) -> Vec<Vec<usize>> {
+    if variables == 0 {
+        return if degree == 0 { vec![vec![]] } else { vec![] };
+    }
+    let starting_with = |first| {
+        let rests = monomials(variables - 1, degree - first).into_iter();
+        rests.map(move |rest| [vec![first], rest].concat())
+    };
+    (0..=degree).rev().flat_map(starting_with).collect()
+}
+
+impl Shape {
+    pub fn scalar() -> &'static Self {
+        &SCALAR
+    }
+
+    /// This shape with `variables` more variables, up to a total degree of `order` in them.
+    pub fn extend(&'static self, variables: usize, order: usize) -> &'static Self {
+        let find = |children: &[(usize, usize, &'static Self)]| {
+            let child = children.iter().find(|c| (c.0, c.1) == (variables, order));
+            child.map(|c| c.2)
+        };
+        if let Some(child) = find(&self.children.read().unwrap_or_else(PoisonError::into_inner)) {
+            return child;
+        }
+        let mut children = self
+            .children
+            .write()
+            .unwrap_or_else(PoisonError::into_inner);
+        find(&children).unwrap_or_else(|| {
+            // Shapes are few and small, so each is built once and kept for good.
+            let child = Box::leak(Box::new(self.build(variables, order)));
+            children.push((variables, order, child));
+            child
+        })
+    }
+
+    fn build(&'static self, variables: usize, order: usize) -> Self {
+        let group: Vec<_> = (0..=order).flat_map(|d| monomials(variables, d)).collect();
+        let block = self.len();
+        let mut degrees = Vec::new();
+        let mut factors = Vec::new();
+        for product in &group {
+            let splits: Vec<(usize, usize)> = (group.iter().enumerate())
+                .filter_map(|(a, left)| {
+                    let rest = product.iter().zip(left).map(|(p, l)| p.checked_sub(*l));
+                    let rest: Vec<usize> = rest.collect::<Option<_>>()?;
+                    Some((a, group.iter().position(|right| *right == rest)?))
+                })
+                .collect();
+            for entry in 0..block {
+                let mut inner = self.factors[entry].clone();
+                inner.push((0, entry));
+                inner.extend((entry != 0).then_some((entry, 0)));
+                let pairs = (splits.iter()).flat_map(|(a, b)| {
+                    (inner.iter()).map(move |(i, j)| (a * block + i, b * block + j))
+                });
+                factors.push(pairs.filter(|&(i, j)| i != 0 && j != 0).collect());
+                degrees.push(self.degrees[entry] + product.iter().sum::<usize>());
+            }
+        }
+        Self {
+            parent: Some(self),
+            monomials: group,
+            degrees,
+            factors,
+            children: RwLock::default(),
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.degrees.len()
+    }
+
+    /// The highest total degree.
+    pub fn order(&self) -> usize {
+        self.degrees[self.len() - 1]
+    }
+
+    pub fn monomials(&self) -> &[Vec<usize>] {
+        &self.monomials
+    }
+
+    /// Of two shapes, one of which grew from the other, the later one.
+    #[inline]
+    pub fn widest(&'static self, other: &'static Self) -> &'static Self {
+        if other.len() > self.len() {
+            other
+        } else {
+            self
+        }
+    }
+
+    pub(super) fn parent(&'static self) -> &'static Self {
+        self.parent.unwrap_or(self)
+    }
+
+    #[inline]
+    pub fn degree(&self, entry: usize) -> usize {
+        self.degrees[entry]
+    }
+
+    #[inline]
+    pub(super) fn factors(&self, entry: usize) -> &[(usize, usize)] {
+        &self.factors[entry]
+    }
+}

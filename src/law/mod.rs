@@ -1,0 +1,5 @@
+//! Offspring laws: their exact description, their validity, and G.
+
+mod family;
+
+pub(crate) use family::{ARGUMENT, Family};

@@ -1,0 +1,15 @@
+mod answer;
+mod arith;
+mod error;
+mod expr;
+mod interrupt;
+mod law;
+mod limits;
+mod options;
+mod play;
+
+pub use answer::{Answer, Left};
+pub use arith::Number;
+pub use error::{Error, ErrorKind, Result};
+pub use options::Options;
+pub use play::Play;

@@ -1,0 +1,22 @@
+//! Every hard limit on input, in one place. `docs/limits.md` lists them for users.
+
+/// Significant digits of a result.
+pub const DIGITS: u64 = 10_000_000;
+/// Bits of working precision.
+pub const BITS: u64 = 200_000_000;
+/// The longest jump, and any subscript.
+pub const K: u64 = 10_000;
+/// Rows of one table.
+pub const ROWS: u64 = 100_000_000;
+/// Depth of an expression's tree.
+pub const NESTING: usize = 200;
+/// The order of a derivative.
+pub const DERIVATIVE: usize = 100;
+/// Taylor coefficients that nested derivatives may need at once.
+pub const COEFFICIENTS: usize = 2048;
+/// Size of the exponent in a number such as `1e-30`.
+pub const DECIMAL_EXPONENT: u64 = 10_000_000;
+/// Children of one vertex in a law's description.
+pub const CHILDREN: u64 = 1_000_000_000;
+/// MPFR's numbers end near exp(±7.4e8), and the hardware tier's near exp(±3.7e8).
+pub const LOG_MAGNITUDE: f64 = 7e8;
