@@ -11,5 +11,6 @@ mod play;
 pub use answer::{Answer, Left};
 pub use arith::Number;
 pub use error::{Error, ErrorKind, Result};
+pub use law::Law;
 pub use options::Options;
 pub use play::Play;

@@ -1,5 +1,14 @@
 //! Offspring laws: their exact description, their validity, and G.
 
+mod conditions;
+mod description;
 mod family;
+mod formulas;
+mod parse;
+mod range;
+mod spot_check;
+mod validity;
 
+pub(crate) use conditions::Condition;
+pub use description::Law;
 pub(crate) use family::{ARGUMENT, Family};

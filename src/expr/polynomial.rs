@@ -1,0 +1,102 @@
+//! Sparse polynomials over the rationals, in numbered variables.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use rug::{Complete, Rational};
+use smallvec::{SmallVec, smallvec};
+
+/// Variables in increasing order, each with a positive exponent.
+pub type Monomial = SmallVec<[(u32, u32); 4]>;
+
+/// No coefficient is 0, so equal polynomials are equal values. The default is 0.
+///
+/// Nothing here has a budget: callers bound sizes, and keep degrees within `u32`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Polynomial {
+    terms: BTreeMap<Monomial, Rational>,
+}
+
+impl Polynomial {
+    pub fn constant(value: Rational) -> Self {
+        let mut constant = Self::default();
+        constant.add_term(Monomial::new(), value);
+        constant
+    }
+
+    pub fn variable(index: u32) -> Self {
+        let terms = [(smallvec![(index, 1)], 1.into())].into();
+        Self { terms }
+    }
+
+    /// The terms, in the lexicographic order of their monomials.
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = (&Monomial, &Rational)> {
+        self.terms.iter()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    /// The highest total degree, and 0 for 0.
+    pub fn degree(&self) -> u64 {
+        let degree = |m: &Monomial| m.iter().map(|factor| u64::from(factor.1)).sum();
+        self.terms.keys().map(degree).max().unwrap_or(0)
+    }
+
+    fn add_term(&mut self, monomial: Monomial, coefficient: Rational) {
+        match self.terms.entry(monomial) {
+            _ if coefficient.is_zero() => {}
+            Entry::Vacant(place) => drop(place.insert(coefficient)),
+            Entry::Occupied(mut sum) => {
+                *sum.get_mut() += coefficient;
+                if sum.get().is_zero() {
+                    sum.remove();
+                }
+            }
+        }
+    }
+
+    /// The sum, in time that depends mostly on `other`.
+    pub fn plus(mut self, other: Self) -> Self {
+        for (monomial, coefficient) in other.terms {
+            self.add_term(monomial, coefficient);
+        }
+        self
+    }
+
+    pub fn negated(mut self) -> Self {
+        for coefficient in self.terms.values_mut() {
+            *coefficient *= -1;
+        }
+        self
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        let mut product = Self::default();
+        for (m, a) in self.terms() {
+            for (n, b) in other.terms() {
+                product.add_term(monomial_product(m, n), (a * b).complete());
+            }
+        }
+        product
+    }
+
+    /// The q with self = q · other, if there is one and `other` is not 0.
+    pub fn ratio(&self, other: &Self) -> Option<Rational> {
+        let (monomial, unit) = other.terms().next()?;
+        let ratio = self.terms.get(monomial).cloned().unwrap_or_default() / unit;
+        (other.times(&Self::constant(ratio.clone())) == *self).then_some(ratio)
+    }
+}
+
+fn monomial_product(m: &Monomial, n: &Monomial) -> Monomial {
+    let mut product = m.clone();
+    for &(variable, exponent) in n {
+        match product.binary_search_by_key(&variable, |factor| factor.0) {
+            Ok(i) => product[i].1 += exponent,
+            Err(i) => product.insert(i, (variable, exponent)),
+        }
+    }
+    product
+}

@@ -1,0 +1,84 @@
+//! Looking through trees, and rewriting them.
+
+use std::collections::BTreeSet;
+
+use super::{Claim, Expr, Name, Term};
+
+impl Expr {
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        let (boxed, listed): ([Option<&Self>; 2], &[Self]) = match self {
+            Self::Number(_) | Self::E | Self::Pi | Self::Variable(_) => ([None, None], &[]),
+            Self::Neg(x) | Self::Diff(x, _) => ([Some(x), None], &[]),
+            Self::Binary(_, x, y) => ([Some(x), Some(y)], &[]),
+            Self::Call(_, args) | Self::Term(_, args) => ([None, None], args),
+        };
+        boxed.into_iter().flatten().chain(listed)
+    }
+
+    /// The same node, with `f` applied to each of its children.
+    pub fn map_children(&self, f: &mut impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::Number(_) | Self::E | Self::Pi | Self::Variable(_) => self.clone(),
+            Self::Neg(x) => -f(x),
+            Self::Binary(operator, x, y) => Self::binary(*operator, f(x), f(y)),
+            Self::Call(function, args) => Self::Call(*function, args.iter().map(f).collect()),
+            Self::Term(term, args) => Self::Term(*term, args.iter().map(f).collect()),
+            Self::Diff(x, name) => Self::Diff(Box::new(f(x)), name.clone()),
+        }
+    }
+
+    fn visit(&self, f: &mut dyn FnMut(&Self)) {
+        f(self);
+        self.children().for_each(|child| child.visit(f));
+    }
+
+    /// The variables that are written, that of a `diff` included.
+    pub fn variables(&self) -> BTreeSet<Name> {
+        let mut names = BTreeSet::new();
+        self.visit(&mut |node| {
+            if let Self::Variable(name) | Self::Diff(_, name) = node {
+                names.insert(name.clone());
+            }
+        });
+        names
+    }
+
+    pub fn terms(&self) -> BTreeSet<Term> {
+        let mut terms = BTreeSet::new();
+        self.visit(&mut |node| {
+            if let Self::Term(term, _) = node {
+                terms.insert(*term);
+            }
+        });
+        terms
+    }
+
+    /// Whether there is no quantity of the game and no `diff`.
+    pub fn is_elementary(&self) -> bool {
+        !matches!(self, Self::Term(..) | Self::Diff(..)) && self.children().all(Self::is_elementary)
+    }
+
+    pub fn depth(&self) -> usize {
+        1 + self.children().map(Self::depth).max().unwrap_or(0)
+    }
+
+    /// Replaces variables, all at once. This is for expressions without `diff`: fixing a variable
+    /// under a derivative would change the derivative.
+    pub fn substitute(&self, values: &impl Fn(&str) -> Option<Self>) -> Self {
+        match self {
+            Self::Variable(name) => values(name).unwrap_or_else(|| self.clone()),
+            _ => self.map_children(&mut |child| child.substitute(values)),
+        }
+    }
+}
+
+impl Claim {
+    /// Both sides of every comparison, from left to right.
+    pub fn sides(&self) -> Vec<&Expr> {
+        match self {
+            Self::Compare(left, _, right) => vec![left, right],
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::sides).collect(),
+            Self::Implies(given, then) => [given.sides(), then.sides()].concat(),
+        }
+    }
+}

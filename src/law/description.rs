@@ -1,0 +1,116 @@
+//! A law as the user wrote it.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{ARGUMENT, Family};
+use crate::expr::{Expr, Name, Parser, Reader};
+use crate::{Error, Result};
+
+/// An offspring law, whose arguments are exact expressions and may hold variables.
+///
+/// ```
+/// let law = kjump::Law::parse("pmf(2: t, 0: 1−t)")?;
+/// assert_eq!(law.to_string(), "pmf(0: 1 - t, 2: t)");
+/// # Ok::<(), kjump::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Law(Arc<Family>);
+
+impl Law {
+    /// Reads a law such as `poisson(2.41)`. Whether its arguments are valid is checked on use.
+    pub fn parse(text: &str) -> Result<Self> {
+        Reader::whole(&Parser::new(None), text, super::parse::family).map(Self::new)
+    }
+
+    pub(crate) fn new(family: Family) -> Self {
+        Self(Arc::new(family))
+    }
+
+    pub(crate) fn family(&self) -> &Family {
+        &self.0
+    }
+
+    pub(crate) fn variables(&self) -> BTreeSet<Name> {
+        let arguments = self.0.parts().into_iter().flat_map(Family::arguments);
+        let mut names: BTreeSet<_> = arguments.flat_map(Expr::variables).collect();
+        names.remove(ARGUMENT);
+        names
+    }
+
+    /// Replaces variables by elementary expressions without [`ARGUMENT`], and folds constants.
+    pub(crate) fn substitute(&self, values: &impl Fn(&str) -> Option<Expr>) -> Self {
+        let values = |name: &str| (name != ARGUMENT).then(|| values(name)).flatten();
+        Self::new(self.0.map(&|arg| arg.substitute(&values).folded()))
+    }
+}
+
+impl std::str::FromStr for Law {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
+/// Canonical text, which parses back to the same law.
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Family {
+    /// This law and, for a mixture, all the laws inside it.
+    pub(super) fn parts(&self) -> Vec<&Self> {
+        let mut parts = vec![self];
+        if let Self::Mix(inner) = self {
+            parts.extend(inner.iter().flat_map(|(_, part)| part.parts()));
+        }
+        parts
+    }
+
+    /// The expressions of this law itself. Those of a `pmf` or a `mix` are its weights.
+    pub(super) fn arguments(&self) -> Vec<&Expr> {
+        match self {
+            Self::Poisson(x) | Self::Geometric(x) | Self::Binary(x) | Self::Pgf(x) => vec![x],
+            Self::Binomial(x, y) | Self::NegativeBinomial(x, y) => vec![x, y],
+            Self::Pmf(entries) => entries.iter().map(|entry| &entry.1).collect(),
+            Self::Mix(parts) => parts.iter().map(|part| &part.0).collect(),
+        }
+    }
+
+    fn map(&self, f: &dyn Fn(&Expr) -> Expr) -> Self {
+        match self {
+            Self::Poisson(mean) => Self::Poisson(f(mean)),
+            Self::Binomial(n, p) => Self::Binomial(f(n), f(p)),
+            Self::Geometric(p) => Self::Geometric(f(p)),
+            Self::NegativeBinomial(r, p) => Self::NegativeBinomial(f(r), f(p)),
+            Self::Binary(t) => Self::Binary(f(t)),
+            Self::Pmf(entries) => Self::Pmf(entries.iter().map(|(n, w)| (*n, f(w))).collect()),
+            Self::Mix(parts) => Self::Mix(parts.iter().map(|(w, x)| (f(w), x.map(f))).collect()),
+            Self::Pgf(g) => Self::Pgf(f(g)),
+        }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Poisson(mean) => write!(f, "poisson({mean})"),
+            Self::Binomial(n, p) => write!(f, "binomial({n}, {p})"),
+            Self::Geometric(p) => write!(f, "geometric({p})"),
+            Self::NegativeBinomial(r, p) => write!(f, "negbinomial({r}, {p})"),
+            Self::Binary(t) => write!(f, "binary({t})"),
+            Self::Pmf(entries) => write!(f, "pmf({})", pairs(entries)),
+            Self::Mix(parts) => write!(f, "mix({})", pairs(parts)),
+            Self::Pgf(g) => write!(f, "pgf({g})"),
+        }
+    }
+}
+
+fn pairs(pairs: &[(impl fmt::Display, impl fmt::Display)]) -> String {
+    let texts: Vec<_> = pairs.iter().map(|(a, b)| format!("{a}: {b}")).collect();
+    texts.join(", ")
+}
