@@ -39,6 +39,9 @@ where
 }
 
 fn log_magnitude(x: &Float) -> f64 {
+    if !x.is_finite() {
+        return x.to_f64().abs(); // MPFR leaves the exponent undefined
+    }
     let (mantissa, exponent) = x.to_f64_exp();
     mantissa.abs().log2() + f64::from(exponent)
 }

@@ -132,6 +132,7 @@ impl Decimal {
         let integer = match round {
             Round::Down => scaled.floor(),
             Round::Up => scaled.ceil(),
+            Round::Zero => scaled.trunc(),
             _ => scaled.round(),
         };
         let mut decimal = Self::from_integer(integer.numer(), shift);

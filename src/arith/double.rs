@@ -3,60 +3,28 @@
 //! It is meant for narrow enclosures of ordinary size. Anything else comes out wide or unknown,
 //! never wrong. `docs/arithmetic.md` derives the error bounds.
 
-use std::sync::LazyLock;
-
-use rug::float::{Constant, Round};
+use rug::float::Round;
+use rug::ops::AddAssignRound;
 use rug::{Float, Rational};
 
 use super::fast::two_to;
-use super::{Big, Enclosure, Real, enclosure_is_real};
+use super::{Big, Enclosure, Fast, Real, double_functions, enclosure_is_real};
 
-const BITS: u32 = 106;
+pub(super) const BITS: u32 = 106;
 /// The unit roundoff u.
-const U: f64 = two_to(-53);
+pub(super) const U: f64 = two_to(-53);
 /// Covers the roundings in the computation of a radius.
 const INFLATE: f64 = 1.0 + 16.0 * U;
 /// Covers whatever one operation loses to underflow.
 const UNDERFLOW: f64 = two_to(-960);
-/// exp reduces its argument by multiples of log 2 / `TABLE`.
-const TABLE: i32 = 256;
-/// Terms of the series for exp r - 1, with |r| ≤ 2⁻⁹.
-const TERMS: usize = 9;
 
 /// The ball of radius `rad` around hi + lo, with |lo| ≤ u |hi|.
 #[derive(Clone, Copy, Debug)]
 pub struct Double {
-    hi: f64,
+    pub(super) hi: f64,
     lo: f64,
-    rad: f64,
+    pub(super) rad: f64,
 }
-
-/// Constants of exp, enclosed by MPFR.
-struct Constants {
-    step: Double,
-    powers_of_two: Vec<Double>,
-    /// 1/1!, 1/2!, ...
-    series: Vec<Double>,
-}
-
-static CONSTANTS: LazyLock<Constants> = LazyLock::new(|| {
-    let ln_2 = Big::around(Constant::Log2, 2 * BITS);
-    let step = ln_2.div(&ln_2.int(TABLE));
-    let products = |count, factor: &dyn Fn(i32) -> Big| {
-        let running = (0..count).scan(step.int(1), |product, i| {
-            let current = product.convert(BITS);
-            *product = product.mul(&factor(i));
-            Some(current)
-        });
-        running.collect()
-    };
-    let root = step.exp();
-    Constants {
-        step: step.convert(BITS),
-        powers_of_two: products(TABLE, &|_| root.clone()),
-        series: products(TERMS as i32 + 1, &|i| step.int(1).div(&step.int(i + 2))),
-    }
-});
 
 /// a + b exactly, as the rounded sum and its error.
 #[inline]
@@ -67,16 +35,34 @@ fn two_sum(a: f64, b: f64) -> (f64, f64) {
 }
 
 impl Double {
+    /// The ball around hi + lo, where a few rounded operations gave the radius `error`.
     #[inline]
-    fn new(hi: f64, lo: f64, error: f64) -> Self {
+    pub(super) fn new(hi: f64, lo: f64, error: f64) -> Self {
         let (hi, lo) = two_sum(hi, lo);
-        let rad = error * INFLATE + UNDERFLOW;
+        let rad = error * INFLATE;
         Self { hi, lo, rad }
+    }
+
+    /// The product with 2ⁿ, which must be a normal double.
+    #[inline]
+    pub(super) fn shifted(&self, n: i32) -> Self {
+        let factor = two_to(n);
+        let error = self.rad * factor + UNDERFLOW;
+        Self::new(self.hi * factor, self.lo * factor, error)
+    }
+
+    #[inline]
+    pub(super) fn to_fast(self) -> Fast {
+        let spread = self.spread();
+        match spread == 0.0 {
+            true => Fast::point(self.hi),
+            false => Fast::point(self.hi).add(&Fast::new(-spread, spread, 0)),
+        }
     }
 
     /// Bounds the distance of every member from `hi`.
     #[inline]
-    fn spread(&self) -> f64 {
+    pub(super) fn spread(&self) -> f64 {
         (self.lo.abs() + self.rad) * INFLATE
     }
 
@@ -100,7 +86,7 @@ impl Real for Double {
         let (sum, error) = two_sum(self.hi, other.hi);
         let low = self.lo + other.lo;
         let rest = error + low;
-        let rounding = U * (low.abs() + rest.abs());
+        let rounding = U * low.abs() + U * rest.abs();
         Self::new(sum, rest, self.rad + other.rad + rounding)
     }
 
@@ -115,20 +101,27 @@ impl Real for Double {
         let error = self.hi.mul_add(other.hi, -product);
         let rest = error + (self.hi * other.lo + self.lo * other.hi);
         let inherited = self.hi.abs() * other.rad + self.rad * (other.hi.abs() + other.rad);
-        Self::new(product, rest, inherited + 9.0 * U * U * product.abs())
+        let rounding = match self.is_zero() | other.is_zero() {
+            true => 0.0,
+            false => 9.0 * U * U * product.abs() + UNDERFLOW,
+        };
+        Self::new(product, rest, inherited + rounding)
     }
 
     fn div(&self, other: &Self) -> Self {
-        let least = other.hi.abs() - other.spread();
-        if !other.is_nonzero() || least < two_to(-900) {
+        if !other.is_nonzero() {
             return self.unknown();
+        }
+        if self.is_zero() {
+            return *self;
         }
         // x / y = q + r / y with r = x - q y, and r / y = q' + (r - q' y) / y.
         let first = self.hi / other.hi;
         let rest = self.sub(&other.mul(&self.float(first)));
         let second = rest.hi / other.hi;
         let missed = rest.spread() + U * rest.hi.abs() + second.abs() * other.spread();
-        Self::new(first, second, missed / least)
+        let least = other.hi.abs() - other.spread();
+        Self::new(first, second, (missed + UNDERFLOW) / least + UNDERFLOW)
     }
 
     #[inline]
@@ -143,26 +136,7 @@ impl Real for Double {
     }
 
     fn exp_pair(&self) -> (Self, Self) {
-        if !(self.hi.abs() < 600.0 && self.rad < two_to(-11)) {
-            let (exp, expm1) = self.to_big().exp_pair();
-            return (exp.convert(BITS), expm1.convert(BITS));
-        }
-        let constants = &*CONSTANTS;
-        let n = (self.hi / constants.step.hi + 0.5_f64.copysign(self.hi)) as i32;
-        let r = self.sub(&constants.step.mul(&self.int(n)));
-        // What follows the last term is at most twice the next one, as |r| ≤ 2⁻⁹.
-        let mut last = constants.series[TERMS - 1];
-        last.rad += 2.0 * r.size() * constants.series[TERMS].size();
-        let terms = constants.series[..TERMS - 1].iter();
-        let m = terms.rfold(last, |sum, c| sum.mul(&r).add(c)).mul(&r);
-        let one = self.int(1);
-        if n == 0 {
-            return (m.add(&one), m);
-        }
-        let fraction = constants.powers_of_two[n.rem_euclid(TABLE) as usize];
-        let power = fraction.mul(&self.float(two_to(n.div_euclid(TABLE))));
-        let exp = power.add(&power.mul(&m));
-        (exp, exp.sub(&one))
+        double_functions::exp_pair(self)
     }
 
     fn sqrt(&self) -> Self {
@@ -194,17 +168,23 @@ impl Enclosure for Double {
         };
         let (below, above) = (offset(low, Round::Down), offset(high, Round::Up));
         let lo = 0.5 * (below + above);
-        match (below, above) {
-            (0.0, 0.0) => Self { hi, lo, rad: 0.0 },
-            _ => Self::new(hi, lo, (above - lo).abs().max((lo - below).abs())),
+        Self::new(hi, lo, (above - lo).abs().max((lo - below).abs()))
+    }
+
+    #[inline]
+    fn from_fast(value: &Fast, _: u32) -> Self {
+        if value.scale != 0 {
+            return Self::from_big(&value.to_big(), BITS);
         }
+        let (low, high) = (0.5 * value.lo, 0.5 * value.hi);
+        Self::new(low, high, high - low)
     }
 
     fn to_big(&self) -> Big {
         let end = |rad: f64, round| {
             let mut end = Float::with_val(BITS + 16, self.hi);
-            rug::ops::AddAssignRound::add_assign_round(&mut end, self.lo, round);
-            rug::ops::AddAssignRound::add_assign_round(&mut end, rad, round);
+            end.add_assign_round(self.lo, round);
+            end.add_assign_round(rad, round);
             end
         };
         Big::new(end(-self.rad, Round::Down), end(self.rad, Round::Up))
@@ -221,8 +201,14 @@ impl Enclosure for Double {
     }
 
     fn lower(&self) -> Self {
+        if self.rad == 0.0 {
+            return *self;
+        }
         let offset = (self.lo - self.rad).next_down();
-        Self::new(self.hi, offset, 0.0).mid()
+        match self.is_known() {
+            true => Self::new(self.hi, offset, 0.0),
+            false => self.unknown(),
+        }
     }
 
     fn upper(&self) -> Self {
@@ -271,6 +257,17 @@ impl Enclosure for Double {
         self.is_known() && self.hi >= self.spread()
     }
 
+    #[inline]
+    fn is_zero(&self) -> bool {
+        (self.hi == 0.0) & (self.rad == 0.0)
+    }
+
+    /// The default needs exact ends, which a ball does not have.
+    fn is_inside(&self, other: &Self) -> bool {
+        let offset = self.sub(&other.mid());
+        self.is_known() && offset.is_known() && offset.size() < other.rad
+    }
+
     fn estimate(&self) -> f64 {
         self.hi
     }
@@ -283,7 +280,7 @@ impl Enclosure for Double {
         self.rad.log2() + 1.0
     }
 
-    /// The default needs exact ends, which a ball does not have.
+    /// One trip through MPFR, where the default would make up to three.
     fn max(&self, other: &Self) -> Self {
         self.through_mpfr(|x| x.max(&other.to_big()))
     }

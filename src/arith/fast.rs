@@ -4,7 +4,7 @@
 use rug::Float;
 use rug::float::Round;
 
-use super::{Big, Enclosure, Real, enclosure_is_real, fast_functions};
+use super::{Big, Double, Enclosure, Real, enclosure_is_real, fast_functions};
 
 /// One unit of `scale` is this many bits.
 pub(super) const STEP: i32 = 256;
@@ -13,6 +13,8 @@ const MAX_SCALE: i32 = 1 << 21;
 const LARGE: f64 = two_to(200);
 const SMALL: f64 = two_to(-200);
 const TINY: f64 = two_to(-500);
+/// This share of a double is just over half its last place, so adding it gives the next double.
+const NUDGE: f64 = 17.0 * two_to(-57);
 
 /// 2ⁿ, for -1022 ≤ n ≤ 1023.
 pub(super) const fn two_to(n: i32) -> f64 {
@@ -93,7 +95,7 @@ impl Fast {
     /// Encloses an interval whose ends were rounded to nearest.
     #[inline]
     fn rounded(lo: f64, hi: f64, scale: i32) -> Self {
-        let (lo, hi) = (lo - lo.abs() * f64::EPSILON, hi + hi.abs() * f64::EPSILON);
+        let (lo, hi) = (lo - lo.abs() * NUDGE, hi + hi.abs() * NUDGE);
         Self::new(lo, hi, scale)
     }
 
@@ -246,6 +248,11 @@ impl Enclosure for Fast {
     }
 
     #[inline]
+    fn from_double(value: &Double, _: u32) -> Self {
+        value.to_fast()
+    }
+
+    #[inline]
     fn float(&self, x: f64) -> Self {
         Self::point(x)
     }
@@ -282,15 +289,14 @@ impl Enclosure for Fast {
             (_, false) => return Some(*self),
             _ => {}
         }
-        let ((a, b), (c, d), scale) = self.aligned(other);
-        let (lo, hi) = (max(a, c), min(b, d));
-        match () {
-            _ if lo > hi => None,
-            // Aligning may have cost the smaller one its digits.
-            _ if self.scale < scale && (lo, hi) == (a, b) => Some(*self),
-            _ if other.scale < scale && (lo, hi) == (c, d) => Some(*other),
-            _ => Some(Self::new(lo, hi, scale)),
+        if self.scale == other.scale {
+            let (lo, hi) = (max(self.lo, other.lo), min(self.hi, other.hi));
+            return (lo <= hi).then(|| Self::new(lo, hi, self.scale));
         }
+        // Aligning would cost the smaller one its digits.
+        let lo = self.lower().max(&other.lower());
+        let hi = self.upper().min(&other.upper());
+        (!hi.is_below(&lo)).then(|| lo.hull(&hi))
     }
 
     #[inline]
@@ -316,10 +322,8 @@ impl Enclosure for Fast {
     #[inline]
     fn estimate(&self) -> f64 {
         let mid = 0.5 * (self.lo + self.hi);
-        match self.scale {
-            0 => mid,
-            _ => mid * two_to(STEP).powi(self.scale.clamp(-5, 5)),
-        }
+        let half_shift = two_to(self.scale.clamp(-7, 7) * STEP / 2);
+        mid * half_shift * half_shift
     }
 
     fn log_magnitude(&self) -> f64 {

@@ -6,8 +6,8 @@ use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 use super::fast::{Fast, STEP, two_to};
 use super::{Enclosure, Real};
 
-/// Covers a relative error of 6u, and the rounding of the bound itself.
-const ERROR: f64 = 8.0 * two_to(-53);
+/// Covers a relative error of 3.5u, and the rounding of the bound itself.
+const ERROR: f64 = 5.0 * two_to(-53);
 /// log 2 to 32 bits, so that its products with integers below 2²¹ are exact.
 const LN_2_HIGH: f64 = f64::from_bits(0x3FE6_2E42_FEE0_0000);
 const LN_2_LOW: f64 = f64::from_bits(0x3DEA_39EF_3579_3C76);
@@ -15,7 +15,7 @@ const LN_2_LOW: f64 = f64::from_bits(0x3DEA_39EF_3579_3C76);
 const EXP_RANGE: f64 = 1e6;
 
 /// 1/2!, 1/3!, ..., 1/13!
-const EXP_SERIES: [f64; 12] = {
+pub(super) const EXP_SERIES: [f64; 12] = {
     let (mut series, mut factorial, mut i) = ([0.0; 12], 1.0, 0);
     while i < series.len() {
         factorial *= (i + 2) as f64;
@@ -25,7 +25,7 @@ const EXP_SERIES: [f64; 12] = {
     series
 };
 
-/// Bounds on a number that `x` approximates to within 6u.
+/// Bounds on a number that `x` approximates to within 3.5u.
 #[inline]
 fn bounds(x: f64) -> (f64, f64) {
     (x - x.abs() * ERROR, x + x.abs() * ERROR)
@@ -54,12 +54,14 @@ pub fn exp_pair(x: &Fast) -> (Fast, Fast) {
     }
     let (lo, hi) = x.ends_at(0);
     if x.scale > 0 || !(-EXP_RANGE <= lo && hi <= EXP_RANGE) {
-        let (exp, expm1) = x.to_big().exp_pair();
-        return (exp.convert(53), expm1.convert(53));
+        return exp_pair_out_of_range(x);
     }
     let ((low_n, low_m), (high_n, high_m)) = (reduced_exp(lo), reduced_exp(hi));
     let (low, high) = (bounds(1.0 + low_m).0, bounds(1.0 + high_m).1);
-    let exp = Fast::shifted(low, low, low_n).hull(&Fast::shifted(high, high, high_n));
+    let exp = match high_n - low_n {
+        gap @ 0..STEP => Fast::shifted(low, high * two_to(gap), low_n),
+        _ => Fast::shifted(low, low, low_n).hull(&Fast::shifted(high, high, high_n)),
+    };
     if low_n == 0 && high_n == 0 {
         return (exp, Fast::new(bounds(low_m).0, bounds(high_m).1, 0));
     }
@@ -70,6 +72,15 @@ pub fn exp_pair(x: &Fast) -> (Fast, Fast) {
         _ => far,
     };
     (exp, expm1)
+}
+
+#[cold]
+fn exp_pair_out_of_range(x: &Fast) -> (Fast, Fast) {
+    if !x.is_known() {
+        return (*x, *x);
+    }
+    let (exp, expm1) = x.to_big().exp_pair();
+    (exp.convert(x.bits()), expm1.convert(x.bits()))
 }
 
 /// log((1 + s) / (1 - s)) = 2 (s + s³/3 + ...), for |s| < 0.172 with a relative error of 2u.

@@ -57,11 +57,12 @@ impl<T: Enclosure> Jet<T> {
         jet
     }
 
-    /// The nth derivative in the one variable of the newest group of `shape`.
+    /// The nth derivative in the one variable of the newest group of `shape`. It is unknown past
+    /// that group's order.
     pub fn derivative(&self, shape: &'static Shape, n: usize) -> Self {
         let parent = shape.parent();
-        if !self.base().is_known() {
-            return self.rough(self.base().clone()).block(parent, 0);
+        if !self.base().is_known() || n >= shape.monomials().len() {
+            return self.block(parent, 0).map(&T::unknown);
         }
         let factorial = (2..=n).fold(self.base().int(1), |f, i| f.mul(&f.float(i as f64)));
         match n {

@@ -14,6 +14,7 @@
 mod big;
 pub mod decimal;
 mod double;
+mod double_functions;
 mod dual;
 mod fast;
 mod fast_functions;
@@ -33,6 +34,9 @@ pub use number::Number;
 pub use shape::Shape;
 
 use rug::Rational;
+
+#[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
+compile_error!("the error bounds need SSE2: the x87 unit rounds twice");
 
 /// What formulas compute with: an enclosure, or a jet whose coefficients are enclosures.
 ///
@@ -89,7 +93,8 @@ pub trait Real: Clone + Send + Sync {
 
     fn powi(&self, n: u64) -> Self {
         match n {
-            0 => self.mul(&self.int(0)).add(&self.int(1)), // 1, unless `self` is unknown
+            0 if self.base().is_known() => self.int(1),
+            0 => self.rough(self.base().unknown()),
             1 => self.clone(),
             _ if n.is_multiple_of(2) => self.powi(n / 2).sqr(),
             _ => self.powi(n / 2).sqr().mul(self),
@@ -156,9 +161,28 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
         Self::from_big(&Big::around(value, bits), bits)
     }
 
+    /// For a tier that has a shorter way than through MPFR.
+    fn from_fast(value: &Fast, bits: u32) -> Self {
+        Self::from_big(&value.to_big(), bits)
+    }
+
+    /// For a tier that has a shorter way than through MPFR.
+    fn from_double(value: &Double, bits: u32) -> Self {
+        Self::from_big(&value.to_big(), bits)
+    }
+
+    #[inline]
     fn convert<U: Enclosure>(&self, bits: u32) -> U {
-        match (self as &dyn std::any::Any).downcast_ref::<U>() {
-            Some(same) if same.bits() == bits || !U::MULTIPRECISION => same.clone(),
+        let any = self as &dyn std::any::Any;
+        if let Some(same) = any.downcast_ref::<U>()
+            && (same.bits() == bits || !U::MULTIPRECISION)
+        {
+            return same.clone();
+        }
+        match (any.downcast_ref(), any.downcast_ref(), any.downcast_ref()) {
+            (Some(fast), _, _) => U::from_fast(fast, bits),
+            (_, Some(double), _) => U::from_double(double, bits),
+            (_, _, Some(big)) => U::from_big(big, bits),
             _ => U::from_big(&self.to_big(), bits),
         }
     }
@@ -204,12 +228,12 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
 
     /// Encloses max(x, y).
     fn max(&self, other: &Self) -> Self {
-        let lowest = match self.lower().is_below(&other.lower()) {
-            true => other.lower(),
-            false => self.lower(),
+        let larger = |a: Self, b: Self| match () {
+            _ if a.is_below(&b) => b,
+            _ if b.is_below(&a) => a,
+            _ => a.hull(&b),
         };
-        let both = self.hull(other);
-        both.meet(&lowest.hull(&both.upper()))
+        larger(self.lower(), other.lower()).hull(&larger(self.upper(), other.upper()))
     }
 
     /// Encloses min(x, y).

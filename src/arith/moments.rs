@@ -7,23 +7,35 @@ use super::Enclosure;
 
 /// Iₙ increases, so on a wide interval its values at the ends enclose it.
 pub fn exp_moment<T: Enclosure>(x: &T, n: usize) -> T {
+    if !x.is_known() {
+        return x.clone();
+    }
     if x.accuracy() > 0.75 * f64::from(x.bits()) {
         return narrow(x, n);
     }
     narrow(&x.lower(), n).hull(&narrow(&x.upper(), n))
 }
 
+/// By parts, x Iₘ = exp x - m Iₘ₋₁. A step up multiplies an error by m / |x| and a step down divides
+/// it by that. Both ways enclose Iₙ, so the estimates here decide only the width.
 fn narrow<T: Enclosure>(x: &T, n: usize) -> T {
+    let (bits, magnitude) = (f64::from(x.bits()), x.log_magnitude());
+    let step_bits = |m: usize| ((m as f64).log2() - magnitude).max(0.0);
     let integer = |m: usize| x.float(m as f64);
     let (exp, expm1) = x.exp_pair();
-    // By parts: x Iₘ = exp x - m Iₘ₋₁. This loses digits as x → 0.
-    let by_parts = (1..=n).fold(expm1.div(x), |previous, m| {
-        exp.sub(&previous.mul(&integer(m))).div(x)
-    });
-    if by_parts.is_known() && (n == 0 || x.log_magnitude() > 0.0) {
-        return by_parts;
+    let lost_going_up: f64 = (2..=n + 1).map(step_bits).sum();
+    if magnitude > -bits && lost_going_up <= (bits / 16.0).max(2.0) {
+        return (1..=n).fold(expm1.div(x), |below, m| {
+            exp.sub(&below.mul(&integer(m))).div(x)
+        });
     }
-    // exp(θx) = 1 + θx exp(ξ), with ξ between 0 and x. This gains digits as x → 0.
-    let rest = x.mul(&exp.hull(&x.int(1))).div(&integer(n + 2));
-    x.int(1).div(&integer(n + 1)).add(&rest).meet(&by_parts)
+    // Here |x| < n + 1, so every step down gains.
+    let (mut top, mut wanted) = (n, bits + 2.0 * magnitude.exp2());
+    while wanted > 0.0 {
+        top += 1;
+        wanted -= step_bits(top);
+    }
+    // exp(θx) lies between 1 and exp x.
+    let start = exp.hull(&x.int(1)).div(&integer(top + 1));
+    (n + 1..=top).rfold(start, |above, m| exp.sub(&x.mul(&above)).div(&integer(m)))
 }

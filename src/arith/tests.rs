@@ -1,1 +1,0 @@
-//! Tests of the tiers against each other.
