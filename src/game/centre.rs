@@ -1,0 +1,159 @@
+//! The centre c: the one solution of F(x) = x + s.
+
+use std::cmp::Ordering;
+use std::f64::consts::LN_2;
+
+use super::Game;
+use super::equation::Equation;
+use crate::arith::{Dual, Enclosure, Fast, Jet, Real, Shape};
+use crate::solve::{Effort, Function, Root, implicit};
+
+impl<T: Enclosure> Game<T> {
+    /// On which side of the centre `x` is proved to lie.
+    ///
+    /// Left needs x inside the domain, where ε falls. Right needs nothing: were x ≤ c, it would be
+    /// in the domain, with ε ≥ 0.
+    pub fn side(&self, x: &T) -> Option<Ordering> {
+        let chain = self.chain(x);
+        let epsilon = self.epsilon(&chain);
+        match () {
+            _ if !x.is_nonnegative() => None,
+            _ if chain.is_outside() || epsilon.is_negative() => Some(Ordering::Greater),
+            _ => (chain.is_inside() && epsilon.is_positive()).then_some(Ordering::Less),
+        }
+    }
+
+    /// Encloses the centre at the game's precision.
+    pub fn centre(&self, effort: Effort) -> T {
+        match effort.hardware {
+            true => self.sharpen(
+                Equation::Centre,
+                &self.convert::<Fast>(53).locate_centre(),
+                effort,
+            ),
+            false => self.locate_centre().range,
+        }
+    }
+
+    /// Brackets the centre between two points whose sides are proved, on this tier alone.
+    pub(super) fn locate_centre(&self) -> Root<T> {
+        let one = self.shift.int(1);
+        let known = self
+            .floor()
+            .lower()
+            .max(&one.int(0))
+            .meet(&one.int(0).hull(&one))
+            .hull(&one);
+        let (log, spread) = self.guess_centre();
+        let end = |side: Ordering| {
+            let at = |offset: f64| one.float(log + f64::from(side as i8) * offset).exp().mid();
+            let holds = |offset: f64| self.side(&at(offset)) == Some(side);
+            let first = spread + 1e-13 * (1.0 + log.abs());
+            let mut tries = (0..64).map(|i| first * 2_f64.powi(i));
+            let mut good = tries.find(|&offset| !at(offset).is_inside(&known) || holds(offset))?;
+            // With wide parameters Newton stalls, so the bracket itself has to be tight.
+            let mut bad = 0.0;
+            for _ in 0..if good > 1e-9 { 6 } else { 0 } {
+                let middle = 0.5 * (good + bad);
+                *(if holds(middle) { &mut good } else { &mut bad }) = middle;
+            }
+            let end = at(good);
+            end.is_inside(&known).then_some(end)
+        };
+        let lower = end(Ordering::Less).unwrap_or_else(|| known.lower());
+        let range = lower.hull(&end(Ordering::Greater).unwrap_or_else(|| known.upper()));
+        let equation = (Equation::Centre, self);
+        let root = Root {
+            slope: equation.dual(&range).slope,
+            range,
+        };
+        root.clone().contract(&equation).unwrap_or(root)
+    }
+
+    /// Estimates log c, and how far it varies with the parameters, by Newton's method on
+    /// log(F - s) - log x, kept within a bracket.
+    fn guess_centre(&self) -> (f64, f64) {
+        let log_of = |x: &T| x.log_magnitude() * LN_2;
+        let typical = self.map(&T::mid);
+        let (game, mut low, mut high) = (typical.dual(), log_of(&typical.floor()).max(-3e8), 0.0);
+        let (mut log, mut slope) = (low, -1.0);
+        for _ in 0..100 {
+            let x = self.shift.float(log).exp().mid();
+            let chain = game.chain(&Dual::variable(&x));
+            let Dual { value, slope: rate } = game.excess(&chain.last);
+            let gap = if value.is_positive() {
+                log_of(&value) - log
+            } else {
+                f64::NAN
+            };
+            let left = gap > 0.0 && !chain.is_outside();
+            *(if left { &mut low } else { &mut high }) = log;
+            slope = rate.mul(&x).div(&value).estimate() - 1.0;
+            let step = gap / slope;
+            if step.abs() < 1e-8 * (1.0 + log.abs()).sqrt() && (left || gap <= 0.0) {
+                log -= step;
+                break;
+            }
+            let inside = low < log - step && log - step < high;
+            log = if inside {
+                log - step
+            } else {
+                0.5 * (low + high)
+            };
+            if high - low < 1e-14 * (1.0 + log.abs()) {
+                break;
+            }
+        }
+        let x = self.shift.float(log).exp().mid();
+        let value = self.excess(&self.chain(&x).last);
+        let spread = (log_of(&value) - log) / slope;
+        (
+            log,
+            if spread.is_finite() {
+                spread.abs().min(1.0)
+            } else {
+                0.0
+            },
+        )
+    }
+}
+
+impl<T: Enclosure> Game<Jet<T>> {
+    /// log c as a function of the parameters, which are jets of `shape`, given an enclosure of c.
+    ///
+    /// The equation is log(F(x) - s) = log x, since c varies like an exponential.
+    pub fn log_centre(&self, centre: &T, shape: &'static Shape) -> Jet<T> {
+        let log = centre.ln();
+        if shape.len() == 1 {
+            return Jet::constant(log);
+        }
+        let scaled = Dual {
+            value: centre.clone(),
+            slope: centre.clone(),
+        };
+        let game = self.base().dual();
+        let slope = game
+            .log_excess(&game.chain(&scaled).last)
+            .slope
+            .sub(&centre.int(1));
+        let residual = |change: &Jet<T>| {
+            let chain = self.chain(&change.exp().scaled(centre));
+            self.log_excess(&chain.last).sub(change)
+        };
+        implicit(
+            &Root {
+                range: centre.int(0),
+                slope,
+            },
+            shape,
+            residual,
+        )
+        .with_base(log)
+    }
+
+    /// c as a function of the parameters, which are jets of `shape`, given an enclosure of it.
+    pub fn centre_jet(&self, centre: &T, shape: &'static Shape) -> Jet<T> {
+        let change = self.log_centre(centre, shape).with_base(centre.int(0));
+        change.exp().scaled(centre).with_base(centre.clone())
+    }
+}

@@ -1,0 +1,79 @@
+//! A game whose law has one free parameter t.
+
+use rug::Rational;
+
+use super::Game;
+use crate::arith::{Enclosure, Fast, Real};
+use crate::expr::{Expr, Name};
+use crate::law::{Family, Law, Pgf};
+use crate::{Play, Result};
+
+#[derive(Clone, Debug)]
+pub struct GameFamily {
+    pub law: Law,
+    pub parameter: Name,
+    pub k: usize,
+    pub play: Play,
+}
+
+/// A closed range of the parameter. An end of `None` is ∞.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub from: Rational,
+    pub to: Option<Rational>,
+}
+
+impl GameFamily {
+    /// The game at `t`. Where the law's arguments have no value, neither does G.
+    pub fn at<R: Real>(&self, t: &R) -> Game<R> {
+        let bits = t.base().bits();
+        let law = self.try_at(t).unwrap_or_else(|_| Pgf::Poisson {
+            rate: t.rough(t.base().unknown()),
+        });
+        Game::new(law, self.k, self.play, bits)
+    }
+
+    pub fn try_at<R: Real>(&self, t: &R) -> Result<Pgf<R>> {
+        self.law
+            .pgf(&[(self.parameter.clone(), t.clone())], t.base().bits())
+    }
+
+    /// Whether the law is proved to be valid for every member of `t`.
+    pub fn is_valid<T: Enclosure>(&self, t: &T) -> bool {
+        let values = [(self.parameter.clone(), t.to_big())];
+        self.law.check(&values, t.bits().max(64)) == Ok(true)
+    }
+
+    /// Whether the law is Poisson, with the parameter as its mean.
+    pub fn is_poisson(&self) -> bool {
+        *self.law.family() == Family::Poisson(Expr::Variable(self.parameter.clone()))
+    }
+
+    /// The hypothesis of the tail lemma: λ ≥ k + 1 and λ e^{-λ} (1 + e (λ + ... + λ^k)) < 1.
+    /// Then both games have draws at λ and beyond, with ℓ < e^{1-λ}.
+    pub fn in_tail<T: Enclosure>(&self, lambda: &T) -> bool {
+        let one = lambda.int(1);
+        let powers = lambda
+            .mul(&lambda.powi(self.k as u64).sub(&one))
+            .div(&lambda.sub(&one));
+        let bound = lambda
+            .mul(&lambda.neg().exp())
+            .mul(&one.exp().mul(&powers).add(&one));
+        let large = lambda
+            .sub(&lambda.float(self.k as f64 + 1.0))
+            .is_nonnegative();
+        self.is_poisson() && large && bound.is_below(&one)
+    }
+
+    /// A small integer at which the tail lemma applies, if the law is Poisson.
+    pub fn tail_start(&self) -> Option<u32> {
+        let candidates = (self.k as u32 + 1..).take(if self.is_poisson() {
+            20 * self.k + 20
+        } else {
+            0
+        });
+        candidates
+            .into_iter()
+            .find(|&lambda| self.in_tail(&Fast::point(lambda.into())))
+    }
+}

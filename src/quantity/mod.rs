@@ -1,0 +1,12 @@
+//! Gives names such as `nl_2` or `H_k'(c_k)` their enclosures, at a point or on a box.
+
+mod evaluator;
+mod results;
+mod scene;
+mod setting;
+mod terms;
+
+pub use evaluator::{Context, Evaluator, Thresholds};
+pub use results::{Automaton, FixedPoint, Outcomes};
+pub use scene::Scene;
+pub use setting::Setting;

@@ -1,0 +1,310 @@
+//! Questions about one point: a law, and a value for each variable.
+
+use std::sync::Arc;
+
+use super::{Automaton, Context, Evaluator, FixedPoint, Outcomes, Scene, Thresholds};
+use crate::arith::{Big, Dual, Enclosure, Number, Real, Shape};
+use crate::expr::{Binding, Expr, Symbol};
+use crate::game::{Fixed, Game};
+use crate::law::Law;
+use crate::solve::{Effort, Job, Reason, climb, numbers};
+use crate::{Answer, Left, Options, Play, Result};
+
+#[derive(Clone)]
+pub struct Setting {
+    law: Law,
+    bindings: Vec<Binding>,
+    thresholds: Option<Arc<dyn Thresholds>>,
+}
+
+impl Setting {
+    pub fn new(law: &Law, bindings: Vec<Binding>) -> Self {
+        Self {
+            law: law.clone(),
+            bindings,
+            thresholds: None,
+        }
+    }
+
+    pub fn with_thresholds(self, thresholds: Option<Arc<dyn Thresholds>>) -> Self {
+        Self { thresholds, ..self }
+    }
+
+    /// The setting, ready to evaluate `expressions` at any precision.
+    pub fn point<'a>(&'a self, expressions: &'a [Expr], options: &Options) -> Point<'a> {
+        let scene = Scene::new(&self.law, &self.bindings, expressions);
+        Point {
+            setting: self,
+            scene,
+            expressions,
+            digits: options.digits,
+        }
+    }
+
+    pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
+        let point = self.point(expressions, options);
+        Ok(point.answer(climb(&point, options)?))
+    }
+
+    pub fn outcomes(&self, k: usize, play: Play, options: &Options) -> Result<Answer<Outcomes>> {
+        let job = OutcomesJob {
+            point: self.point(&[], options),
+            k,
+            play,
+        };
+        Ok(job.point.answer(climb(&job, options)?).map(|numbers| {
+            let mut numbers = numbers.into_iter();
+            let mut next = || numbers.next().unwrap_or_else(|| job.point.unknown());
+            Outcomes {
+                lose: next(),
+                win: next(),
+                draw: next(),
+            }
+        }))
+    }
+
+    /// Every fixed point of H on its domain, in increasing order.
+    pub fn fixed_points(
+        &self,
+        k: usize,
+        play: Play,
+        automaton: bool,
+        options: &Options,
+    ) -> Result<Answer<Vec<FixedPoint>>> {
+        let job = FixedPointsJob {
+            point: self.point(&[], options),
+            k,
+            play,
+            automaton,
+        };
+        let (mut value, stop) = climb(&job, options)?;
+        let reason = stop.unwrap_or(Reason::Precision).to_string();
+        let mut left = Vec::new();
+        for point in &mut value {
+            if !settle(point.numbers()) || !point.simple {
+                let region = vec![("x".into(), [point.x.lo(), point.x.hi()])];
+                left.push(Left {
+                    region,
+                    reason: reason.clone(),
+                });
+            }
+        }
+        left.extend(value.is_empty().then(|| Left {
+            region: Vec::new(),
+            reason,
+        }));
+        Ok(Answer { value, left })
+    }
+}
+
+/// Breaks the ties that are left, and tells whether every number then has its value.
+fn settle<'a>(numbers: impl IntoIterator<Item = &'a mut Number>) -> bool {
+    let mut settled = true;
+    for number in numbers.into_iter().filter(|number| !number.is_decided()) {
+        *number = number.clone().break_tie();
+        settled &= number.is_decided();
+    }
+    settled
+}
+
+/// A setting with the expressions that it is to evaluate.
+pub struct Point<'a> {
+    setting: &'a Setting,
+    scene: Scene,
+    expressions: &'a [Expr],
+    pub digits: usize,
+}
+
+impl Point<'_> {
+    /// Hands `f` an evaluator that has all the variables.
+    pub fn with_evaluator<T: Enclosure, U>(
+        &self,
+        bits: u32,
+        effort: Effort,
+        f: impl FnOnce(&Evaluator<T>) -> Result<U>,
+    ) -> Result<U> {
+        let context = Context::new(
+            &self.scene,
+            self.setting.thresholds.as_deref(),
+            bits,
+            effort,
+        );
+        let mut evaluator = Evaluator::new(&context, Shape::scalar());
+        for binding in &self.setting.bindings {
+            evaluator.bind(binding)?;
+        }
+        f(&evaluator)
+    }
+
+    pub fn unknown(&self) -> Number {
+        Number::new(Big::unknown_at(64), self.digits)
+    }
+
+    /// What `climb` reached, with its ties broken, and with the reason if a number is still open.
+    pub fn answer(&self, (mut value, stop): (Vec<Number>, Option<Reason>)) -> Answer<Vec<Number>> {
+        if settle(&mut value) {
+            return Answer {
+                value,
+                left: Vec::new(),
+            };
+        }
+        let mut left = self.thresholds_left();
+        let reason = match stop.unwrap_or(Reason::Precision) {
+            Reason::Precision if !value.iter().all(Number::is_known) => Reason::Undefined,
+            reason => reason,
+        };
+        if left.is_empty() {
+            left.push(Left {
+                region: Vec::new(),
+                reason: reason.to_string(),
+            });
+        }
+        Answer { value, left }
+    }
+
+    fn thresholds_left(&self) -> Vec<Left> {
+        let bound = self.setting.bindings.iter().map(|binding| &binding.value);
+        let terms = self.expressions.iter().chain(bound).flat_map(Expr::terms);
+        let left = terms.filter_map(|term| match (term.symbol, &self.setting.thresholds) {
+            (Symbol::Threshold(play), Some(thresholds)) => Some(thresholds.left(term.index, play)),
+            _ => None,
+        });
+        left.flatten().collect()
+    }
+}
+
+impl Job for Point<'_> {
+    type Output = Vec<Number>;
+
+    fn attempt<T: Enclosure>(
+        &self,
+        bits: u32,
+        effort: Effort,
+        previous: Option<Vec<Number>>,
+    ) -> Result<Vec<Number>> {
+        let start = |expr| match self.scene.exact(expr) {
+            Some(value) => Number::exact(value, self.digits),
+            None => self.unknown(),
+        };
+        let known = previous.unwrap_or_else(|| self.expressions.iter().map(start).collect());
+        let enclosures = self.with_evaluator::<T, Vec<T>>(bits, effort, |evaluator| {
+            let value = |(expr, known): (&Expr, &Number)| match known.is_decided() {
+                true => Ok(evaluator.unknown().base().clone()),
+                false => Ok(evaluator.evaluate(expr)?.base().clone()),
+            };
+            self.expressions.iter().zip(&known).map(value).collect()
+        })?;
+        Ok(numbers(enclosures, Some(known), self.digits))
+    }
+
+    fn is_done(&self, numbers: &Vec<Number>) -> bool {
+        numbers.iter().all(Number::is_decided)
+    }
+}
+
+struct OutcomesJob<'a> {
+    point: Point<'a>,
+    k: usize,
+    play: Play,
+}
+
+impl Job for OutcomesJob<'_> {
+    type Output = Vec<Number>;
+
+    fn attempt<T: Enclosure>(
+        &self,
+        bits: u32,
+        effort: Effort,
+        previous: Option<Vec<Number>>,
+    ) -> Result<Vec<Number>> {
+        let game = self
+            .point
+            .with_evaluator::<T, _>(bits, effort, |e| e.game(self.k, self.play))?;
+        let Some(game) = game else {
+            return Ok(previous.unwrap_or_else(|| vec![self.point.unknown(); 3]));
+        };
+        let least = game.least(effort);
+        let (win, draw) = game.win_and_draw(&least.loss, least.phase);
+        Ok(numbers(
+            [least.loss, win, draw],
+            previous,
+            self.point.digits,
+        ))
+    }
+
+    fn is_done(&self, numbers: &Vec<Number>) -> bool {
+        self.point.is_done(numbers)
+    }
+}
+
+struct FixedPointsJob<'a> {
+    point: Point<'a>,
+    k: usize,
+    play: Play,
+    automaton: bool,
+}
+
+impl FixedPointsJob<'_> {
+    fn describe<T: Enclosure>(
+        &self,
+        game: &Game<T>,
+        fixed: &Fixed<T>,
+        has_law: bool,
+    ) -> FixedPoint {
+        let number = |value: &T| Number::new(value.to_big(), self.point.digits);
+        let (x, simple) = (&fixed.x, fixed.unclear.is_none());
+        let automaton = (self.automaton && has_law && simple).then(|| Automaton {
+            draw: number(&if fixed.centre {
+                x.int(0)
+            } else {
+                game.epsilon(&game.chain(x))
+            }),
+            p: game
+                .automaton(x)
+                .iter()
+                .map(|(state, p)| (*state, number(p)))
+                .collect(),
+        });
+        let slope = number(&game.dual().h(&Dual::variable(x)).slope);
+        FixedPoint {
+            x: number(x),
+            slope,
+            centre: fixed.centre,
+            simple,
+            automaton,
+        }
+    }
+}
+
+impl Job for FixedPointsJob<'_> {
+    type Output = Vec<FixedPoint>;
+
+    fn attempt<T: Enclosure>(
+        &self,
+        bits: u32,
+        effort: Effort,
+        previous: Option<Vec<FixedPoint>>,
+    ) -> Result<Vec<FixedPoint>> {
+        let game = self
+            .point
+            .with_evaluator::<T, _>(bits, effort, |e| e.game(self.k, self.play))?;
+        let Some(game) = game else {
+            return Ok(previous.unwrap_or_default());
+        };
+        let points = game.fixed_points(effort);
+        if let Some(previous) =
+            previous.filter(|p| !p.is_empty() && effort.budget.exhausted().is_some())
+        {
+            return Ok(previous);
+        }
+        let centre = points.iter().position(|point| point.centre).unwrap_or(0);
+        let describe = |(i, point)| self.describe(&game, point, i <= centre);
+        Ok(points.iter().enumerate().map(describe).collect())
+    }
+
+    fn is_done(&self, points: &Vec<FixedPoint>) -> bool {
+        let is_done =
+            |point: &FixedPoint| point.simple && point.clone().numbers().all(|n| n.is_decided());
+        !points.is_empty() && points.iter().all(is_done)
+    }
+}

@@ -1,0 +1,152 @@
+//! The value of each symbol of the game.
+
+use super::Evaluator;
+use super::evaluator::Instance;
+use crate::arith::{Enclosure, Jet, Number, Real};
+use crate::expr::{Expr, Symbol, Term};
+use crate::game::{Chain, Game, Triangle};
+use crate::law::Probability;
+use crate::{Error, Play, Result};
+
+impl<T: Enclosure> Evaluator<'_, T> {
+    pub(super) fn quantity(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<T>> {
+        let (k, bits) = (term.index, self.context.bits);
+        if let Symbol::Threshold(play) = term.symbol {
+            let missing = || Error::input(format!("{term} cannot be used here"));
+            let threshold = self
+                .context
+                .thresholds
+                .ok_or_else(missing)?
+                .enclose(k, play, bits)?;
+            return Ok(Jet::constant(T::from_big(&threshold, bits)));
+        }
+        let values = arguments.iter().map(|argument| self.evaluate(argument));
+        let values: Vec<Jet<T>> = values.collect::<Result<_>>()?;
+        let known = values.iter().all(|value| value.base().is_known());
+        let Some(law) = self.instance()?.filter(|_| known) else {
+            return Ok(self.unknown());
+        };
+        let game = |play| Game::new(law.pgf.clone(), k, play, bits);
+        match (term.symbol, &values[..]) {
+            (Symbol::Chi, []) => law.pgf.mass(k as u64, &self.constant(0), self.shape),
+            (Symbol::Centre(_), []) if k == 0 => Ok(self.constant(1)),
+            (Symbol::Centre(play) | Symbol::Lose(play), []) => {
+                Ok(self.root(term, &game(play), law))
+            }
+            (Symbol::Win(play) | Symbol::Draw(play), []) => {
+                let (game, symbol) = (game(play), Symbol::Lose(play));
+                let loss = self.root(&Term { symbol, ..*term }, &game, law);
+                let (win, draw) = game.win_and_draw(&loss, self.least(&game).phase);
+                Ok(if term.symbol == Symbol::Win(play) {
+                    win
+                } else {
+                    draw
+                })
+            }
+            (Symbol::G, [y]) => self.primed(term, y, |y| {
+                check_unit(term, y.base())?;
+                Ok(law.pgf.at(&Probability::new(y.clone())).p)
+            }),
+            (Symbol::F, [x]) if k == 0 => self.primed(term, x, |x| {
+                check_unit(term, x.base())?;
+                Ok(x.int(1))
+            }),
+            (Symbol::F, [x]) => self.primed(term, x, |x| {
+                Ok(self.chain(term, &game(Play::Normal), x)?.last.value.p)
+            }),
+            (Symbol::H(play), [x]) => self.primed(term, x, |x| {
+                let game = game(play);
+                Ok(game.excess(&game.apex(&self.chain(term, &game, x)?)))
+            }),
+            (Symbol::Gap(play), row) => gap(term, &game(play), row),
+            _ => Err(Error::input(format!(
+                "{term} does not take these arguments"
+            ))),
+        }
+    }
+
+    /// c or ℓ, as a function of the law's parameters.
+    fn root(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
+        let find = || {
+            let jet = match term.symbol {
+                Symbol::Centre(_) => game.centre_jet(&self.centre(game), law.shape),
+                _ => game.loss_jet(&self.least(game), law.shape),
+            };
+            if law.valid {
+                jet
+            } else {
+                jet.rough(jet.base().clone())
+            }
+        };
+        self.roots
+            .borrow_mut()
+            .entry(*term)
+            .or_insert_with(find)
+            .clone()
+    }
+
+    /// H(0) and H(x) - H(0), where x is a fixed point `c_k`, `nl_k`, `cm_k` or `ml_k`. The second
+    /// keeps its digits where x is hard to tell from H(0).
+    pub fn floor_and_rise(&self, term: &Term, play: Play) -> Result<[Jet<T>; 2]> {
+        let x = self.quantity(term, &[])?;
+        let Some(law) = self.instance()? else {
+            return Ok([x.clone(), x]);
+        };
+        let game = Game::new(law.pgf.clone(), term.index, play, self.context.bits);
+        Ok([game.floor(), game.rise(&x)])
+    }
+
+    /// The derivative of `f` that the term's primes ask for, at `x`.
+    fn primed(
+        &self,
+        term: &Term,
+        x: &Jet<T>,
+        f: impl Fn(&Jet<T>) -> Result<Jet<T>>,
+    ) -> Result<Jet<T>> {
+        if term.primes == 0 {
+            return f(x);
+        }
+        let shape = self.extended(term.primes)?;
+        Ok(f(&x.perturbed(shape, 0))?.derivative(shape, term.primes))
+    }
+
+    /// The chain at `x`, unless `x` is proved to lie outside [0, c_{k-1}].
+    fn chain(&self, term: &Term, game: &Game<Jet<T>>, x: &Jet<T>) -> Result<Chain<Jet<T>>> {
+        let chain = game.chain(x);
+        if !chain.is_outside() && !x.base().complement().is_negative() {
+            return Ok(chain);
+        }
+        let end = brief(&game.base().domain_end(self.context.effort));
+        Err(Error::domain(format!(
+            "{term} is defined from 0 to c_{} = {end}, and its argument {} is outside; choose a point in that range",
+            game.k - 1,
+            brief(x.base()),
+        )))
+    }
+}
+
+fn gap<T: Enclosure>(term: &Term, game: &Game<Jet<T>>, row: &[Jet<T>]) -> Result<Jet<T>> {
+    let too_few = || Error::input(format!("{term} takes {} arguments", term.index + 1));
+    let mut triangle = Triangle::of_row(game, row).ok_or_else(too_few)?;
+    let gap = triangle.finish();
+    match triangle.left_domain {
+        false => Ok(gap),
+        true => Err(Error::domain(format!(
+            "{term} is not defined here, as it would apply G outside [0, 1]; give it decreasing arguments in [0, 1]"
+        ))),
+    }
+}
+
+fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
+    match x.is_negative() || x.complement().is_negative() {
+        false => Ok(()),
+        true => Err(Error::domain(format!(
+            "{term} is defined on [0, 1], and its argument {} is outside; choose a point in that range",
+            brief(x)
+        ))),
+    }
+}
+
+fn brief<T: Enclosure>(x: &T) -> Number {
+    Number::new(x.to_big(), 10).break_tie()
+}
