@@ -326,6 +326,14 @@ impl Enclosure for Big {
         self.hi < other.lo
     }
 
+    fn max(&self, other: &Self) -> Self {
+        let mut hull = self.hull(other);
+        if hull.is_known() {
+            hull.lo = down(hull.bits(), self.lo.max_ref(&other.lo));
+        }
+        hull
+    }
+
     fn estimate(&self) -> f64 {
         0.5 * self.lo.to_f64() + 0.5 * self.hi.to_f64()
     }

@@ -68,12 +68,12 @@ impl Double {
 
     /// Bounds the absolute value of every member.
     #[inline]
-    fn size(&self) -> f64 {
+    pub(super) fn size(&self) -> f64 {
         (self.hi.abs() + self.rad) * INFLATE
     }
 
     /// For operations that are too rare to deserve their own error analysis.
-    fn through_mpfr(&self, f: impl Fn(&Big) -> Big) -> Self {
+    pub(super) fn through_mpfr(&self, f: impl Fn(&Big) -> Big) -> Self {
         Self::from_big(&f(&self.to_big()), BITS)
     }
 }
@@ -144,11 +144,11 @@ impl Real for Double {
     }
 
     fn ln(&self) -> Self {
-        self.through_mpfr(Big::ln)
+        double_functions::ln(self)
     }
 
     fn ln1p(&self) -> Self {
-        self.through_mpfr(Big::ln1p)
+        double_functions::ln1p(self)
     }
 }
 
@@ -280,8 +280,12 @@ impl Enclosure for Double {
         self.rad.log2() + 1.0
     }
 
-    /// One trip through MPFR, where the default would make up to three.
+    /// A ball has no exact ends for the default to choose from.
     fn max(&self, other: &Self) -> Self {
-        self.through_mpfr(|x| x.max(&other.to_big()))
+        match self.sub(other) {
+            gap if gap.is_nonnegative() => *self,
+            gap if gap.is_nonpositive() => *other,
+            _ => self.through_mpfr(|x| x.max(&other.to_big())),
+        }
     }
 }

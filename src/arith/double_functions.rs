@@ -1,4 +1,4 @@
-//! exp on the double-double tier. `docs/arithmetic.md` derives the error bound.
+//! exp and log on the double-double tier. `docs/arithmetic.md` derives the error bounds.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use rug::float::Constant;
 use super::double::{BITS, U};
 use super::fast::two_to;
 use super::fast_functions::EXP_SERIES;
-use super::{Big, Double, Enclosure, Real};
+use super::{Big, Double, Enclosure, Fast, Real};
 
 /// exp reduces its argument by multiples of log 2 / `TABLE`.
 const TABLE: i32 = 256;
@@ -73,4 +73,28 @@ pub fn exp_pair(x: &Double) -> (Double, Double) {
     }
     let exp = fraction.add(&one).shifted(whole);
     (exp, exp.sub(&one))
+}
+
+/// log x = y + log(1 + d) for any y, with d = x exp(-y) - 1. `None` unless the `guess` makes d tiny.
+fn corrected_log(x: &Double, x_minus_1: &Double, guess: Fast) -> Option<Double> {
+    let y = x.float(guess.estimate());
+    let (exp, expm1) = exp_pair(&y.neg());
+    let d = match y.hi.abs() < 0.5 {
+        true => x_minus_1.mul(&exp).add(&expm1),
+        false => x.mul(&exp).sub(&x.int(1)),
+    };
+    let square = d.sqr();
+    let rest = Double::new(0.0, 0.0, square.mul(&d).size());
+    let correction = d.sub(&square.mul(&d.float(0.5))).add(&rest);
+    (d.size() < two_to(-30)).then(|| y.add(&correction))
+}
+
+pub fn ln(x: &Double) -> Double {
+    corrected_log(x, &x.sub(&x.int(1)), Fast::point(x.hi).ln())
+        .unwrap_or_else(|| x.through_mpfr(Big::ln))
+}
+
+pub fn ln1p(x: &Double) -> Double {
+    corrected_log(&x.add(&x.int(1)), x, Fast::point(x.hi).ln1p())
+        .unwrap_or_else(|| x.through_mpfr(Big::ln1p))
 }

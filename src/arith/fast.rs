@@ -43,6 +43,12 @@ fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
+/// Moves ends that were rounded to nearest past their true values.
+#[inline(always)]
+fn outward((lo, hi): (f64, f64)) -> (f64, f64) {
+    (lo - lo.abs() * NUDGE, hi + hi.abs() * NUDGE)
+}
+
 impl Fast {
     const UNKNOWN: Self = Self::raw(f64::NAN, f64::NAN, 0);
 
@@ -58,17 +64,19 @@ impl Fast {
     }
 
     /// Encloses [lo, hi] · 2^(256 scale).
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(lo: f64, hi: f64, scale: i32) -> Self {
-        let (large, small) = (max(-lo, hi), min(lo.abs(), hi.abs()));
-        let ordinary = (large <= LARGE) & (large >= SMALL) & ((small >= TINY) | (small == 0.0));
-        match ordinary & (scale.abs() <= MAX_SCALE) {
-            true => Self::raw(lo, hi, scale),
-            false if (lo == 0.0) & (hi == 0.0) => Self::raw(0.0, 0.0, 0),
-            false => Self::rescaled(lo, hi, scale),
+        let (large, small) = (max(lo.abs(), hi.abs()), min(lo.abs(), hi.abs()));
+        if small >= SMALL && large <= LARGE && (-MAX_SCALE..=MAX_SCALE).contains(&scale) {
+            return Self::raw(lo, hi, scale);
         }
+        if large == 0.0 {
+            return Self::raw(0.0, 0.0, 0);
+        }
+        Self::rescaled(lo, hi, scale)
     }
 
+    #[cold]
     #[inline(never)]
     fn rescaled(mut lo: f64, mut hi: f64, mut scale: i32) -> Self {
         if !(lo.is_finite() && hi.is_finite()) {
@@ -93,9 +101,9 @@ impl Fast {
     }
 
     /// Encloses an interval whose ends were rounded to nearest.
-    #[inline]
+    #[inline(always)]
     fn rounded(lo: f64, hi: f64, scale: i32) -> Self {
-        let (lo, hi) = (lo - lo.abs() * NUDGE, hi + hi.abs() * NUDGE);
+        let (lo, hi) = outward((lo, hi));
         Self::new(lo, hi, scale)
     }
 
@@ -107,11 +115,21 @@ impl Fast {
         Self::new(lo * factor, hi * factor, scale)
     }
 
+    /// The least and the greatest of `f` at an end of each.
+    #[inline(always)]
+    fn corners(&self, other: &Self, f: impl Fn(f64, f64) -> f64) -> (f64, f64) {
+        let (ac, ad) = (f(self.lo, other.lo), f(self.lo, other.hi));
+        let (bc, bd) = (f(self.hi, other.lo), f(self.hi, other.hi));
+        (min(min(ac, ad), min(bc, bd)), max(max(ac, ad), max(bc, bd)))
+    }
+
     /// The ends of both on one scale, rounded outward.
-    #[inline]
+    #[inline(always)]
     fn aligned(&self, other: &Self) -> ((f64, f64), (f64, f64), i32) {
+        if self.scale == other.scale {
+            return ((self.lo, self.hi), (other.lo, other.hi), self.scale);
+        }
         let scale = match () {
-            _ if self.scale == other.scale => self.scale,
             _ if self.is_zero() => other.scale,
             _ if other.is_zero() => self.scale,
             _ => Ord::max(self.scale, other.scale),
@@ -154,22 +172,20 @@ fn negligible(lo: f64, hi: f64, size: f64) -> (f64, f64) {
 impl Real for Fast {
     enclosure_is_real!();
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, other: &Self) -> Self {
         let ((a, b), (c, d), scale) = self.aligned(other);
         Self::rounded(a + c, b + d, scale)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sub(&self, other: &Self) -> Self {
         self.add(&other.neg())
     }
 
-    #[inline]
+    #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
-        let (ac, ad) = (self.lo * other.lo, self.lo * other.hi);
-        let (bc, bd) = (self.hi * other.lo, self.hi * other.hi);
-        let (lo, hi) = (min(min(ac, ad), min(bc, bd)), max(max(ac, ad), max(bc, bd)));
+        let (lo, hi) = self.corners(other, |x, y| x * y);
         Self::rounded(lo, hi, self.scale + other.scale)
     }
 
@@ -178,9 +194,7 @@ impl Real for Fast {
         if !other.is_nonzero() {
             return Self::UNKNOWN;
         }
-        let (ac, ad) = (self.lo / other.lo, self.lo / other.hi);
-        let (bc, bd) = (self.hi / other.lo, self.hi / other.hi);
-        let (lo, hi) = (min(min(ac, ad), min(bc, bd)), max(max(ac, ad), max(bc, bd)));
+        let (lo, hi) = self.corners(other, |x, y| x / y);
         Self::rounded(lo, hi, self.scale - other.scale)
     }
 
@@ -297,6 +311,33 @@ impl Enclosure for Fast {
         let lo = self.lower().max(&other.lower());
         let hi = self.upper().min(&other.upper());
         (!hi.is_below(&lo)).then(|| lo.hull(&hi))
+    }
+
+    /// Terms on one scale are summed without rescaling in between.
+    #[inline(always)]
+    fn convolution(a: &[Self], b: &[Self], pairs: &[(usize, usize)]) -> Self {
+        let term = |&(i, j): &(usize, usize)| {
+            (
+                outward(a[i].corners(&b[j], |x, y| x * y)),
+                a[i].scale + b[j].scale,
+            )
+        };
+        let ((mut lo, mut hi), scale) = term(&pairs[0]);
+        for ((low, high), term_scale) in pairs[1..].iter().map(term) {
+            if term_scale != scale {
+                return super::convolution_by_terms(a, b, pairs);
+            }
+            (lo, hi) = outward((lo + low, hi + high));
+        }
+        Self::new(lo, hi, scale)
+    }
+
+    #[inline]
+    fn max(&self, other: &Self) -> Self {
+        match self.scale == other.scale && self.is_known() && other.is_known() {
+            true => Self::new(max(self.lo, other.lo), max(self.hi, other.hi), self.scale),
+            false => super::max_by_ends(self, other),
+        }
     }
 
     #[inline]

@@ -4,7 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Enclosure, Real, Shape};
 
-type Coefficients<T> = SmallVec<[T; 6]>;
+/// This many coefficients need no allocation: enough for order 2 in two variables.
+const INLINE: usize = 6;
+
+type Coefficients<T> = SmallVec<[T; INLINE]>;
 
 /// Taylor coefficients, each enclosed for every point of expansion in a box.
 ///
@@ -24,6 +27,22 @@ impl<T: Enclosure> Jet<T> {
         }
     }
 
+    /// The jet whose kth coefficient is `entry(k)`.
+    #[inline(always)]
+    fn from_fn(shape: &'static Shape, entry: impl Fn(usize) -> T) -> Self {
+        let len = shape.len();
+        if T::MULTIPRECISION || len > INLINE {
+            return Self::new(shape, (0..len).map(entry).collect());
+        }
+        // Filling an array is much faster than pushing.
+        let first = entry(0);
+        let mut array: [T; INLINE] = std::array::from_fn(|_| first.clone());
+        for (k, slot) in array[..len].iter_mut().enumerate().skip(1) {
+            *slot = entry(k);
+        }
+        Self::new(shape, SmallVec::from_buf_and_len(array, len))
+    }
+
     #[inline]
     pub fn shape(&self) -> &'static Shape {
         self.shape
@@ -41,10 +60,7 @@ impl<T: Enclosure> Jet<T> {
 
     /// The same function, in a shape that grew from this one.
     pub fn padded(&self, shape: &'static Shape) -> Self {
-        Self::new(
-            shape,
-            (0..shape.len()).map(|i| self.coefficient(i)).collect(),
-        )
+        Self::from_fn(shape, |i| self.coefficient(i))
     }
 
     /// `self` plus a variable of the newest group of `shape`.
@@ -72,8 +88,7 @@ impl<T: Enclosure> Jet<T> {
     }
 
     fn block(&self, parent: &'static Shape, n: usize) -> Self {
-        let entries = (0..parent.len()).map(|i| self.coefficient(n * parent.len() + i));
-        Self::new(parent, entries.collect())
+        Self::from_fn(parent, |i| self.coefficient(n * parent.len() + i))
     }
 
     #[inline]
@@ -105,9 +120,9 @@ impl<T: Enclosure> Jet<T> {
     /// multiplies each monomial by its degree.
     #[inline]
     fn exp_of_change(&self) -> Self {
-        let (shape, a) = (self.shape, &self.coefficients);
+        let (shape, a) = (self.shape, &self.coefficients[..]);
         let mut exp = self.clone().with_base(a[0].int(1));
-        let e = &mut exp.coefficients;
+        let e = &mut exp.coefficients[..];
         for k in 1..a.len() {
             let term = |&(i, j): &(usize, usize)| match shape.degree(i) {
                 1 => a[i].mul(&e[j]),
@@ -123,14 +138,16 @@ impl<T: Enclosure> Jet<T> {
     /// Combines coefficients, where `alone` stands for f(0, ·).
     #[inline]
     fn zip(&self, other: &Self, f: impl Fn(&T, &T) -> T, alone: impl Fn(&T) -> T) -> Self {
-        let (a, b) = (&self.coefficients, &other.coefficients);
-        let entry = |i: usize| match (a.get(i), b.get(i)) {
-            (Some(a), Some(b)) => f(a, b),
-            (None, _) => alone(&b[i]),
-            (_, None) => a[i].clone(),
-        };
-        let shape = self.shape.widest(other.shape);
-        Self::new(shape, (0..shape.len()).map(entry).collect())
+        let (a, b) = (&self.coefficients[..], &other.coefficients[..]);
+        Self::from_fn(
+            self.shape.widest(other.shape),
+            #[inline(always)]
+            |i| match (a.get(i), b.get(i)) {
+                (Some(a), Some(b)) => f(a, b),
+                (None, _) => alone(&b[i]),
+                (_, None) => a[i].clone(),
+            },
+        )
     }
 }
 
@@ -155,7 +172,12 @@ impl<T: Enclosure> Real for Jet<T> {
 
     #[inline]
     fn map(&self, f: &impl Fn(&T) -> T) -> Self {
-        Self::new(self.shape, self.coefficients.iter().map(f).collect())
+        let a = &self.coefficients[..];
+        Self::from_fn(
+            self.shape,
+            #[inline(always)]
+            |i| f(&a[i]),
+        )
     }
 
     fn meet(&self, other: &Self) -> Self {
@@ -175,16 +197,20 @@ impl<T: Enclosure> Real for Jet<T> {
             return other.mul(self);
         }
         let a = &self.coefficients[..];
-        let mut product = Coefficients::with_capacity(other.shape.len());
-        for b in other.coefficients.chunks(a.len()) {
-            product.push(a[0].mul(&b[0]));
-            for k in 1..a.len() {
-                let ends = a[0].mul(&b[k]).add(&a[k].mul(&b[0]));
-                let factors = self.shape.factors(k).iter();
-                product.push(factors.fold(ends, |sum, &(i, j)| sum.add(&a[i].mul(&b[j]))));
-            }
-        }
-        Self::new(other.shape, product)
+        Self::from_fn(
+            other.shape,
+            #[inline(always)]
+            |entry| {
+                // Each block of `other` is multiplied by `self`. Most jets have one block.
+                let k = if entry < a.len() {
+                    entry
+                } else {
+                    entry % a.len()
+                };
+                let b = &other.coefficients[entry - k..];
+                T::convolution(a, b, self.shape.products(k))
+            },
+        )
     }
 
     fn div(&self, other: &Self) -> Self {

@@ -187,6 +187,12 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
         }
     }
 
+    /// Σ aᵢ bⱼ over the pairs (i, j), of which there is at least one: a coefficient of a product.
+    #[inline]
+    fn convolution(a: &[Self], b: &[Self], pairs: &[(usize, usize)]) -> Self {
+        convolution_by_terms(a, b, pairs)
+    }
+
     fn unknown(&self) -> Self {
         self.float(f64::NAN)
     }
@@ -228,12 +234,7 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
 
     /// Encloses max(x, y).
     fn max(&self, other: &Self) -> Self {
-        let larger = |a: Self, b: Self| match () {
-            _ if a.is_below(&b) => b,
-            _ if b.is_below(&a) => a,
-            _ => a.hull(&b),
-        };
-        larger(self.lower(), other.lower()).hull(&larger(self.upper(), other.upper()))
+        max_by_ends(self, other)
     }
 
     /// Encloses min(x, y).
@@ -245,6 +246,20 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
     fn abs(&self) -> Self {
         self.max(&self.neg()).max(&self.int(0))
     }
+}
+
+fn convolution_by_terms<T: Enclosure>(a: &[T], b: &[T], pairs: &[(usize, usize)]) -> T {
+    let term = |&(i, j): &(usize, usize)| a[i].mul(&b[j]);
+    (pairs[1..].iter()).fold(term(&pairs[0]), |sum, pair| sum.add(&term(pair)))
+}
+
+fn max_by_ends<T: Enclosure>(x: &T, y: &T) -> T {
+    let larger = |a: T, b: T| match () {
+        _ if a.is_below(&b) => b,
+        _ if b.is_below(&a) => a,
+        _ => a.hull(&b),
+    };
+    larger(x.lower(), y.lower()).hull(&larger(x.upper(), y.upper()))
 }
 
 /// The part of [`Real`] that is the same for every tier.

@@ -14,8 +14,8 @@ pub struct Shape {
     monomials: Vec<Vec<usize>>,
     /// The total degree of each entry.
     degrees: Vec<usize>,
-    /// For each entry, the pairs of non-constant entries whose product it is.
-    factors: Vec<Vec<(usize, usize)>>,
+    /// For each entry, the pairs of entries whose product it is. Those with the constant come first.
+    products: Vec<Vec<(usize, usize)>>,
     /// The shapes grown from this one so far, by number of variables and order.
     children: RwLock<Vec<(usize, usize, &'static Shape)>>,
 }
@@ -24,7 +24,7 @@ static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
     parent: None,
     monomials: vec![vec![]],
     degrees: vec![0],
-    factors: vec![vec![]],
+    products: vec![vec![(0, 0)]],
     children: RwLock::default(),
 });
 
@@ -70,7 +70,7 @@ impl Shape {
         let group: Vec<_> = (0..=order).flat_map(|d| monomials(variables, d)).collect();
         let block = self.len();
         let mut degrees = Vec::new();
-        let mut factors = Vec::new();
+        let mut products = Vec::new();
         for product in &group {
             let splits: Vec<(usize, usize)> = (group.iter().enumerate())
                 .filter_map(|(a, left)| {
@@ -80,13 +80,13 @@ impl Shape {
                 })
                 .collect();
             for entry in 0..block {
-                let mut inner = self.factors[entry].clone();
-                inner.push((0, entry));
-                inner.extend((entry != 0).then_some((entry, 0)));
+                let inner = &self.products[entry];
                 let pairs = (splits.iter()).flat_map(|(a, b)| {
                     (inner.iter()).map(move |(i, j)| (a * block + i, b * block + j))
                 });
-                factors.push(pairs.filter(|&(i, j)| i != 0 && j != 0).collect());
+                let mut pairs: Vec<_> = pairs.collect();
+                pairs.sort_by_key(|&(i, j)| i != 0 && j != 0);
+                products.push(pairs);
                 degrees.push(self.degrees[entry] + product.iter().sum::<usize>());
             }
         }
@@ -94,7 +94,7 @@ impl Shape {
             parent: Some(self),
             monomials: group,
             degrees,
-            factors,
+            products,
             children: RwLock::default(),
         }
     }
@@ -133,7 +133,13 @@ impl Shape {
     }
 
     #[inline]
+    pub(super) fn products(&self, entry: usize) -> &[(usize, usize)] {
+        &self.products[entry]
+    }
+
+    /// The pairs of non-constant entries whose product is the non-constant `entry`.
+    #[inline]
     pub(super) fn factors(&self, entry: usize) -> &[(usize, usize)] {
-        &self.factors[entry]
+        &self.products[entry][2..]
     }
 }

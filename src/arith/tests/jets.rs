@@ -3,7 +3,7 @@
 use rug::Float;
 use rug::ops::Pow;
 
-use super::{assert_tight, holds, on_every_tier, point};
+use super::{Sampler, assert_tight, holds, holds_rounded, on_every_tier, point};
 use crate::arith::{Big, Double, Dual, Enclosure, Fast, Jet, Real, Shape};
 
 const FUNCTIONS: usize = 9;
@@ -173,4 +173,34 @@ fn what_does_not_exist_is_unknown() {
     }
     assert!(!Dual::variable(&zero).sqrt().slope.is_known());
     assert!(!at_zero.exp().derivative(shape, 3).base().is_known());
+}
+
+#[test]
+fn products_hold_at_coefficients_of_every_size() {
+    fn check<T: Enclosure>(bits: u32, rounds: u32) {
+        let (mut sampler, shape) = (Sampler(bits.into()), Shape::scalar().extend(1, 2));
+        for _ in 0..rounds {
+            let mut sample = || {
+                let mut jet = variable(point::<T>(&exact(0.0), bits), shape, 0);
+                let members = [0, 1, 2].map(|entry| {
+                    let (coefficient, mut members) = sampler.enclosure(bits);
+                    jet.set_coefficient(entry, coefficient);
+                    members.swap_remove(sampler.next() as usize % members.len())
+                });
+                (jet, members)
+            };
+            let ((x, a), (y, b)) = (sample(), sample());
+            // MPFR's dot product does not support terms past its range.
+            if a.iter()
+                .chain(&b)
+                .all(|c| c.get_exp().unwrap_or(0).abs() < 1 << 20)
+            {
+                let dot = |bits, round| {
+                    Float::with_val_round(bits, Float::dot(a.iter().zip(b.iter().rev())), round).0
+                };
+                assert!(holds_rounded(&x.mul(&y).coefficient(2), dot), "{x:?} {y:?}");
+            }
+        }
+    }
+    on_every_tier!(check, 10_000);
 }

@@ -152,7 +152,7 @@ fn hardware_functions_hold_on_dense_samples() {
     }
     check::<Fast>(53, |name| name.contains("pair") || name.contains("ln"));
     check::<Double>(106, |name| {
-        ["pair", "add", "mul", "div"]
+        ["pair", "ln", "add", "mul", "div"]
             .iter()
             .any(|n| name.contains(n))
     });
