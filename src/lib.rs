@@ -1,5 +1,6 @@
 mod answer;
 mod arith;
+mod cli;
 mod error;
 mod expr;
 mod game;
@@ -9,10 +10,13 @@ mod limits;
 mod options;
 mod play;
 mod quantity;
+mod report;
 mod solve;
 
 pub use answer::{Answer, Left};
 pub use arith::Number;
+#[doc(hidden)]
+pub use cli::run_cli;
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Kind, Side};
 pub use law::Law;

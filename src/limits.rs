@@ -20,3 +20,7 @@ pub const DECIMAL_EXPONENT: u64 = 10_000_000;
 pub const CHILDREN: u64 = 1_000_000_000;
 /// MPFR's numbers end near exp(±7.4e8), and the hardware tier's near exp(±3.7e8).
 pub const LOG_MAGNITUDE: f64 = 7e8;
+/// Rows of a table with a column for each k, which is laid out in memory.
+pub const K_COLUMN_ROWS: u64 = 100_000;
+/// Worker threads.
+pub const THREADS: u64 = 1024;

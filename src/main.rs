@@ -1,1 +1,5 @@
-fn main() {}
+//! The `kjump` command.
+
+fn main() -> std::process::ExitCode {
+    kjump::run_cli()
+}

@@ -22,7 +22,7 @@ impl Default for Options {
     }
 }
 
-fn within(name: &str, value: u64, least: u64, limit: u64) -> Result<u64> {
+pub(crate) fn within(name: &str, value: u64, least: u64, limit: u64) -> Result<u64> {
     match value {
         _ if value < least => Err(Error::input(format!("{name} must be at least {least}"))),
         _ if value > limit => Err(Error::limit(format!("{name} is past the limit of {limit}"))),

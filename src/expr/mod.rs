@@ -3,6 +3,7 @@
 mod build;
 mod eval;
 mod exact;
+pub mod latex;
 mod lexer;
 mod names;
 mod normal_form;

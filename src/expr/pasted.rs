@@ -1,7 +1,7 @@
 //! Turns text pasted from a paper, from LaTeX or from another system into plain ASCII.
 
 /// Letters, with the names that stand for them.
-const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ϵepsilon ζzeta ηeta θtheta κkappa λlambda \
+pub const GREEK: &str = "αalpha βbeta γgamma δdelta εepsilon ϵepsilon ζzeta ηeta θtheta κkappa λlambda \
     𝜆lambda μmu µmu νnu ξxi πpi 𝜋pi ρrho σsigma τtau φphi ϕphi χchi 𝜒chi ψpsi ωomega ∞inf";
 
 /// Small characters, their plain forms, and what opens a run of them.

@@ -4,6 +4,7 @@ mod conditions;
 mod description;
 mod family;
 mod formulas;
+mod latex;
 mod parse;
 mod pgf;
 mod range;

@@ -1,0 +1,132 @@
+//! The output options, and the way from a plan's findings to a report.
+
+use std::path::Path;
+
+use super::arguments::typed;
+use super::job::{Findings, Job};
+use super::plan::Plan;
+use super::runner::Flow;
+use super::stop;
+use crate::report::{Destination, Format, Heading, Report, Status, Style};
+use crate::{Error, Result};
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Output {
+    /// [default: text, or what the extension of FILE implies]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Output")]
+    pub format: Option<Format>,
+    /// Write to FILE, whole or not at all
+    #[arg(short, long, value_name = "FILE", value_parser = typed, help_heading = "Output")]
+    pub output: Option<String>,
+    /// Show outward-rounded bounds in place of rounded values
+    #[arg(long, help_heading = "Output")]
+    pub bounds: bool,
+    /// Give each k its own columns in place of its own rows
+    #[arg(long, help_heading = "Output")]
+    pub k_columns: bool,
+}
+
+impl Output {
+    fn style(&self) -> Result<Style> {
+        let implied = self
+            .output
+            .as_ref()
+            .map(Path::new)
+            .and_then(Format::of_file);
+        let format = self.format.or(implied).unwrap_or(Format::Text);
+        if self.k_columns && format == Format::Json {
+            return Err(Error::input(
+                "--k-columns lays out a table, and JSON is none: leave it out, or use another format",
+            ));
+        }
+        Ok(Style {
+            format,
+            bounds: self.bounds,
+            k_columns: self.k_columns,
+        })
+    }
+
+    /// Starts a report. It fails now if the file cannot be written.
+    pub fn open(&self, heading: Heading) -> Result<Report> {
+        let style = self.style()?;
+        let destination = match &self.output {
+            Some(path) => Destination::create(Path::new(path))?,
+            None => Destination::stdout(),
+        };
+        Ok(Report::new(style, heading, destination))
+    }
+}
+
+/// Completes a report. One that Ctrl-C cut short does not take the place of the file asked for.
+pub fn finish(mut report: Report) -> Result<Status> {
+    if stop::is_by_user()
+        && let Some(path) = report.destination().set_aside()
+    {
+        let note = format!(
+            "interrupted, so what is certified is in `{}`",
+            path.display()
+        );
+        report.note(note);
+    }
+    stop::patiently(|| report.finish())
+}
+
+impl<T: Send + Sync + 'static> Plan<T> {
+    /// Runs `work` on every job, and writes the report.
+    pub fn report(
+        &self,
+        output: &Output,
+        work: impl Fn(&Job<T>) -> Result<Findings> + Send + Sync + 'static,
+    ) -> Result<Status> {
+        let mut report = self.open(output)?;
+        self.fill(&mut report, move |job| Ok((work(job)?, ())), drop)?;
+        finish(report)
+    }
+
+    /// Starts a report for [`fill`](Self::fill) and [`finish`].
+    pub fn open(&self, output: &Output) -> Result<Report> {
+        if output.k_columns && self.sheets.iter().any(|sheet| sheet.question.k.is_none()) {
+            return Err(Error::input(
+                "nothing uses k, so --k-columns has no columns: write a subscript as k, as in `nl_k`",
+            ));
+        }
+        output.open(self.heading.clone())
+    }
+
+    /// Adds the findings of every job to `report`. What else a job yields, such as its proof, goes to
+    /// `keep`, in order.
+    pub fn fill<E: Send + 'static>(
+        &self,
+        report: &mut Report,
+        work: impl Fn(&Job<T>) -> Result<(Findings, E)> + Send + Sync + 'static,
+        mut keep: impl FnMut(E),
+    ) -> Result<()> {
+        let style = report.style();
+        let render = move |job: &Job<T>| {
+            let (mut findings, extra) = work(job)?;
+            let (rows, left) = (std::mem::take(&mut findings.rows), findings.left.drain(..));
+            let rows: Vec<_> = rows.iter().map(|row| style.render(row)).collect();
+            let left: Vec<_> = left.map(|left| job.leftover(left)).collect();
+            Ok((rows, left, findings, extra))
+        };
+        let ending = self.run(render, |(rows, left, findings, extra)| {
+            rows.into_iter().try_for_each(|row| report.push(row))?;
+            left.into_iter().try_for_each(|left| report.leave(left))?;
+            (findings.assumptions.into_iter()).for_each(|text| report.assume(text));
+            (findings.notes.into_iter()).for_each(|note| report.note(note));
+            report.conclude(findings.status);
+            keep(extra);
+            Ok(match report.destination().is_closed() {
+                true => Flow::Stop,
+                false if report.is_showing() => Flow::Showing,
+                false => Flow::Continue,
+            })
+        })?;
+        // A claim does not hold because its reader went away.
+        if ending.is_cut_short && matches!(report.status(), Status::Proved | Status::Agrees) {
+            report.conclude(Status::Undecided);
+        }
+        ending.note.into_iter().for_each(|note| report.note(note));
+        (ending.left.into_iter()).try_for_each(|left| report.leave(left))
+    }
+}

@@ -1,0 +1,177 @@
+//! From options to the list of jobs, with every check that needs no computing.
+
+use std::sync::Arc;
+
+use super::axis::too_many_rows;
+use super::job::{Point, Question, Sheet};
+use super::options::{Games, Inputs};
+use super::points;
+use super::variables::{self, Needs, Variable};
+use crate::expr::{Claim, Expr, Parser};
+use crate::report::Heading;
+use crate::{Error, Law, Play, Result, limits};
+
+/// How much a command lets its variables move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Freedom {
+    /// Every variable has a value or a grid.
+    Points,
+    /// A variable may also have a range.
+    Ranges,
+    /// A variable of the law may also have nothing at all.
+    Open,
+}
+
+/// What a command that takes no expressions asks about.
+#[derive(Clone, Copy)]
+pub struct Game {
+    pub k: usize,
+    pub play: Play,
+}
+
+/// What a command that takes expressions asks about.
+pub trait Subject {
+    fn expressions(&self) -> Vec<&Expr>;
+}
+
+impl Subject for Expr {
+    fn expressions(&self) -> Vec<&Expr> {
+        vec![self]
+    }
+}
+
+impl Subject for Claim {
+    fn expressions(&self) -> Vec<&Expr> {
+        self.sides()
+    }
+}
+
+impl Subject for Vec<Expr> {
+    fn expressions(&self) -> Vec<&Expr> {
+        self.iter().collect()
+    }
+}
+
+/// Jobs run through k, then the game, then the variables.
+pub struct Plan<T> {
+    pub sheets: Vec<Arc<Sheet<T>>>,
+    pub heading: Heading,
+    /// The number of jobs, or an estimate if one grid depends on another.
+    pub size: u64,
+}
+
+impl Plan<Game> {
+    pub fn for_games(inputs: &Inputs, games: Games, freedom: Freedom) -> Result<Self> {
+        inputs.resources.start()?;
+        let (options, law) = (inputs.accuracy.read()?, inputs.law.read()?);
+        let mut sheets = Vec::new();
+        for k in inputs.jumps.read()? {
+            let variables = inputs.variables.read(&Parser::new(Some(k)))?;
+            let mut needs = Needs::of(variables.iter().flat_map(Variable::expressions), &law);
+            needs.variables.extend(law.variables());
+            let variables = checked(variables, needs, &law, freedom)?;
+            sheets.extend(games.plays().iter().map(|&play| Sheet {
+                question: Question {
+                    law: law.clone(),
+                    options,
+                    k: Some(k),
+                    play: Some(play),
+                    variables: variables.clone(),
+                },
+                subject: Game { k, play },
+            }));
+        }
+        Self::new(sheets, Some(law))
+    }
+}
+
+impl<T: Subject> Plan<T> {
+    /// `read` parses the command's expressions, once for each k.
+    pub fn for_expressions(
+        inputs: &Inputs,
+        freedom: Freedom,
+        read: impl Fn(&Parser) -> Result<T>,
+    ) -> Result<Self> {
+        inputs.resources.start()?;
+        let (options, law) = (inputs.accuracy.read()?, inputs.law.read()?);
+        let (mut sheets, mut uses_law) = (Vec::new(), false);
+        for k in inputs.jumps.read()? {
+            let parser = Parser::new(Some(k));
+            let (subject, variables) = (read(&parser)?, inputs.variables.read(&parser)?);
+            let values = variables.iter().flat_map(Variable::expressions);
+            let needs = Needs::of(values.chain(subject.expressions()), &law);
+            uses_law = needs.law;
+            check_used(inputs, uses_law, parser.used_k())?;
+            let question = Question {
+                law: law.clone(),
+                options,
+                k: parser.used_k().then_some(k),
+                play: None,
+                variables: checked(variables, needs, &law, freedom)?,
+            };
+            sheets.push(Sheet { question, subject });
+        }
+        Self::new(sheets, uses_law.then_some(law))
+    }
+}
+
+impl<T> Plan<T> {
+    fn new(sheets: Vec<Sheet<T>>, law: Option<Law>) -> Result<Self> {
+        let mut size = 0_u64;
+        for sheet in &sheets {
+            size = size.saturating_add(points::count(&sheet.question, &mut Point::default()));
+            if size > limits::ROWS {
+                return Err(too_many_rows());
+            }
+        }
+        Ok(Self {
+            sheets: sheets.into_iter().map(Arc::new).collect(),
+            heading: Heading::new(law),
+            size,
+        })
+    }
+
+    /// Has LaTeX head the column `title` with `math`.
+    pub fn typeset(&mut self, title: impl Into<String>, math: impl Into<String>) {
+        self.heading.symbols.insert(title.into(), math.into());
+    }
+}
+
+fn check_used(inputs: &Inputs, uses_law: bool, uses_k: bool) -> Result<()> {
+    if inputs.law.is_given() && !uses_law {
+        return Err(Error::input(
+            "nothing uses the law: leave it out, or ask for a quantity such as `nl_2` or `G(1/2)`",
+        ));
+    }
+    if inputs.jumps.k.is_some() && !uses_k {
+        return Err(Error::input(
+            "nothing uses -k: leave it out, or write a subscript as k, as in `nl_k`",
+        ));
+    }
+    Ok(())
+}
+
+/// The variables in order, if they are those that are needed and the command takes them.
+fn checked(
+    variables: Vec<Variable>,
+    mut needs: Needs,
+    law: &Law,
+    freedom: Freedom,
+) -> Result<Vec<Variable>> {
+    if freedom == Freedom::Open {
+        let open = law.variables();
+        needs.variables.retain(|name| !open.contains(name));
+        needs.optional.extend(open);
+    }
+    variables::check_against(&variables, &needs)?;
+    if let (Freedom::Points, Some(range)) = (freedom, variables.iter().find(|v| v.is_range())) {
+        return Err(Error::input(format!(
+            "this command works at points, but `{0}` is a range: \
+             give it a step, as in `--over {0}=1..5:0.5`",
+            range.name
+        )));
+    }
+    let variables = variables::ordered(variables, law)?;
+    variables::check_grids(&variables, law)?;
+    Ok(variables)
+}

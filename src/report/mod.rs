@@ -1,0 +1,26 @@
+//! One table type, and its formats.
+//!
+//! A [`Style`] turns a [`Row`] into text on any thread. A [`Report`] takes those texts in order and
+//! streams them to a [`Destination`].
+
+mod csv;
+mod file;
+mod json;
+mod latex;
+mod line;
+mod markdown;
+mod pivot;
+mod remarks;
+mod row;
+mod status;
+mod style;
+mod table;
+mod text;
+mod writer;
+
+pub use file::{Destination, discard_drafts, write_atomically};
+pub use remarks::{Heading, Leftover, Place, tell};
+pub use row::{Cell, Estimate, Row};
+pub use status::Status;
+pub use style::{Format, Rendered, Style};
+pub use writer::Report;

@@ -1,0 +1,168 @@
+//! What a report says before and after its rows.
+
+use std::collections::HashMap;
+use std::fmt::{self, Display};
+use std::io::Write;
+
+use super::Status;
+use super::table::printable;
+use crate::Play;
+use crate::law::Law;
+
+/// Only JSON lists more regions that are left than this.
+const LISTED_REGIONS: u64 = 20;
+/// Different notes that one report keeps.
+const NOTES: usize = 10_000;
+
+/// Writes a line to standard error, which may be closed.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// What is known before the first row.
+#[derive(Clone, Debug, Default)]
+pub struct Heading {
+    /// The arguments, without the program's name.
+    pub command: Vec<String>,
+    pub law: Option<Law>,
+    /// For a column's title, the LaTeX mathematics that stands for it.
+    pub symbols: HashMap<String, String>,
+}
+
+impl Heading {
+    /// The heading of a report on the running command.
+    pub fn new(law: Option<Law>) -> Self {
+        let arguments = std::env::args_os().skip(1);
+        Self {
+            command: arguments.map(|a| a.to_string_lossy().into()).collect(),
+            law,
+            symbols: HashMap::new(),
+        }
+    }
+
+    /// The law, its generating function and its mean.
+    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+        let Some(law) = &self.law else {
+            return Vec::new();
+        };
+        let mean = law.mean_formula();
+        vec![
+            ("law", law.to_string()),
+            (
+                "generating function",
+                format!("G(s) = {}", law.generating_function()),
+            ),
+            ("mean", mean.map_or("G'(1)".into(), |mean| mean.to_string())),
+        ]
+    }
+
+    /// The command, quoted for a POSIX shell.
+    pub(super) fn command_line(&self) -> String {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,:=/+".contains(c);
+        let quote = |word: &String| match word {
+            _ if !word.is_empty() && word.chars().all(is_plain) => format!(" {word}"),
+            _ if !word.contains(['"', '$', '`', '\\', '!']) => format!(" \"{word}\""),
+            _ => format!(" '{}'", word.replace('\'', r"'\''")),
+        };
+        format!(
+            "kjump{}",
+            self.command.iter().map(quote).collect::<String>()
+        )
+    }
+}
+
+/// A k, a game and a box, as far as they apply.
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    pub k: Option<usize>,
+    pub play: Option<Play>,
+    /// Each variable's name, and exact text for its lower and upper bound.
+    pub region: Vec<(String, [String; 2])>,
+}
+
+/// As in `k = 2, normal, lambda = 1..3`.
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let sides = self.region.iter().map(|(name, [lo, hi])| match lo == hi {
+            true => format!("{name} = {lo}"),
+            false => format!("{name} = {lo}..{hi}"),
+        });
+        let k = self.k.map(|k| format!("k = {k}"));
+        let play = self.play.map(|play| play.to_string());
+        let parts: Vec<_> = k.into_iter().chain(play).chain(sides).collect();
+        f.write_str(&parts.join(", "))
+    }
+}
+
+/// A place where the question stays open.
+#[derive(Clone, Debug)]
+pub struct Leftover {
+    pub place: Place,
+    pub reason: String,
+}
+
+/// What is known after the last row.
+#[derive(Default)]
+pub struct Remarks {
+    pub status: Status,
+    pub has_rows: bool,
+    pub left_count: u64,
+    left: Vec<Leftover>,
+    pub assumptions: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// Adds `text` to a list, unless it is there.
+pub fn add_once(list: &mut Vec<String>, text: String) {
+    if list.len() < NOTES && !list.contains(&text) {
+        list.push(text);
+    }
+}
+
+impl Remarks {
+    pub fn leave(&mut self, leftover: Leftover) {
+        self.status = self.status.max(Status::Undecided);
+        self.left_count += 1;
+        if self.left_count <= LISTED_REGIONS {
+            self.left.push(leftover);
+        }
+    }
+
+    /// What is left and what is assumed: the limits of the result.
+    pub fn caveats(&self) -> Vec<String> {
+        let left = self
+            .left
+            .iter()
+            .map(|Leftover { place, reason }| match place.to_string() {
+                place if place.is_empty() => format!("left: {reason}"),
+                place => format!("left: {place}: {reason}"),
+            });
+        let more = (self
+            .left_count
+            .checked_sub(LISTED_REGIONS)
+            .filter(|&n| n > 0))
+        .map(|n| format!("left: {n} more, which --format json lists"));
+        let assumed = self
+            .assumptions
+            .iter()
+            .map(|text| format!("assumed: {text}"));
+        let lines = left.chain(more).chain(assumed);
+        lines.map(|line| printable(&line).into()).collect()
+    }
+
+    pub fn note_lines(&self) -> impl Iterator<Item = String> {
+        (self.notes.iter()).map(|note| format!("note: {}", printable(note)))
+    }
+
+    /// Everything, one remark a line. That all is certified goes without saying.
+    pub fn lines(&self) -> Vec<String> {
+        let status = match self.status {
+            Status::Certified => None,
+            Status::Agrees | Status::Estimate => Some(", which is not a proof"),
+            _ => Some(""),
+        };
+        let status = status.map(|gloss| format!("status: {}{gloss}", self.status.name()));
+        let lines = status.into_iter().chain(self.caveats());
+        lines.chain(self.note_lines()).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! Plain text, for a terminal.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Heading;
+use super::line::Field;
+use super::remarks::Remarks;
+use super::table::{Layout, Table, printable};
+
+const GAP: &str = "  ";
+/// Past this width of a number, rows are laid out as `name = value` lines.
+const LONG_NUMBER: usize = 64;
+
+pub struct Text;
+
+fn has_long_numbers(table: &Table) -> bool {
+    let mut widths = table.columns.iter().map(|column| column.number_widths);
+    widths.any(|(before, after)| before + after > LONG_NUMBER)
+}
+
+impl Layout for Text {
+    fn escape<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        printable(text)
+    }
+
+    fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
+        let facts = heading.facts();
+        for (name, fact) in &facts {
+            writeln!(out, "{name}: {fact}")?;
+        }
+        if facts.is_empty() {
+            Ok(())
+        } else {
+            writeln!(out)
+        }
+    }
+
+    fn header(&self, out: &mut dyn Write, table: &Table, _: &Heading) -> io::Result<()> {
+        match has_long_numbers(table) {
+            true => Ok(()),
+            false => writeln!(out, "{}", table.padded_labels(self, GAP).trim_end()),
+        }
+    }
+
+    fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
+        if !has_long_numbers(table) {
+            let shown = fields.iter().map(|&field| match field.text {
+                "" => Field { text: "-", ..field },
+                _ => field,
+            });
+            return writeln!(out, "{}", table.padded(shown, GAP).trim_end());
+        }
+        let labels: Vec<_> = table.columns.iter().map(|c| c.label(self)).collect();
+        let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
+        for (label, field) in labels.iter().zip(fields) {
+            if !field.text.is_empty() {
+                let padding = " ".repeat(width - label.width());
+                writeln!(out, "{label}{padding} = {}", field.text)?;
+            }
+        }
+        writeln!(out)
+    }
+
+    fn end(&self, out: &mut dyn Write, remarks: &Remarks) -> io::Result<()> {
+        let lines = remarks.lines();
+        if !lines.is_empty() && remarks.has_rows {
+            writeln!(out)?;
+        }
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+    }
+}
