@@ -5,7 +5,7 @@ use rug::float::Round;
 use rug::ops::Pow;
 
 use super::{Sampler, assert_tight, holds_rounded, on_every_tier, point};
-use crate::arith::{Big, Double, Enclosure, Fast, Real};
+use crate::arith::{Big, Double, Enclosure, Fast};
 
 struct Operation<T> {
     name: &'static str,
@@ -156,6 +156,27 @@ fn hardware_functions_hold_on_dense_samples() {
             .iter()
             .any(|n| name.contains(n))
     });
+}
+
+/// The terms of second order in the shortcuts show only on the widest intervals that take them.
+#[test]
+fn shortcuts_of_big_hold_at_their_widest() {
+    let mut sampler = Sampler(5);
+    for Operation { name, ours, mpfr } in operations::<Big>() {
+        for bits in [128, 1600].repeat(40) {
+            let mut ends = || {
+                let lo = sampler.sized(bits, -1, 12);
+                [lo.clone(), (sampler.sized(bits, -35, -33) * &lo).abs() + lo]
+            };
+            let (xs, ys) = (ends(), ends());
+            let interval = |[lo, hi]: [Float; 2]| Big::new(lo, hi);
+            let result = ours(&interval(xs.clone()), &interval(ys.clone()));
+            for i in 0..4 {
+                let corner = |bits, round| mpfr(&xs[i / 2], &ys[i % 2], bits, round);
+                assert!(holds_rounded(&result, corner), "{name} at {xs:?}, {ys:?}");
+            }
+        }
+    }
 }
 
 #[test]
