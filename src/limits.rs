@@ -18,6 +18,8 @@ pub const COEFFICIENTS: usize = 2048;
 pub const DECIMAL_EXPONENT: u64 = 10_000_000;
 /// Children of one vertex in a law's description.
 pub const CHILDREN: u64 = 1_000_000_000;
+/// Size of a law file.
+pub const LAW_FILE_BYTES: u64 = 4_000_000;
 /// MPFR's numbers end near exp(±7.4e8), and the hardware tier's near exp(±3.7e8).
 pub const LOG_MAGNITUDE: f64 = 7e8;
 /// Rows of a table with a column for each k, which is laid out in memory.

@@ -13,6 +13,8 @@ mod polynomial;
 mod print;
 mod reader;
 mod roots;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tree;
 mod walk;
 

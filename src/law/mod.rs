@@ -3,15 +3,19 @@
 mod conditions;
 mod description;
 mod family;
+mod file;
 mod formulas;
 mod latex;
 mod parse;
 mod pgf;
 mod range;
 mod spot_check;
+#[cfg(test)]
+mod tests;
 mod validity;
 
 pub(crate) use conditions::Condition;
 pub use description::Law;
 pub(crate) use family::{ARGUMENT, Family};
+pub(crate) use file::read_file;
 pub(crate) use pgf::{Pgf, Probability, Sample};

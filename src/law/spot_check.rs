@@ -8,16 +8,17 @@ use crate::Result;
 use crate::arith::{Big, Enclosure, Jet, Real, Shape};
 use crate::expr::{Elementary, Expr, evaluate};
 
-/// Points of expansion, in sixteenths, each with the order of the series there.
-const EXPANSIONS: [(u32, usize); 4] = [(0, 12), (5, 4), (11, 4), (15, 4)];
+/// Points of expansion, in sixteenths.
+const POINTS: [u32; 4] = [0, 5, 11, 15];
+const ORDER: usize = 12;
 
 /// An error if `g` is proved not to be a generating function, for all values in `scope`.
 pub fn refute(g: &Expr, scope: &Elementary<Big>) -> Result<()> {
-    for (sixteenths, order) in EXPANSIONS {
+    for sixteenths in POINTS {
         let point = Rational::from((sixteenths, 16));
-        let series = series(g, scope, &point, order)?;
+        let series = series(g, scope, &point)?;
         let point = Expr::Number(point);
-        if let Some(n) = (0..=order).find(|n| series.coefficient(*n).is_negative()) {
+        if let Some(n) = (0..=ORDER).find(|n| series.coefficient(*n).is_negative()) {
             return Err(invalid(format!(
                 "its Taylor coefficient of order {n} at s = {point} is negative, \
                  and a generating function has none that is"
@@ -49,8 +50,8 @@ fn refute_total(g: &Expr, scope: &Elementary<Big>) -> Result<()> {
     }
 }
 
-fn series(g: &Expr, scope: &Elementary<Big>, point: &Rational, order: usize) -> Result<Jet<Big>> {
-    let (bits, shape) = (scope.bits, Shape::scalar().extend(1, order));
+fn series(g: &Expr, scope: &Elementary<Big>, point: &Rational) -> Result<Jet<Big>> {
+    let (bits, shape) = (scope.bits, Shape::scalar().extend(1, ORDER));
     let s = Jet::constant(Big::around(point, bits)).perturbed(shape, 0);
     let constants = scope.values.iter().cloned();
     let constants = constants.map(|(name, value)| (name, Jet::constant(value)));
