@@ -1,6 +1,7 @@
 //! The groups of options that commands share.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use super::arguments::{count, typed};
 use super::variables::Assignments;
 use super::{STACK_BYTES, cannot_start_threads, stop};
 use crate::arith::decimal;
+use crate::law::read_file;
 use crate::options::{jump_length, within};
 use crate::{Error, Law, Options, Play, Result, limits};
 
@@ -34,15 +36,23 @@ pub struct LawOptions {
     /// The offspring law, such as "binomial(3, p)" or "pmf(0: 1-t, 2: t)" [default: poisson(lambda)]
     #[arg(long, value_parser = typed)]
     pub law: Option<String>,
+    /// A table of two columns: a number of children, and a count or a probability
+    #[arg(long, value_name = "FILE", conflicts_with = "law")]
+    pub law_file: Option<PathBuf>,
 }
 
 impl LawOptions {
     pub fn is_given(&self) -> bool {
-        self.law.is_some()
+        self.law.is_some() || self.law_file.is_some()
     }
 
-    pub fn read(&self) -> Result<Law> {
-        Law::parse(self.law.as_deref().unwrap_or(DEFAULT_LAW))
+    /// The law, with notes on how its file was read.
+    pub fn read(&self) -> Result<(Law, Vec<String>)> {
+        let text = self.law.as_deref().unwrap_or(DEFAULT_LAW);
+        match &self.law_file {
+            Some(path) => read_file(path),
+            None => Ok((Law::parse(text)?, Vec::new())),
+        }
     }
 }
 

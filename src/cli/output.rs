@@ -90,7 +90,9 @@ impl<T: Send + Sync + 'static> Plan<T> {
                 "nothing uses k, so --k-columns has no columns: write a subscript as k, as in `nl_k`",
             ));
         }
-        output.open(self.heading.clone())
+        let mut report = output.open(self.heading.clone())?;
+        self.notes.iter().for_each(|note| report.note(note.clone()));
+        Ok(report)
     }
 
     /// Adds the findings of every job to `report`. What else a job yields, such as its proof, goes to

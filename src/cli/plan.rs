@@ -56,6 +56,8 @@ impl Subject for Vec<Expr> {
 pub struct Plan<T> {
     pub sheets: Vec<Arc<Sheet<T>>>,
     pub heading: Heading,
+    /// How the law's file was read.
+    pub notes: Vec<String>,
     /// The number of jobs, or an estimate if one grid depends on another.
     pub size: u64,
 }
@@ -63,7 +65,7 @@ pub struct Plan<T> {
 impl Plan<Game> {
     pub fn for_games(inputs: &Inputs, games: Games, freedom: Freedom) -> Result<Self> {
         inputs.resources.start()?;
-        let (options, law) = (inputs.accuracy.read()?, inputs.law.read()?);
+        let (options, (law, notes)) = (inputs.accuracy.read()?, inputs.law.read()?);
         let mut sheets = Vec::new();
         for k in inputs.jumps.read()? {
             let variables = inputs.variables.read(&Parser::new(Some(k)))?;
@@ -81,7 +83,7 @@ impl Plan<Game> {
                 subject: Game { k, play },
             }));
         }
-        Self::new(sheets, Some(law))
+        Self::new(sheets, Some(law), notes)
     }
 }
 
@@ -93,7 +95,7 @@ impl<T: Subject> Plan<T> {
         read: impl Fn(&Parser) -> Result<T>,
     ) -> Result<Self> {
         inputs.resources.start()?;
-        let (options, law) = (inputs.accuracy.read()?, inputs.law.read()?);
+        let (options, (law, notes)) = (inputs.accuracy.read()?, inputs.law.read()?);
         let (mut sheets, mut uses_law) = (Vec::new(), false);
         for k in inputs.jumps.read()? {
             let parser = Parser::new(Some(k));
@@ -111,12 +113,12 @@ impl<T: Subject> Plan<T> {
             };
             sheets.push(Sheet { question, subject });
         }
-        Self::new(sheets, uses_law.then_some(law))
+        Self::new(sheets, uses_law.then_some(law), notes)
     }
 }
 
 impl<T> Plan<T> {
-    fn new(sheets: Vec<Sheet<T>>, law: Option<Law>) -> Result<Self> {
+    fn new(sheets: Vec<Sheet<T>>, law: Option<Law>, notes: Vec<String>) -> Result<Self> {
         let mut size = 0_u64;
         for sheet in &sheets {
             size = size.saturating_add(points::count(&sheet.question, &mut Point::default()));
@@ -127,6 +129,7 @@ impl<T> Plan<T> {
         Ok(Self {
             sheets: sheets.into_iter().map(Arc::new).collect(),
             heading: Heading::new(law),
+            notes,
             size,
         })
     }
