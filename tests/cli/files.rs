@@ -1,0 +1,129 @@
+//! Files are written whole or not at all.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::tempdir;
+
+use crate::{kjump, refuses};
+
+/// The names in a directory, hidden ones too.
+pub fn names(directory: &Path) -> Vec<String> {
+    let entries = fs::read_dir(directory).unwrap();
+    let name = |entry: fs::DirEntry| entry.file_name().into_string().unwrap();
+    let mut names: Vec<_> = entries.map(Result::unwrap).map(name).collect();
+    names.sort();
+    names
+}
+
+fn to(path: &Path) -> String {
+    format!("-o \"{}\"", path.display())
+}
+
+#[test]
+fn the_extension_implies_the_format() {
+    let directory = tempdir().unwrap();
+    for (name, option, start) in [
+        ("a.CSV", "", "pi\n3.14"),
+        ("a.json", "", "{"),
+        ("a.md", "", "| pi"),
+        ("a.tex", "", "% kjump"),
+        ("b.tex", "--format json", "{"),
+    ] {
+        let path = directory.path().join(name);
+        assert_eq!(
+            kjump(&format!("eval pi {option} {}", to(&path)))
+                .exits(0)
+                .stdout,
+            ""
+        );
+        assert!(
+            fs::read_to_string(path).unwrap().starts_with(start),
+            "{name}"
+        );
+    }
+    assert_eq!(names(directory.path()).len(), 5);
+}
+
+#[test]
+fn an_error_after_many_rows_keeps_the_old_file() {
+    let directory = tempdir().unwrap();
+    let path = directory.path().join("old.csv");
+    fs::write(&path, "old").unwrap();
+    refuses(
+        &format!("eval log(9000-x) --over x=0..9000:1 {}", to(&path)),
+        "x = 9000",
+    );
+    assert_eq!(fs::read_to_string(path).unwrap(), "old");
+    assert_eq!(names(directory.path()), ["old.csv"]);
+}
+
+#[test]
+fn an_unwritable_path_fails_before_any_work() {
+    let directory = tempdir().unwrap();
+    for name in ["missing/a.csv", "missing/", "."] {
+        let path = directory.path().join(name);
+        refuses(&format!("eval log(0) {}", to(&path)), "cannot write");
+    }
+    assert!(names(directory.path()).is_empty());
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::Command;
+
+    use super::*;
+    use crate::{KJUMP, Run};
+
+    /// Runs a shell script in `directory`, with kjump as `$0`.
+    fn shell(directory: &Path, script: &str) -> Run {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, KJUMP]).current_dir(directory);
+        command.output().unwrap().into()
+    }
+
+    #[test]
+    fn a_full_disk_keeps_the_old_file() {
+        let directory = tempdir().unwrap();
+        let script = r#"echo old > a; trap '' XFSZ; ulimit -f 1; "$0" eval pi --digits 9999 -o a"#;
+        assert!(
+            shell(directory.path(), script)
+                .exits(2)
+                .stderr
+                .contains("cannot write `a`")
+        );
+        assert_eq!(
+            fs::read_to_string(directory.path().join("a")).unwrap(),
+            "old\n"
+        );
+        assert_eq!(names(directory.path()), ["a"]);
+    }
+
+    #[test]
+    fn a_link_stays_and_its_file_keeps_its_mode() {
+        let directory = tempdir().unwrap();
+        let [link, file] = ["link", "file"].map(|name| directory.path().join(name));
+        symlink("file", &link).unwrap();
+        kjump(&format!("eval pi {}", to(&link))).exits(0);
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        kjump(&format!("eval e {}", to(&link))).exits(0);
+        assert!(link.is_symlink());
+        assert!(fs::read_to_string(&file).unwrap().contains("2.718"));
+        assert_eq!(
+            fs::metadata(file).unwrap().permissions().mode() & 0o777,
+            0o640
+        );
+    }
+
+    #[test]
+    fn an_open_file_is_written_to_and_not_replaced() {
+        let directory = tempdir().unwrap();
+        let script = r#"echo old > a
+            for path in /dev/stdout /dev/fd/1; do "$0" eval pi --digits 3 -o $path >> a; done; cat a"#;
+        assert_eq!(
+            shell(directory.path(), script).stdout,
+            "old\npi\n3.14\npi\n3.14\n"
+        );
+    }
+}
