@@ -22,6 +22,7 @@ pub use eval::{Elementary, Scope, evaluate};
 pub use lexer::Token;
 pub use names::{nearest, no_value};
 pub use parser::{Parser, Values};
+pub use pasted::narrow;
 pub use polynomial::Polynomial;
 pub use print::brief;
 pub use reader::Reader;

@@ -10,6 +10,14 @@ const SCRIPTS: [(&str, &str, &str); 2] = [
     ("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵏ", "0123456789+-k", "^{"),
 ];
 
+/// The ASCII form of a full-width character, as East Asian keyboards type them.
+pub fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
+    }
+}
+
 fn sign(c: char) -> Option<&'static str> {
     Some(match c {
         '−' | '–' | '‐' | '‑' => "-",
@@ -81,6 +89,7 @@ fn translate(rest: &[char]) -> Option<(String, usize)> {
 /// The plain characters of `text`, each with the position of the character that it came from.
 pub fn plain(text: &[char]) -> (Vec<char>, Vec<usize>) {
     let (mut plain, mut origins) = (Vec::new(), Vec::new());
+    let text: Vec<char> = text.iter().copied().map(narrow).collect();
     let mut position = 0;
     while let Some((piece, taken)) = translate(&text[position..]) {
         plain.extend(piece.chars());

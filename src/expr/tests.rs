@@ -52,6 +52,7 @@ fn pasted_text_has_a_canonical_form() {
         ("diff(G'(x), \\lambda)", "diff(G'(x), lambda)"),
         ("((a)) - (b - c) - (a*b)", "a - (b - c) - a*b"),
         ("(-a)^(b^c) + (a^b)^c", "(-a)^b^c + (a^b)^c"),
+        ("（２＋x）", "2 + x"),
         ("2.50 + .5e1 + 1E-30", "2.5 + 5 + 1e-30"),
     ] {
         assert_eq!(expr(typed).to_string(), canonical);

@@ -54,6 +54,7 @@ fn spellings_of_numbers() {
         "0 1,000\n1 500\n3 2,500",
         "0,1'000\n1,500\n3,2'500",
         "0\t2,00,000\n1\t1,00,000\n3\t5,00,000",
+        "０，０．２５\n1,0.125\n3,0.625",
         "0.0,2.0\n1.0,1.0\n3.0,+5.0",
         "'0,=\"2\"\n\"1\", \"1\"\n'3','5'",
     ]);
@@ -138,6 +139,7 @@ fn broken_and_ambiguous_files_name_the_line_and_the_cause() {
             "0,2\n1,\n3,5",
             "line 2: a count or a probability is missing",
         ),
+        ("0,2\n1,1\n#DIV/0!,5", "line 3: `#DIV/0!`"),
         ("0,2\n1,1\n3,#N/A", "line 3: `#N/A`"),
         ("0,2\n1,1\n3,\"5", "line 3: `\"5`"),
         (

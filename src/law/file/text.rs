@@ -2,14 +2,21 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::expr::narrow;
 use crate::{Error, Result};
+
+/// How a spreadsheet's broken cells start. They are no comments.
+const SPREADSHEET_ERRORS: [&str; 7] = [
+    "#N/A", "#DIV/", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!",
+];
 
 /// The text, with `\n` for every kind of line end.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = unmarked_encoding(bytes).decode(bytes);
     // Old programs pad a file, and joined files keep their marks.
     let text = text.trim_end_matches(['\0', '\x1a']);
-    let text = text.replace(['\u{feff}', '\u{200b}'], "");
+    let is_visible = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}');
+    let text: String = text.chars().filter(is_visible).map(narrow).collect();
     let is_binary = |c: char| c.is_ascii_control() && !c.is_whitespace();
     if malformed || text.contains(is_binary) {
         return Err(Error::input(
@@ -48,9 +55,14 @@ pub fn lines(text: &str) -> Vec<(usize, &str)> {
 
 fn without_comment(line: &str) -> &str {
     let start = line.trim_start().trim_start_matches('"');
+    if SPREADSHEET_ERRORS
+        .iter()
+        .any(|error| start.starts_with(error))
+    {
+        return line;
+    }
     if ["#", "%", "//"].iter().any(|mark| start.starts_with(mark)) {
         return "";
     }
-    // Only after a space, since a spreadsheet's `#N/A` is a broken cell.
     line.split_once(" #").map_or(line, |parts| parts.0)
 }
