@@ -12,6 +12,7 @@ mod play;
 mod quantity;
 mod report;
 mod solve;
+mod verify;
 
 pub use answer::{Answer, Left};
 pub use arith::Number;
@@ -23,3 +24,4 @@ pub use law::Law;
 pub use options::Options;
 pub use play::Play;
 pub use quantity::{Automaton, FixedPoint, Outcomes};
+pub use verify::{Certificate, Theorem, Verification};

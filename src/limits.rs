@@ -26,3 +26,15 @@ pub const LOG_MAGNITUDE: f64 = 7e8;
 pub const K_COLUMN_ROWS: u64 = 100_000;
 /// Worker threads.
 pub const THREADS: u64 = 1024;
+/// Variables with a range in one claim.
+pub const RANGES: usize = 6;
+/// Variables and sides of comparisons in one claim.
+pub const CLAIM_PARTS: usize = 256;
+/// Size of a certificate.
+pub const CERTIFICATE_BYTES: u64 = 64_000_000;
+/// Halvings that lead to one leaf of a cover.
+pub const COVER_DEPTH: usize = 2000;
+/// Boxes into which `verify` may split one leaf.
+pub const CHECKER_SPLITS: u64 = 512;
+/// The highest precision at which a box is tried.
+pub const CHECKER_BITS: u32 = 4096;

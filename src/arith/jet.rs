@@ -97,7 +97,7 @@ impl<T: Enclosure> Jet<T> {
     }
 
     /// f(self), where `taylor(j)` is the jth Taylor coefficient of f at the value of `self`.
-    fn compose(&self, taylor: impl Fn(usize) -> T) -> Self {
+    pub fn compose(&self, taylor: impl Fn(usize) -> T) -> Self {
         let change = self.clone().with_base(self.base().int(0));
         let order = self.shape.order();
         (0..order).rfold(Self::constant(taylor(order)), |sum, j| {

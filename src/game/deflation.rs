@@ -2,7 +2,7 @@
 //! the chain that give Q at the centre.
 
 use super::{Chain, Game};
-use crate::arith::{Enclosure, Real};
+use crate::arith::{Enclosure, Jet, Real, Shape};
 use crate::law::{Probability, Sample};
 
 impl<T: Real> Game<T> {
@@ -69,5 +69,36 @@ impl<T: Real> Game<T> {
             b.push(convolution.fold(p[n].clone(), |rest, (b, p)| rest.sub(&b.mul(p))));
         }
         b.iter().fold(chain.x.int(1), |rest, b| rest.sub(b))
+    }
+}
+
+impl<T: Enclosure> Game<T> {
+    /// The Taylor series of H + s at the centre, in the one variable of `shape`.
+    ///
+    /// There the triangle's arguments are those of the chain, so G is needed at only k points.
+    pub fn series_at_centre(&self, centre: &T, shape: &'static Shape) -> Jet<T> {
+        let (game, variable) = (self.jet(), |x: &T| {
+            Jet::constant(x.clone()).perturbed(shape, 0)
+        });
+        let chain = game.chain(&variable(centre));
+        let expand = |step: &Sample<Jet<T>>| {
+            let (p, q) = (step.argument.p.base(), step.argument.q.base());
+            game.law
+                .at(&Probability {
+                    p: variable(p),
+                    q: variable(&q.neg()).neg(),
+                })
+                .p
+        };
+        let g: Vec<Jet<T>> = chain.steps().map(expand).collect();
+        let mut v = vec![chain.x.int(1)];
+        v.extend(chain.steps().map(|step| step.value.p.clone()));
+        for m in 0..self.k {
+            let last = v[self.k - m].clone();
+            let round =
+                |(v, g): (&mut Jet<T>, &Jet<T>)| *v = v.sub(&last).compose(|n| g.coefficient(n));
+            v.iter_mut().zip(&g[m..]).for_each(round);
+        }
+        v.swap_remove(0)
     }
 }

@@ -23,6 +23,15 @@ pub struct Span {
     pub to: Option<Rational>,
 }
 
+impl Span {
+    /// Whether every member of `t` is proved to lie in the span.
+    pub fn holds<T: Enclosure>(&self, t: &T) -> bool {
+        let above = |end| t.sub(&T::from_rational(end, t.bits()));
+        above(&self.from).is_nonnegative()
+            && self.to.as_ref().is_none_or(|to| above(to).is_nonpositive())
+    }
+}
+
 impl GameFamily {
     /// The game at `t`. Where the law's arguments have no value, neither does G.
     pub fn at<R: Real>(&self, t: &R) -> Game<R> {

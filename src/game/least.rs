@@ -38,8 +38,12 @@ impl<T: Enclosure> Game<T> {
 
     /// -F'(H(0)) < 1, which gives H' < 1 on [H(0), c], so there are no draws.
     pub fn contracts(&self) -> bool {
-        let floor = self.floor();
-        floor.is_nonnegative() && self.descent(&self.chain(&floor)).complement().is_positive()
+        self.contraction_slack().is_positive()
+    }
+
+    /// 1 + F'(H(0)).
+    pub fn contraction_slack(&self) -> T {
+        self.descent(&self.chain(&self.floor())).complement()
     }
 
     /// Searches on the cheapest tier that separates ℓ from the other fixed points.

@@ -46,6 +46,21 @@ impl Law {
         Ok(proved)
     }
 
+    /// Whether the weights add up to 1 for all values of the variables, given the assumptions.
+    /// Formulas for G and 1 - G agree only then, which derivatives in a variable rely on.
+    pub(crate) fn is_normalised(&self) -> bool {
+        let is_one = |total: Expr| {
+            total
+                .constant_value()
+                .map_or_else(|| seems_one(&total), |sum| sum == 1)
+        };
+        self.family()
+            .parts()
+            .into_iter()
+            .filter_map(Family::total_weight)
+            .all(is_one)
+    }
+
     /// What [`Self::check`] takes on trust.
     pub(crate) fn assumptions(&self) -> Vec<String> {
         let assumption = |part: &Family| match part {

@@ -1,6 +1,6 @@
 //! Evaluates expressions on jets, and remembers the roots that they need.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use super::Scene;
@@ -33,6 +33,7 @@ pub struct Context<'a, T> {
     pub(super) effort: Effort<'a>,
     /// On a box, results are for the valid laws in it. At a point, validity has to be proved.
     on_box: bool,
+    doubted_law: Cell<bool>,
     centres: RefCell<BTreeMap<(Play, usize), T>>,
     leasts: RefCell<BTreeMap<(Play, usize), Least<T>>>,
 }
@@ -51,6 +52,7 @@ impl<'a, T: Enclosure> Context<'a, T> {
             bits,
             effort,
             on_box: false,
+            doubted_law: Cell::new(false),
             centres,
             leasts,
         }
@@ -129,7 +131,15 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
     /// `None` means that this precision does not suffice to use the law.
     pub(super) fn instance(&self) -> Result<Option<&Instance<T>>> {
         let instance = self.instance.get_or_init(|| self.instantiate());
+        if !matches!(instance, Ok(Some(Instance { valid: true, .. }))) {
+            self.context.doubted_law.set(true);
+        }
         instance.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    /// False if the law was needed, and was not proved valid for all values.
+    pub fn law_is_valid_if_used(&self) -> bool {
+        !self.context.doubted_law.get()
     }
 
     fn instantiate(&self) -> Result<Option<Instance<T>>> {

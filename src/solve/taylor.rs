@@ -49,6 +49,26 @@ impl<T: Enclosure> Taylor<T> {
         self.enclose(Some(variable), on_box, at_middle)
     }
 
+    /// The axis along which a split should narrow the range most. `shares` are log₂ of the sides'
+    /// relative widths: the widest is taken if the slopes are unknown, or if it is long overdue.
+    pub fn steepest_axis(&self, on_box: &Jet<T>, shares: &[f64]) -> usize {
+        let largest = |scores: &[f64]| {
+            (0..scores.len())
+                .rev()
+                .max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+        };
+        let score =
+            |(i, side): (usize, &T)| on_box.coefficient(i + 1).log_magnitude() + side.log_width();
+        let scores: Vec<f64> = self.sides.iter().enumerate().map(score).collect();
+        let usable = on_box.base().is_known() && !scores.iter().any(|score| score.is_nan());
+        match largest(&scores).zip(largest(shares)) {
+            Some((steepest, widest)) if usable && shares[widest] - shares[steepest] < 24.0 => {
+                steepest
+            }
+            other => other.map_or(0, |(_, widest)| widest),
+        }
+    }
+
     /// For each degree n: the terms below n at the middle, plus those of degree n on the box.
     /// Each is an enclosure by Taylor's theorem, so their intersection is one.
     fn enclose(&self, along: Option<usize>, on_box: &Jet<T>, at_middle: &Jet<T>) -> T {

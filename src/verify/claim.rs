@@ -1,0 +1,133 @@
+//! Checks a `claim` proof.
+
+use std::collections::BTreeMap;
+
+use super::draws::{self, Change};
+use super::form::as_plain;
+use super::format::{ClaimLeaf, ClaimProof, Exact, Proof, Variable};
+use super::{Cell, Checker, Enclose, Refusal, Statement, Theorem, Threshold};
+use crate::expr::{Binding, Declaration, Parser, Symbol};
+use crate::law::Law;
+use crate::{Error, Result};
+
+pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
+    let parser = Parser::new(None);
+    let claim = parser.claim(&proof.claim)?;
+    let variables = proof
+        .variables
+        .iter()
+        .map(|variable| declaration(variable, &parser));
+    let variables: Vec<Declaration> = variables.collect::<Result<_>>()?;
+    let uses_law = Statement::uses_law(&claim, &variables);
+    Refusal::unless(
+        uses_law == proof.law.is_some(),
+        "the law is missing, or nothing uses it",
+    )?;
+    let law = Law::parse(proof.law.as_deref().unwrap_or("poisson(1)"))?;
+    Refusal::unless(law.is_normalised(), "the law's weights do not add up to 1")?;
+    let thresholds = proof.thresholds.iter().map(|proof| threshold(proof, &law));
+    let thresholds: Vec<Threshold> = thresholds.collect::<Result<_, _>>()?;
+    let repeats = |(i, a): (usize, &Threshold)| {
+        thresholds[..i]
+            .iter()
+            .any(|b| (a.k, a.play) == (b.k, b.play))
+    };
+    Refusal::unless(
+        !thresholds.iter().enumerate().any(repeats),
+        "a threshold is proved twice",
+    )?;
+
+    let statement = Statement::new(&law, &claim, &variables, &thresholds)?;
+    let unbounded = statement.ranges().any(|(_, _, to)| to.is_none());
+    Refusal::unless(
+        unbounded == proof.tail.is_some(),
+        "a range ends in inf exactly if there is a tail",
+    )?;
+    let bounded = match &proof.tail {
+        None => statement.clone(),
+        Some(start) => {
+            let start = start.value()?;
+            Refusal::unless(
+                statement.holds_from(&start),
+                "the tail lemma does not give the claim",
+            )?;
+            Statement::new(
+                &law,
+                &claim,
+                &statement.variables_up_to(&start),
+                &thresholds,
+            )?
+        }
+    };
+    let rule = |leaf: &ClaimLeaf| {
+        Ok(Enclose {
+            statement: &bounded,
+            brackets: brackets(leaf)?,
+        })
+    };
+    Checker::STRICT.confirm(&Cell::unit(bounded.ranges().count()), &proof.cover, rule)?;
+    Ok(statement.theorem())
+}
+
+fn declaration(variable: &Variable, parser: &Parser) -> Result<Declaration> {
+    Ok(match variable {
+        Variable::Value { name, value } => Declaration::Value(Binding {
+            name: parser.name(name)?,
+            value: parser.expression(value)?,
+        }),
+        Variable::Range { name, from, to } => Declaration::Range {
+            name: parser.name(name)?,
+            from: parser.expression(from)?,
+            to: (to != Exact::INFINITY)
+                .then(|| parser.expression(to))
+                .transpose()?,
+        },
+    })
+}
+
+fn threshold(proof: &Proof, law: &Law) -> Result<Threshold, Refusal> {
+    let Proof::Draws(proof) = proof else {
+        return Err(Error::input("a threshold needs a `draws` proof").into());
+    };
+    let phases = draws::check(proof).map_err(|refusal| refusal.within("in a threshold"))?;
+    Refusal::unless(
+        phases.family.law == *law,
+        "a threshold is proved for another law",
+    )?;
+    let Ok(
+        [
+            Change {
+                kind,
+                draws,
+                bracket,
+            },
+        ],
+    ) = <[Change; 1]>::try_from(phases.transitions)
+    else {
+        return Err(Refusal::Invalid(
+            "a threshold's proof has not exactly one transition".into(),
+        ));
+    };
+    let (family, span) = (phases.family, phases.span);
+    Ok(Threshold {
+        parameter: family.parameter,
+        k: family.k,
+        play: family.play,
+        span,
+        kind,
+        draws,
+        bracket,
+    })
+}
+
+fn brackets(leaf: &ClaimLeaf) -> Result<BTreeMap<(crate::Play, usize), [rug::Rational; 2]>> {
+    let ClaimLeaf::Bracketed { least, .. } = leaf else {
+        return Ok(BTreeMap::new());
+    };
+    let entry = |(name, bracket): (&String, _)| match as_plain(&Parser::new(None).expression(name)?)
+    {
+        Some((Symbol::Lose(play), k)) => Ok(((play, k), Exact::pair(bracket)?)),
+        _ => Err(Error::input("only nl_k and ml_k have brackets")),
+    };
+    least.iter().map(entry).collect()
+}

@@ -1,0 +1,205 @@
+//! How a rule is tried on a box, and how a cover of boxes is confirmed.
+
+use rayon::prelude::*;
+
+use super::Cell;
+use super::format::Node;
+use crate::arith::{Big, Enclosure, Fast};
+use crate::solve::{Budget, Effort};
+use crate::{Error, limits};
+
+/// Boxes for the roots that one trial needs.
+const ROOT_BOXES: u64 = 1000;
+/// The hardware tier is tried on cells that need fewer bits than this.
+const HARDWARE_RESOLUTION: u32 = 40;
+
+/// How many times dearer than the hardware tier MPFR is at 128 bits.
+const MPFR_COST: u32 = 10;
+
+/// A statement that holds on a box if it holds at each of its points.
+pub trait Rule: Sync {
+    /// What a certificate records where the rule holds.
+    type Leaf: Send;
+
+    fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<Self::Leaf>;
+}
+
+/// Only `Holds` is a proof. The others are advice.
+#[derive(Clone, Debug)]
+pub enum Trial<L> {
+    Holds(L),
+    /// It may hold on the halves along this axis.
+    Split(usize),
+    /// The precision does not even decide the middle.
+    Blurred(usize),
+    /// It fails in the middle.
+    Fails,
+}
+
+/// Why a proof was not accepted.
+#[derive(Debug)]
+pub enum Refusal {
+    Malformed(Error),
+    Invalid(String),
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Malformed(error)
+    }
+}
+
+impl Refusal {
+    pub fn unless(holds: bool, fault: &str) -> Result<(), Self> {
+        holds
+            .then_some(())
+            .ok_or_else(|| Self::Invalid(fault.into()))
+    }
+
+    pub fn within(self, place: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Malformed(error) => Self::Malformed(error.within(place)),
+            Self::Invalid(why) => Self::Invalid(format!("{place}: {why}")),
+        }
+    }
+}
+
+/// The arithmetic on which rules are tried.
+#[derive(Clone, Copy, Debug)]
+pub struct Checker {
+    pub hardware: bool,
+    pub highest_bits: u32,
+}
+
+impl Checker {
+    /// What `verify` uses.
+    pub const STRICT: Self = Self {
+        hardware: false,
+        highest_bits: limits::CHECKER_BITS,
+    };
+
+    /// Tries `rule` at the lowest precision that decides the middle of `cell`, and charges `budget`.
+    pub fn trial<R: Rule>(self, rule: &R, cell: &Cell, budget: &Budget) -> Trial<R::Leaf> {
+        let resolution = cell.resolution();
+        if self.hardware && resolution < HARDWARE_RESOLUTION {
+            budget.spend(1, 53);
+            match self.with_effort(|effort| rule.trial::<Fast>(cell, 53, effort)) {
+                Trial::Blurred(_) => {}
+                trial => return trial,
+            }
+        }
+        let mut bits = (resolution + 40)
+            .max(if self.hardware { 128 } else { 64 })
+            .next_multiple_of(64);
+        // Wide boxes gain nothing from a search on the hardware tier, which has just been tried.
+        let alone = Self {
+            hardware: false,
+            ..self
+        };
+        loop {
+            bits = bits.min(self.highest_bits);
+            budget.spend(1, MPFR_COST * bits);
+            match alone.with_effort(|effort| rule.trial::<Big>(cell, bits, effort)) {
+                Trial::Blurred(_) if bits < self.highest_bits && !crate::interrupt::requested() => {
+                    bits *= 4
+                }
+                trial => return trial,
+            }
+        }
+    }
+
+    pub fn with_effort<U>(self, f: impl FnOnce(Effort) -> U) -> U {
+        f(Effort {
+            budget: &Budget::new(ROOT_BOXES),
+            hardware: self.hardware,
+        })
+    }
+
+    /// Whether `rule` is shown to hold on all of `cell`, which may be split within a budget.
+    pub fn holds<R: Rule>(self, rule: &R, cell: &Cell) -> bool {
+        let budget = Budget::new(limits::CHECKER_SPLITS);
+        let mut open = vec![cell.clone()];
+        while let Some(cell) = open.pop() {
+            if budget.exhausted().is_some() {
+                return false;
+            }
+            let halves = match self.trial(rule, &cell, &budget) {
+                Trial::Holds(_) => continue,
+                Trial::Fails => return false,
+                Trial::Split(axis) => cell.halves(axis),
+                // It is cheap for a forgery to be blurred, and dear for us.
+                Trial::Blurred(axis) => cell.halves(axis).filter(|_| budget.spend(64, 0)),
+            };
+            match halves {
+                Some(halves) => open.extend(halves),
+                None => return false,
+            }
+        }
+        true
+    }
+
+    /// Checks that `cover` fills `cell`, and that the rule of each leaf holds on its box.
+    pub fn confirm<L: Sync, R: Rule>(
+        self,
+        cell: &Cell,
+        cover: &[Node<L>],
+        rule: impl Fn(&L) -> Result<R, Refusal> + Sync,
+    ) -> Result<(), Refusal> {
+        // The shape first: it costs nothing, and a wrong one makes every later leaf look wrong.
+        cell.leaves(cover).try_for_each(|leaf| leaf.map(|_| ()))?;
+        let check = |(cell, leaf): &(Cell, &L)| match self.holds(&rule(leaf)?, cell) {
+            true => Ok(()),
+            false => Err(Refusal::Invalid(format!(
+                "the leaf's rule is not confirmed on {cell}"
+            ))),
+        };
+        let mut leaves = cell.leaves(cover).flatten().peekable();
+        while leaves.peek().is_some() {
+            let batch: Vec<_> = leaves.by_ref().take(256).collect();
+            batch
+                .par_iter()
+                .find_map_first(|leaf| check(leaf).err())
+                .map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+}
+
+/// How a quantity that should be positive fares on a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Margin {
+    Refuted,
+    Blurred,
+    Open,
+    Positive,
+}
+
+impl Margin {
+    /// From its range on the box alone.
+    pub fn of_range<T: Enclosure>(range: &T) -> Self {
+        match () {
+            _ if range.is_positive() => Self::Positive,
+            _ if range.is_nonpositive() => Self::Refuted,
+            _ => Self::Open,
+        }
+    }
+
+    /// From its range on the box and its value in the middle.
+    pub fn of<T: Enclosure>(range: &T, middle: &T) -> Self {
+        match Self::of_range(middle) {
+            _ if range.is_positive() => Self::Positive,
+            Self::Positive => Self::Open,
+            Self::Refuted => Self::Refuted,
+            _ => Self::Blurred,
+        }
+    }
+
+    pub fn trial<L>(self, leaf: L, axis: usize) -> Trial<L> {
+        match self {
+            Self::Positive => Trial::Holds(leaf),
+            Self::Open => Trial::Split(axis),
+            Self::Blurred => Trial::Blurred(axis),
+            Self::Refuted => Trial::Fails,
+        }
+    }
+}
