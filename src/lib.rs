@@ -23,5 +23,5 @@ pub use game::{Kind, Side};
 pub use law::Law;
 pub use options::Options;
 pub use play::Play;
-pub use quantity::{Automaton, FixedPoint, Outcomes};
+pub use quantity::{Automaton, Duration, FixedPoint, Outcomes};
 pub use verify::{Certificate, Theorem, Verification};

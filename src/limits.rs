@@ -8,6 +8,8 @@ pub const BITS: u64 = 200_000_000;
 pub const K: u64 = 10_000;
 /// Rows of one table.
 pub const ROWS: u64 = 100_000_000;
+/// Moves in `--rounds` and in `nl_k(n)`.
+pub const ROUNDS: u64 = 100_000;
 /// Depth of an expression's tree.
 pub const NESTING: usize = 200;
 /// The order of a derivative.

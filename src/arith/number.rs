@@ -26,6 +26,8 @@ pub struct Number {
 enum Source {
     Exact(Rational),
     Enclosed(Big),
+    /// From the lower end of this enclosure to ∞, which is included.
+    AtLeast(Big),
 }
 
 impl Number {
@@ -78,6 +80,15 @@ impl Number {
         }
     }
 
+    /// A number with a lower bound alone. It may be ∞.
+    pub(crate) fn at_least(floor: Big, digits: usize) -> Self {
+        Self {
+            source: Source::AtLeast(floor),
+            digits,
+            value: None,
+        }
+    }
+
     fn is_narrow(enclosure: &Big, digits: usize) -> bool {
         enclosure.accuracy() >= f64::from(Self::bits_for(digits))
     }
@@ -106,6 +117,7 @@ impl Number {
         match &self.source {
             Source::Exact(value) => Big::around(value, Self::bits_for(self.digits) + 64),
             Source::Enclosed(enclosure) => enclosure.clone(),
+            Source::AtLeast(floor) => floor.unknown(),
         }
     }
 
@@ -113,10 +125,13 @@ impl Number {
     pub(crate) fn bound(&self, digits: usize, round: Round) -> Option<Decimal> {
         match &self.source {
             Source::Exact(value) => Some(Decimal::from_rational(value, digits, round)),
-            Source::Enclosed(enclosure) => enclosure.is_known().then(|| {
-                let (lo, hi) = enclosure.ends();
-                Decimal::from_float(if round == Round::Down { lo } else { hi }, digits, round)
-            }),
+            Source::AtLeast(_) if round == Round::Up => None,
+            Source::Enclosed(enclosure) | Source::AtLeast(enclosure) => {
+                enclosure.is_known().then(|| {
+                    let (lo, hi) = enclosure.ends();
+                    Decimal::from_float(if round == Round::Down { lo } else { hi }, digits, round)
+                })
+            }
         }
     }
 }
@@ -125,6 +140,9 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(value) = &self.value {
             return value.fmt(f);
+        }
+        if let (Source::AtLeast(_), Some(lo)) = (&self.source, self.bound(3, Round::Down)) {
+            return write!(f, "[{lo}, inf]");
         }
         let enclosure = self.enclosure();
         if !enclosure.is_known() {

@@ -5,6 +5,7 @@
 
 mod centre;
 mod deflation;
+mod duration;
 mod equation;
 mod family;
 mod fixed_points;

@@ -27,7 +27,7 @@ pub trait Thresholds: Send + Sync {
 
 /// What all evaluations at one point, or on one box, share.
 pub struct Context<'a, T> {
-    scene: &'a Scene,
+    pub(super) scene: &'a Scene,
     pub(super) thresholds: Option<&'a dyn Thresholds>,
     pub(super) bits: u32,
     pub(super) effort: Effort<'a>,

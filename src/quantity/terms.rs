@@ -1,6 +1,7 @@
 //! The value of each symbol of the game.
 
 use super::Evaluator;
+use super::duration::rounds;
 use super::evaluator::Instance;
 use crate::arith::{Enclosure, Jet, Number, Real};
 use crate::expr::{Expr, Symbol, Term};
@@ -43,6 +44,16 @@ impl<T: Enclosure> Evaluator<'_, T> {
                     draw
                 })
             }
+            (Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play), [_]) => {
+                let n = rounds(term, self.context.scene.exact(&arguments[0]))?;
+                let [lose, win, open] = game(play).outcomes_before(n, self.context.effort);
+                Ok(match term.symbol {
+                    Symbol::Lose(_) => lose,
+                    Symbol::Win(_) => win,
+                    _ => open,
+                })
+            }
+            (Symbol::Duration(play), []) => Ok(self.mean_duration(term, &game(play), law)),
             (Symbol::G, [y]) => self.primed(term, y, |y| {
                 check_unit(term, y.base())?;
                 Ok(law.pgf.at(&Probability::new(y.clone())).p)
@@ -83,6 +94,18 @@ impl<T: Enclosure> Evaluator<'_, T> {
             .entry(*term)
             .or_insert_with(find)
             .clone()
+    }
+
+    /// The mean of T given that the game ends. Its derivatives in the parameters are unknown.
+    fn mean_duration(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
+        let find = || {
+            let mean = game
+                .base()
+                .mean_duration(&self.least(game), self.context.effort);
+            self.constant(0).padded(law.shape).rough(mean)
+        };
+        let mut known = self.roots.borrow_mut();
+        known.entry(*term).or_insert_with(find).clone()
     }
 
     /// H(0) and H(x) - H(0), where x is a fixed point `c_k`, `nl_k`, `cm_k` or `ml_k`. The second
