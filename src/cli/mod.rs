@@ -4,6 +4,7 @@
 mod arguments;
 mod axis;
 mod completions;
+mod duration;
 mod eval;
 mod fixed_points;
 mod gaps;
@@ -37,6 +38,7 @@ enum Command {
     FixedPoints(fixed_points::FixedPoints),
     #[command(visible_alias = "table")]
     Eval(eval::Eval),
+    Duration(duration::Duration),
     Completions(completions::Completions),
 }
 
@@ -48,6 +50,7 @@ impl Command {
             Self::Outcomes(command) => command.run(),
             Self::FixedPoints(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Duration(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

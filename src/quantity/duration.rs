@@ -82,7 +82,9 @@ impl Job for DurationJob<'_> {
             found[1] = game.h_slope(&least.loss);
             found[2] = game.descent(&game.chain(&game.centre(effort))).neg();
             progress.finite |= found[1].complement().is_positive();
-            if !is_decided(&progress.numbers[MOMENTS]) {
+            // Without a bound on the tail, more precision would only repeat the lower bounds.
+            let may_gain = progress.finite || !progress.floors[0].is_positive();
+            if may_gain && !is_decided(&progress.numbers[MOMENTS]) {
                 let moments = game.moments(&least, effort);
                 found.splice(MOMENTS, moments.enclosures);
                 for (floor, truncated) in progress.floors.iter_mut().zip(moments.truncated) {

@@ -16,9 +16,12 @@ const LONG_NUMBER: usize = 64;
 
 pub struct Text;
 
-fn has_long_numbers(table: &Table) -> bool {
-    let mut widths = table.columns.iter().map(|column| column.number_widths);
-    widths.any(|(before, after)| before + after > LONG_NUMBER)
+/// A distribution, with a column for each round, is too wide as well.
+fn is_too_wide(table: &Table) -> bool {
+    table.columns.iter().any(|column| {
+        let (before, after) = column.number_widths;
+        before + after > LONG_NUMBER || column.name().group == "distribution"
+    })
 }
 
 impl Layout for Text {
@@ -39,14 +42,14 @@ impl Layout for Text {
     }
 
     fn header(&self, out: &mut dyn Write, table: &Table, _: &Heading) -> io::Result<()> {
-        match has_long_numbers(table) {
+        match is_too_wide(table) {
             true => Ok(()),
             false => writeln!(out, "{}", table.padded_labels(self, GAP).trim_end()),
         }
     }
 
     fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
-        if !has_long_numbers(table) {
+        if !is_too_wide(table) {
             let shown = fields.iter().map(|&field| match field.text {
                 "" => Field { text: "-", ..field },
                 _ => field,

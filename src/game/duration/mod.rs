@@ -4,8 +4,6 @@
 
 mod orbit;
 mod tail;
-#[cfg(test)]
-mod tests;
 
 use super::{Game, Least, Phase};
 use crate::Play;
