@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Output {
-    /// [default: text, or what the extension of FILE implies]
+    /// The format [default: text, or what the extension of FILE implies]
     #[arg(long, value_enum, ignore_case = true, help_heading = "Output")]
     pub format: Option<Format>,
     /// Write to FILE, whole or not at all

@@ -239,11 +239,9 @@ impl<T: Send + Sync + 'static, R: Send + 'static> Run<'_, T, R> {
                 ));
             }
             None => None,
-            Some((error, 1)) => Some(format!(
-                "skipped a point where the law is not valid: {error}"
-            )),
+            Some((error, 1)) => Some(format!("skipped a row where the law is not valid: {error}")),
             Some((error, n)) => Some(format!(
-                "skipped {n} points where the law is not valid, the first {error}"
+                "skipped {n} rows where the law is not valid, the first {error}"
             )),
         };
         let is_cut_short = self.is_cut_short;

@@ -66,7 +66,7 @@ pub fn in_k(typeset: impl Fn(usize) -> Option<String>) -> Option<String> {
         let [a, b, c] = [a, b, c].map(|run| run.parse::<i32>().ok().map(i64::from));
         let (slope, offset) = (b? - a?, a? - (b? - a?) * SAMPLES[0]);
         (c? == slope * SAMPLES[2] + offset).then(|| match (slope, offset) {
-            (1, 0) => "{k}".into(),
+            (1, 0) => "k".into(),
             (1, _) => format!("k{offset:+}"),
             (_, 0) => format!("{slope}k"),
             _ => format!("{slope}k{offset:+}"),
@@ -74,7 +74,7 @@ pub fn in_k(typeset: impl Fn(usize) -> Option<String>) -> Option<String> {
     };
     let merged: Option<String> = a.iter().zip(b).zip(c).map(merge).collect();
     let is_alike = a.len() == b.len() && b.len() == c.len();
-    Some(merged.filter(|_| is_alike)?.replace("{{k}}", "{k}"))
+    merged.filter(|_| is_alike)
 }
 
 fn word(word: &str) -> String {
@@ -162,6 +162,9 @@ fn number(value: &rug::Rational) -> (String, Level) {
 
 fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Level) {
     let right = || y.at_least(Level::Product);
+    if let (Operator::Div, Expr::Neg(x)) = (operator, x) {
+        return (format!("-{}", binary(operator, x, y).0), Level::Sum);
+    }
     match operator {
         Operator::Add => (format!("{} + {}", x.latex(), right()), Level::Sum),
         Operator::Sub => (format!("{} - {}", x.latex(), right()), Level::Sum),
@@ -238,5 +241,49 @@ impl Claim {
             _ => parenthesized(&part.latex()),
         };
         parts.into_iter().map(part).collect::<Vec<_>>().join(sign)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::escape;
+    use crate::Law;
+    use crate::expr::Parser;
+
+    #[test]
+    fn parentheses_keep_the_meaning() {
+        for (text, expected) in [
+            ("a-(b+c)", "a - (b + c)"),
+            ("a*-b", r"a\,(-b)"),
+            ("(a/b)^c", r"\left(\frac{a}{b}\right)^{c}"),
+            ("(1e-30)^2", "(10^{-30})^{2}"),
+            ("2*(1/x)", r"2 \cdot \frac{1}{x}"),
+            ("-1/3", r"-\frac{1}{3}"),
+            ("nl_2(3)^2", r"(\mathrm{nl}_{2}^{(3)})^{2}"),
+            ("diff(x+y, x)*y", r"\left(\frac{d}{dx} (x + y)\right)\,y"),
+        ] {
+            assert_eq!(
+                Parser::new(None).expression(text).unwrap().latex(),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn claims_and_laws() {
+        let claim = Parser::new(None).claim("a <= 1 or b > 1 implies λ = 2");
+        let expected = r"(a \le 1 \;\mathrm{or}\; b > 1) \;\Rightarrow\; \lambda = 2";
+        assert_eq!(claim.unwrap().latex(), expected);
+        let law = Law::parse("pmf(0: 1-t, 2: t)").unwrap();
+        assert_eq!(
+            law.latex(),
+            r"\mathrm{pmf}\left(0\colon 1 - t,\; 2\colon t\right)"
+        );
+    }
+
+    #[test]
+    fn text_stays_text() {
+        let expected = r"{[}\textbackslash{}a\{b\} 5\% \& $\lambda$ $<$ U+2603";
+        assert_eq!(escape("[\\a{b} 5%\n& λ < ☃"), expected);
     }
 }

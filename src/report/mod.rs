@@ -15,6 +15,8 @@ mod row;
 mod status;
 mod style;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod writer;
 

@@ -68,8 +68,9 @@ pub struct Column {
 #[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
-    /// For each kind of line, the column of each of its fields.
-    places: HashMap<String, Vec<Option<usize>>>,
+    /// The names of the latest line, which the next usually shares, and the column of each.
+    names: String,
+    places: Vec<Option<usize>>,
 }
 
 /// A number before its decimal point, and from there on.
@@ -178,14 +179,14 @@ impl Table {
 
     /// The field of `line` in each column, unless it has something that no column is for.
     pub fn arrange<'a>(&mut self, line: &'a Line) -> Option<Vec<Field<'a>>> {
-        if !self.places.contains_key(&line.names) {
+        if self.names != line.names {
             let codes = self.columns.iter().map(|column| column.code.as_str());
             let index: HashMap<_, _> = codes.zip(0..).collect();
-            let places = line.codes().map(|code| index.get(code).copied()).collect();
-            self.places.insert(line.names.clone(), places);
+            self.places = line.codes().map(|code| index.get(code).copied()).collect();
+            self.names.clone_from(&line.names);
         }
         let mut fields = vec![Field::default(); self.columns.len()];
-        for (place, field) in self.places.get(&line.names)?.iter().zip(line.fields()) {
+        for (place, field) in self.places.iter().zip(line.fields()) {
             match place {
                 Some(place) => fields[*place] = field,
                 None if field.text.is_empty() => {}

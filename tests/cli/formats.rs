@@ -146,7 +146,7 @@ fn latex_headers_are_mathematics() {
         ("(c_k^3)^2", r"(c_{k}^{3})^{2}"),
         ("1-(c_2-chi(0))", r"1 - (c_{2} - \chi(0))"),
         ("(-c_2)^2*3", r"(-c_{2})^{2} \cdot 3"),
-        ("c_{k+1}*k", r"c_{k+1} \cdot {k}"),
+        ("c_{k+1}*k", r"c_{k+1} \cdot k"),
     ] {
         let table = output(&format!("eval {typed} --lambda 2 --format latex"));
         assert!(table.contains(&format!("{{${expected}$}}")), "{table}");

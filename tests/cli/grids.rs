@@ -99,7 +99,7 @@ fn points_without_a_law_are_skipped_with_one_note() {
     let run = kjump("outcomes --lambda -1..2:1 --format json").exits(0);
     assert_eq!(run.json()["rows"].as_array().unwrap().len(), 2);
     assert_eq!(run.json()["notes"].as_array().unwrap().len(), 1);
-    assert!(run.stderr.contains("skipped 2 points"), "{}", run.stderr);
+    assert!(run.stderr.contains("skipped 2 rows"), "{}", run.stderr);
 }
 
 #[test]
