@@ -3,7 +3,7 @@
 use crate::{Error, Result, limits};
 
 /// The accuracy to reach, and the limits on the work.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Options {
     pub(crate) digits: usize,

@@ -66,7 +66,7 @@ impl Findings {
 impl Question {
     /// Every `Setting` of the command line is made here.
     pub fn setting(&self, bindings: Vec<Binding>) -> Setting {
-        Setting::new(&self.law, bindings)
+        crate::prove::setting(&self.law, bindings, &self.options)
     }
 
     pub fn place(&self, point: &Point) -> Place {

@@ -3,7 +3,9 @@
 
 mod arguments;
 mod axis;
+mod certificate;
 mod completions;
+mod critical;
 mod duration;
 mod eval;
 mod fixed_points;
@@ -15,9 +17,11 @@ mod output;
 mod plan;
 mod points;
 mod progress;
+mod prove;
 mod runner;
 mod stop;
 mod variables;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -34,10 +38,13 @@ const STACK_BYTES: usize = 16 << 20;
 #[derive(clap::Parser)]
 #[command(name = "kjump", version, after_help = EXIT_CODES)]
 enum Command {
+    Critical(critical::Critical),
     Outcomes(outcomes::Outcomes),
     FixedPoints(fixed_points::FixedPoints),
     #[command(visible_alias = "table")]
     Eval(eval::Eval),
+    Prove(prove::Prove),
+    Verify(verify::Verify),
     Duration(duration::Duration),
     Completions(completions::Completions),
 }
@@ -47,9 +54,12 @@ const EXIT_CODES: &str = "Exit codes: 0 done, 1 refuted, 2 bad input, 3 undecide
 impl Command {
     fn run(self) -> Result<Status> {
         match self {
+            Self::Critical(command) => command.run(),
             Self::Outcomes(command) => command.run(),
             Self::FixedPoints(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Prove(command) => command.run(),
+            Self::Verify(command) => command.run(),
             Self::Duration(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

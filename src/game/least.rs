@@ -46,6 +46,20 @@ impl<T: Enclosure> Game<T> {
         self.descent(&self.chain(&self.floor())).complement()
     }
 
+    /// Whether there are draws, without locating ℓ if a cheap test tells.
+    pub fn phase(&self, effort: Effort) -> Phase {
+        match () {
+            _ if self.is_subcritical() || self.contracts() => Phase::NoDraws,
+            _ if self
+                .deflated_at_centre(&self.chain(&self.centre(effort)))
+                .is_negative() =>
+            {
+                Phase::Draws
+            }
+            _ => self.least(effort).phase,
+        }
+    }
+
     /// Searches on the cheapest tier that separates ℓ from the other fixed points.
     pub fn least(&self, effort: Effort) -> Least<T> {
         let (target, loss) = (self.bits(), self.shift.unknown());

@@ -16,7 +16,7 @@ mod triangle;
 pub use family::{GameFamily, Span};
 pub use fixed_points::Fixed;
 pub use least::{Least, Phase};
-pub use transition::{Kind, LocalTransition, Side};
+pub use transition::{HORIZON, Kind, LocalTransition, Side, boundary};
 pub use triangle::{Chain, Triangle};
 
 use crate::Play;

@@ -7,7 +7,7 @@ use crate::interrupt;
 use crate::solve::{Solution, System};
 
 /// How far the search looks on an unbounded range to which the tail lemma does not apply.
-const HORIZON: f64 = 4096.0;
+pub const HORIZON: u32 = 1000;
 /// Values of the parameter that the search samples.
 const SAMPLES: i32 = 64;
 
@@ -196,7 +196,7 @@ impl GameFamily {
         let tail = self.tail_start().map(f64::from);
         match (span.to.as_ref().map(rug::Rational::to_f64), tail) {
             (None, None) => fractions
-                .map(|u| from + HORIZON.powf(2.0 * u - 1.0))
+                .map(|u| from + f64::from(HORIZON).powf(2.0 * u - 1.0))
                 .collect(),
             (to, _) => {
                 let to = to
@@ -227,7 +227,7 @@ pub fn boundary(mut left: f64, mut right: f64, is_left: impl Fn(f64) -> bool) ->
 
 impl Game<Fast> {
     /// An estimate of whether H'(c) > 1.
-    fn is_steep(&self) -> Option<bool> {
+    pub fn is_steep(&self) -> Option<bool> {
         let q = self.deflated_at_centre(&self.chain(&self.locate_centre().range));
         q.is_known().then(|| q.mid().is_negative())
     }

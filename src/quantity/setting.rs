@@ -41,6 +41,11 @@ impl Setting {
         }
     }
 
+    /// The value of `expr`, if exact arithmetic gives it.
+    pub fn exact(&self, expr: &Expr) -> Option<rug::Rational> {
+        Scene::new(&self.law, &self.bindings, []).exact(expr)
+    }
+
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
         let point = self.point(expressions, options);
         Ok(point.answer(climb(&point, options)?))

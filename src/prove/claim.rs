@@ -1,0 +1,242 @@
+//! Proves or refutes a claim on ranges of its variables.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rug::Rational;
+
+use super::counterexample::Prober;
+use super::search::Search;
+use super::thresholds::Resolver;
+use crate::arith::{Big, Enclosure, Jet, Number, Real};
+use crate::expr::{Binding, Claim, Declaration, Expr, Symbol};
+use crate::game::HORIZON;
+use crate::law::Law;
+use crate::verify::format::{ClaimProof, Exact, Proof, Variable};
+use crate::verify::{Cell, Enclose, Statement};
+use crate::{Error, Left, Options, Result};
+
+/// Ends an undecidable claim within some seconds.
+const DEFAULT_BOXES: u64 = 300_000;
+/// The boxes that are left are reported as at most this many regions.
+const REGIONS: usize = 8;
+
+pub enum Verdict {
+    Proved(Box<ClaimProof>),
+    /// Values of all the variables at which the claim is proved false.
+    Refuted(Vec<Binding>),
+    Undecided(Vec<Left>),
+}
+
+pub fn prove(
+    law: &Law,
+    claim: &Claim,
+    variables: &[Declaration],
+    options: &Options,
+) -> Result<Verdict> {
+    let plain = Statement::new(law, claim, variables, &[])?;
+    let expressions = || {
+        claim
+            .sides()
+            .into_iter()
+            .chain(variables.iter().flat_map(Declaration::expressions))
+    };
+    let terms: BTreeSet<_> = expressions().flat_map(Expr::terms).collect();
+    if terms
+        .iter()
+        .any(|term| matches!(term.symbol, Symbol::Duration(_)))
+    {
+        return Err(Error::input(
+            "proofs have no rule for mean durations; `kjump check` compares them at points",
+        ));
+    }
+    // With several variables, or weights that add up only at its values, the law is taken at them.
+    let reduce = law.variables().len() > 1 || !law.is_normalised();
+    let law = if reduce { &plain.scene.law } else { law };
+    let (mut thresholds, mut proofs) = (Vec::new(), Vec::new());
+    for term in &terms {
+        if let Symbol::Threshold(play) = term.symbol {
+            match Resolver::new(law, &[], options).resolve(term.index, play)? {
+                Ok(proved) => {
+                    thresholds.push(proved.threshold.clone());
+                    proofs.push(Proof::Draws(proved.proof.clone()));
+                }
+                Err(left) => return Ok(Verdict::Undecided(left)),
+            }
+        }
+    }
+    if !terms.is_empty() && !law.is_normalised() {
+        return Err(Error::input(format!(
+            "the weights of {law} must add up to 1 on the whole range"
+        )));
+    }
+    let statement = Statement::new(law, claim, variables, &thresholds)?;
+    let search = Search::new(options, DEFAULT_BOXES);
+    let (cut, mut left) = cut_off(&statement, &search)?;
+    let bounded = match &cut {
+        Some(end) => Statement::new(law, claim, &statement.variables_up_to(end), &thresholds)?,
+        None => statement.clone(),
+    };
+
+    let (prober, cube) = (
+        Prober::new(&bounded, &search),
+        Cell::unit(bounded.ranges().count()),
+    );
+    let mut found = prober.at_corners()?;
+    let rule = Enclose {
+        statement: &bounded,
+        brackets: BTreeMap::new(),
+    };
+    let cover = match found {
+        Some(_) => Err(Vec::new()),
+        None => search.cover(&rule, &cube, usize::MAX, |cell| {
+            found = prober.within(cell);
+            found.is_some()
+        }),
+    };
+    if let (None, Err(cells)) = (&found, &cover) {
+        let regions = regions(cells);
+        for cell in regions.iter().chain(cells.first()).chain(cells.last()) {
+            found = found.or(prober.at_simplest(cell)?);
+        }
+        left.splice(
+            0..0,
+            regions.iter().map(|cell| describe(&bounded, &search, cell)),
+        );
+    }
+    Ok(match (found, cover) {
+        (Some(point), _) => Verdict::Refuted(point),
+        (None, Ok(cover)) if left.is_empty() => Verdict::Proved(Box::new(ClaimProof {
+            law: (!terms.is_empty()).then(|| law.to_string()),
+            claim: claim.to_string(),
+            variables: variables.iter().map(recorded).collect(),
+            assumptions: statement.theorem().assumptions,
+            thresholds: proofs,
+            tail: cut.as_ref().map(Exact::from),
+            cover,
+        })),
+        _ => Verdict::Undecided(left),
+    })
+}
+
+/// Where to cut off the unbounded ranges, if there are any, and what that leaves.
+fn cut_off(statement: &Statement, search: &Search) -> Result<(Option<Rational>, Vec<Left>)> {
+    let unbounded: Vec<_> = statement
+        .ranges()
+        .filter(|range| range.2.is_none())
+        .collect();
+    if unbounded.is_empty() {
+        return Ok((None, Vec::new()));
+    }
+    let mut start = Rational::from(2);
+    let cube = Cell::unit(statement.ranges().count());
+    for (_, from, _) in &unbounded {
+        let ends = enclose(statement, search, &cube, from).rational_ends();
+        let (_, from) =
+            ends.ok_or_else(|| Error::input(format!("the range's start {from} has no bound")))?;
+        start = start.max(from.floor() + 1);
+    }
+    let families = statement.tail_families().map(|(_, families)| families);
+    let tails = families
+        .iter()
+        .flatten()
+        .filter_map(|family| family.tail_start());
+    let start = tails.map(Rational::from).fold(start, Rational::max);
+    if let Some(start) = (0..12_u32)
+        .map(|i| start.clone() << i)
+        .find(|start| statement.holds_from(start))
+    {
+        return Ok((Some(start), Vec::new()));
+    }
+    let end: Rational = if families.is_some() {
+        start * 2
+    } else {
+        start + HORIZON
+    };
+    let left = |(name, ..): &(&crate::expr::Name, _, _)| Left {
+        region: vec![(
+            name.to_string(),
+            [Expr::from(end.clone()).to_string(), Exact::INFINITY.into()],
+        )],
+        reason: "no lemma gives the claim on this unbounded end; prove it on a bounded range"
+            .into(),
+    };
+    Ok((Some(end.clone()), unbounded.iter().map(left).collect()))
+}
+
+/// Encloses an expression in the variables, on a cell.
+fn enclose(statement: &Statement, search: &Search, cell: &Cell, expr: &Expr) -> Big {
+    let bits = cell.resolution().min(256) + 64;
+    let unit: Vec<_> = cell
+        .enclose::<Big>(bits)
+        .into_iter()
+        .map(Jet::constant)
+        .collect();
+    let value = search.checker.with_effort(|effort| {
+        let context = statement.context(bits, effort).on_box();
+        statement.evaluator(&context, &unit)?.evaluate(expr)
+    });
+    value.map_or_else(|_| Big::unknown_at(bits), |jet| jet.coefficient(0))
+}
+
+/// A few boxes that hold all of `cells`, apart along the first axis.
+fn regions(cells: &[Cell]) -> Vec<Cell> {
+    let absorb = |region: &mut Cell, other: &Cell| {
+        for ([lo, hi], [from, to]) in region.sides.iter_mut().zip(&other.sides) {
+            (*lo, *hi) = (from.min(lo).clone(), to.max(hi).clone());
+        }
+    };
+    let mut sorted: Vec<&Cell> = cells.iter().collect();
+    sorted.sort_by(|a, b| a.sides.cmp(&b.sides));
+    let mut regions: Vec<Cell> = Vec::new();
+    for cell in sorted {
+        let full = regions.len() == REGIONS;
+        let touches = |region: &Cell| {
+            region
+                .sides
+                .first()
+                .zip(cell.sides.first())
+                .is_none_or(|(a, b)| b[0] <= a[1])
+        };
+        match regions.last_mut() {
+            Some(region) if full || touches(region) => absorb(region, cell),
+            _ => regions.push(cell.clone()),
+        }
+    }
+    regions
+}
+
+fn describe(statement: &Statement, search: &Search, cell: &Cell) -> Left {
+    let digits = 4 + cell.resolution().min(256) as usize * 3 / 10;
+    let side = |(name, ..): (&crate::expr::Name, _, _)| {
+        let range = Number::new(
+            enclose(statement, search, cell, &Expr::Variable(name.clone())),
+            digits,
+        );
+        (name.to_string(), [range.lo(), range.hi()])
+    };
+    let cause = "the two sides may touch here, or a term may have a pole or a kink";
+    let reason = match search.budget.exhausted() {
+        Some(reason @ crate::solve::Reason::Interrupted) => reason.to_string(),
+        Some(reason) => format!("{cause}: {reason}"),
+        None => format!("{cause}; --max-bits may help"),
+    };
+    Left {
+        region: statement.ranges().map(side).collect(),
+        reason,
+    }
+}
+
+fn recorded(variable: &Declaration) -> Variable {
+    let name = variable.name().to_string();
+    match variable {
+        Declaration::Value(binding) => Variable::Value {
+            name,
+            value: binding.value.to_string(),
+        },
+        Declaration::Range { from, to, .. } => Variable::Range {
+            name,
+            from: from.to_string(),
+            to: to.as_ref().map_or(Exact::INFINITY.into(), Expr::to_string),
+        },
+    }
+}

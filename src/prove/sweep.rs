@@ -1,0 +1,323 @@
+//! Divides a range of the parameter into segments, each with a rule that settles its draws.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rug::{Complete, Rational};
+
+use super::search::Search;
+use crate::Result;
+use crate::arith::decimal::simplest_between;
+use crate::arith::{Big, Enclosure, Fast, Real};
+use crate::game::{GameFamily, Kind, LocalTransition, Phase, Side, boundary};
+use crate::verify::format::{Exact, SegmentRule};
+use crate::verify::{Bracketed, Cell, Region, Simple, Trial};
+
+/// Halvings of the range after which a piece is left.
+const MAX_DEPTH: usize = 80;
+/// Trials for the cover of one piece without draws. Beyond it, halving the piece is cheaper.
+const CLEAR_LIMIT: usize = 400;
+/// Up to this k, looking for a witness costs less than the splits that it saves.
+const CHEAP_K: usize = 16;
+
+pub type Piece = [Rational; 2];
+
+pub struct Sweep<'a> {
+    pub(super) family: &'a GameFamily,
+    pub(super) search: &'a Search,
+    /// The relative accuracy that brackets need, in bits.
+    pub(super) bracket_bits: u32,
+    /// A limit that the user has set.
+    pub(super) max_bits: Option<u32>,
+    phases: BTreeMap<Rational, Phase>,
+    /// Solutions for which no proof was found, once for each attempt.
+    failures: Vec<LocalTransition>,
+    pub segments: Vec<(Piece, SegmentRule)>,
+    pub transitions: Vec<LocalTransition>,
+    pub left: Vec<Piece>,
+}
+
+/// The point at `share` of the way from `from` to `to`, or a short decimal close to it.
+pub fn part_way(from: &Rational, to: &Rational, share: f64) -> Rational {
+    let at =
+        |share: f64| from + (to - from).complete() * Rational::from_f64(share).unwrap_or_default();
+    let mut ends = [at(0.9 * share), at((1.1 * share).min(1.0))];
+    ends.sort();
+    simplest_between(&ends[0], &ends[1])
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(
+        family: &'a GameFamily,
+        search: &'a Search,
+        bracket_bits: u32,
+        max_bits: Option<u32>,
+    ) -> Self {
+        let (phases, failures, segments, transitions, left) = Default::default();
+        Self {
+            family,
+            search,
+            bracket_bits,
+            max_bits,
+            phases,
+            failures,
+            segments,
+            transitions,
+            left,
+        }
+    }
+
+    /// Works breadth first, so that a hopeless end cannot use up the budget before the rest is done.
+    pub fn run(&mut self, range: Piece) -> Result<()> {
+        let mut queue = VecDeque::from([(range, 0)]);
+        while let Some((piece, depth)) = queue.pop_front() {
+            let [from, to] = piece.clone();
+            if from >= to {
+                continue;
+            }
+            if depth > MAX_DEPTH || self.search.budget.exhausted().is_some() {
+                self.left.push(piece);
+                continue;
+            }
+            let rest = match self.settle(&piece)? {
+                Some(([start, end], rule)) => {
+                    self.segments.push(([start.clone(), end.clone()], rule));
+                    [[from, start], [end, to]]
+                }
+                None => {
+                    // A cut must not fall on a transition, which may well be a simple number.
+                    let cut = part_way(&from, &to, 0.5);
+                    let cut = if self.phase(&cut) == Phase::Unknown {
+                        part_way(&from, &to, 0.3)
+                    } else {
+                        cut
+                    };
+                    [[from, cut.clone()], [cut, to]]
+                }
+            };
+            queue.extend(rest.map(|piece| (piece, depth + 1)));
+        }
+        self.segments.sort_by(|a, b| a.0.cmp(&b.0));
+        self.transitions
+            .sort_by(|a, b| a.t().estimate().total_cmp(&b.t().estimate()));
+        self.left.sort();
+        Ok(())
+    }
+
+    /// A segment within `piece`: all of it, unless it is that of a transition.
+    fn settle(&mut self, piece: &Piece) -> Result<Option<(Piece, SegmentRule)>> {
+        let cell = Cell::new([piece.clone()]);
+        let middle = &cell.middle()[0];
+        let values = [(
+            self.family.parameter.clone(),
+            Big::around(middle, cell.resolution() + 128),
+        )];
+        if !self.family.law.check(&values, values[0].1.bits())? {
+            return Ok(None);
+        }
+        let phases = [&piece[0], middle, &piece[1]].map(|t| self.phase(t));
+        let rule = match (
+            phases.contains(&Phase::NoDraws),
+            phases.contains(&Phase::Draws),
+        ) {
+            (true, true) if phases[0] != phases[2] => return Ok(self.transition(piece, phases[0])),
+            (true, false) => self.without_draws(piece, &cell),
+            (false, true) => self.with_draws(piece, &cell),
+            _ => None,
+        };
+        Ok(rule.map(|rule| (piece.clone(), rule)))
+    }
+
+    /// Whether there are draws at `t`. It only steers the search.
+    fn phase(&mut self, t: &Rational) -> Phase {
+        if let Some(phase) = self.phases.get(t) {
+            return *phase;
+        }
+        let mut phase = self.phase_on(&Fast::from_rational(t, 53));
+        let precise = Big::around(t, 256);
+        if phase == Phase::Unknown && self.family.is_valid(&precise) {
+            self.search.budget.spend(20, precise.bits());
+            phase = self.phase_on(&precise);
+        }
+        self.phases.insert(t.clone(), phase);
+        phase
+    }
+
+    fn phase_on<T: Enclosure>(&self, t: &T) -> Phase {
+        self.search.budget.spend(4, 53);
+        self.search
+            .checker
+            .with_effort(|effort| self.family.at(t).phase(effort))
+    }
+
+    fn holds(&self, rule: Simple, cell: &Cell) -> bool {
+        matches!(
+            self.search.trial(&(self.family, rule), cell),
+            Trial::Holds(())
+        )
+    }
+
+    /// Whether `finite` or `contraction` applies at `t` with some room.
+    pub(super) fn is_calm(&self, t: f64, room: f64) -> bool {
+        let game = self.family.at(&Fast::point(t));
+        game.mean().estimate() < 1.0 - room || game.contraction_slack().estimate() > room
+    }
+
+    fn without_draws(&self, piece: &Piece, cell: &Cell) -> Option<SegmentRule> {
+        if self.holds(Simple::Finite, cell) {
+            return Some(SegmentRule::Finite {});
+        }
+        if self.holds(Simple::Contraction, cell) {
+            return Some(SegmentRule::Contraction {});
+        }
+        // Those two cost O(k), and a cover O(k²) a box. Nor can a cover reach down to H(0) = 0.
+        let calm = [&piece[0], &cell.middle()[0], &piece[1]]
+            .iter()
+            .all(|t| self.is_calm(t.to_f64(), 0.05));
+        let floor = self.family.at(&cell.enclose::<Fast>(53)[0]).floor();
+        if calm || !floor.is_positive() {
+            return None;
+        }
+        let region = Region::quiet(self.family, [0.into(), 1.into()], piece.clone());
+        self.search
+            .region(&region, CLEAR_LIMIT)
+            .map(|cover| SegmentRule::Clear { cover })
+    }
+
+    fn with_draws(&self, piece: &Piece, cell: &Cell) -> Option<SegmentRule> {
+        match self
+            .search
+            .trial(&Region::steep(self.family, piece.clone()), cell)
+        {
+            Trial::Holds(_) => return Some(SegmentRule::Steep {}),
+            Trial::Split(_) if self.family.k > CHEAP_K => return None,
+            _ => {}
+        }
+        let middle = &cell.middle()[0];
+        let x = match cell.resolution() < 30 {
+            true => self.witness(&Fast::from_rational(middle, 53)),
+            false => self.witness(&Big::around(middle, 256)),
+        }?;
+        self.holds(Simple::Witness(x.clone()), cell)
+            .then(|| SegmentRule::Witness { x: Exact::from(&x) })
+    }
+
+    /// A short decimal between ℓ and c at which H dips well below the diagonal.
+    fn witness<T: Enclosure>(&self, t: &T) -> Option<Rational> {
+        self.search.budget.spend(8, t.bits());
+        let game = self.family.at(t);
+        let (least, centre) = self
+            .search
+            .checker
+            .with_effort(|e| (game.least(e), game.centre(e)));
+        let (low, length) = (least.loss.mid(), centre.div(&least.loss).ln().mid());
+        let at = |share: f64| low.mul(&length.mul(&t.float(share)).exp()).mid();
+        let dip = |share: f64| game.h(&at(share)).div(&at(share)).ln().estimate();
+        let mut best = (0.0, 0.0);
+        for share in (1..48).map(|i| 0.5_f64.powi(i)) {
+            match dip(share) {
+                dip if dip < best.1 => best = (share, dip),
+                _ if best.1 < 0.0 => break,
+                _ => {}
+            }
+        }
+        let end = |share: f64| at(share).to_big().rational_ends().map(|ends| ends.0);
+        let usable = best.1 < 0.0 && low.log_magnitude() > -1e6;
+        usable.then(|| Some(simplest_between(&end(0.95 * best.0)?, &end(1.05 * best.0)?)))?
+    }
+
+    /// The segment of some transition in `piece`, whose ends differ.
+    fn transition(&mut self, piece: &Piece, first: Phase) -> Option<(Piece, SegmentRule)> {
+        let (from, to) = (piece[0].to_f64(), piece[1].to_f64());
+        // H'(c) = 1 is cheap to locate, and usually the answer.
+        let steep = |t: f64| self.family.at(&Fast::point(t)).is_steep();
+        let start = steep(from);
+        let guess = (start != steep(to)).then(|| boundary(from, to, |t| steep(t) == start));
+        let continuous = guess.and_then(|t| self.family.solve_near(Kind::Continuous, t));
+        if let Some(segment) = continuous.and_then(|solution| self.attempt(piece, solution)) {
+            return Some(segment);
+        }
+        let t = boundary(from, to, |t| self.phase_on(&Fast::point(t)) == first);
+        let past = (to - from) * 1e-7 * if first == Phase::Draws { -1.0 } else { 1.0 };
+        let t = Fast::point(t + past);
+        let loss = self
+            .search
+            .checker
+            .with_effort(|effort| self.family.at(&t).least(effort).loss);
+        [Kind::Jump, Kind::Continuous].into_iter().find_map(|kind| {
+            self.attempt(piece, LocalTransition::near(self.family, kind, &loss, &t)?)
+        })
+    }
+
+    fn attempt(
+        &mut self,
+        piece: &Piece,
+        mut solution: LocalTransition,
+    ) -> Option<(Piece, SegmentRule)> {
+        let is_same = |other: &&LocalTransition| other.t().intersect(solution.t()).is_some();
+        if self.failures.iter().filter(is_same).count() >= 3 {
+            return None;
+        }
+        let segment = match solution.kind {
+            Kind::Continuous => self.slope_route(piece, &mut solution),
+            Kind::Jump => self.jump(piece, &mut solution),
+        };
+        (if segment.is_some() {
+            &mut self.transitions
+        } else {
+            &mut self.failures
+        })
+        .push(solution);
+        segment
+    }
+
+    /// A bracket around `solution` with a relative width near 2⁻ᵇⁱᵗˢ, and `piece` as its segment.
+    pub(super) fn bracket(
+        &self,
+        piece: &Piece,
+        solution: &mut LocalTransition,
+        bits: u32,
+    ) -> Option<Bracketed<'a>> {
+        let bits = bits.min(
+            self.max_bits
+                .map_or(u32::MAX, |limit| limit.saturating_sub(48).max(16)),
+        );
+        solution.refine(self.family, bits + 48);
+        let (lo, hi) = solution.t().rational_ends()?;
+        let room = ((&hi - &lo).complete() * 16_u32)
+            .max((hi.clone().abs() + lo.clone().abs()) >> (bits + 4));
+        let (near, far) = (&room, &(room.clone() * 2_u32));
+        let a = simplest_between(&(&lo - far).complete(), &(lo - near));
+        let b = simplest_between(&(&hi + near).complete(), &(hi + far));
+        (piece[0] < a && b < piece[1]).then(|| Bracketed {
+            family: self.family,
+            draws: solution.draws,
+            segment: piece.clone(),
+            bracket: [a, b],
+        })
+    }
+}
+
+impl Bracketed<'_> {
+    /// The indices, in `segment` and `bracket`, of the quiet end and the far end.
+    pub(super) fn quiet_and_far(&self) -> [usize; 2] {
+        if self.draws == Side::Above {
+            [0, 1]
+        } else {
+            [1, 0]
+        }
+    }
+
+    /// Moves one end of the segment to `share` of its distance from the bracket.
+    pub(super) fn shrink(&mut self, end: usize, share: f64) {
+        self.segment[end] = part_way(&self.bracket[end], &self.segment[end], share);
+    }
+
+    /// Moves the ends of the segment off points at which the law is not valid.
+    pub(super) fn leave_invalid_ends(&mut self) {
+        for end in [0, 1] {
+            if !self.family.is_valid(&Big::around(&self.segment[end], 128)) {
+                self.shrink(end, 0.5);
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Gives `ncrit_k` and `mcrit_k` their values, by proving that the law has exactly one transition.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use super::TransitionQuestion;
+use crate::arith::{Big, Enclosure};
+use crate::expr::Binding;
+use crate::game::{GameFamily, LocalTransition};
+use crate::law::Law;
+use crate::quantity::{Scene, Setting, Thresholds};
+use crate::verify::Threshold;
+use crate::verify::format::{DrawsProof, Exact, SegmentRule};
+use crate::{Error, Left, Options, Play, Result};
+
+/// The one transition of a law.
+pub struct Proved {
+    pub threshold: Threshold,
+    pub proof: DrawsProof,
+    family: GameFamily,
+    solution: LocalTransition,
+    /// Its enclosures so far, by precision. Each is refined afresh, so that none depends on which
+    /// thread asked first.
+    refined: Mutex<HashMap<u32, Big>>,
+}
+
+type Outcome = Result<std::result::Result<Arc<Proved>, Vec<Left>>>;
+type Key = (Law, usize, Play, Options);
+
+/// Every row of a table may ask for the same threshold.
+static OUTCOMES: LazyLock<Mutex<HashMap<Key, Outcome>>> = LazyLock::new(Mutex::default);
+
+/// Looks `key` up, or else computes. No lock is held meanwhile, as the work is parallel itself.
+fn cached<K: std::hash::Hash + Eq, V: Clone>(
+    cache: &Mutex<HashMap<K, V>>,
+    key: K,
+    compute: impl FnOnce() -> V,
+) -> V {
+    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = lock().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let value = compute();
+        lock().insert(key, value.clone());
+        value
+    })
+}
+
+/// A setting in which thresholds have values.
+pub fn setting(law: &Law, bindings: Vec<Binding>, options: &Options) -> Setting {
+    let resolver = Resolver::new(law, &bindings, options);
+    Setting::new(law, bindings).with_thresholds(Some(Arc::new(resolver)))
+}
+
+pub struct Resolver {
+    law: Law,
+    options: Options,
+}
+
+impl Resolver {
+    /// If the law has several variables, those with exact values are not its parameter.
+    pub fn new(law: &Law, bindings: &[Binding], options: &Options) -> Self {
+        let several = !bindings.is_empty() && law.variables().len() > 1;
+        let law = if several {
+            Scene::new(law, bindings, []).fixed_law
+        } else {
+            law.clone()
+        };
+        Self {
+            law,
+            options: *options,
+        }
+    }
+
+    /// The inner error says what is left of the proof.
+    pub fn resolve(&self, k: usize, play: Play) -> Outcome {
+        cached(&OUTCOMES, (self.law.clone(), k, play, self.options), || {
+            let name = if play == Play::Normal {
+                "ncrit"
+            } else {
+                "mcrit"
+            };
+            self.prove(k, play)
+                .map_err(|error| error.within(format!("{name}_{k}")))
+        })
+    }
+
+    fn prove(&self, k: usize, play: Play) -> Outcome {
+        let question = TransitionQuestion::new(
+            &self.law,
+            k,
+            play,
+            &[],
+            &Setting::new(&self.law, Vec::new()),
+        )?;
+        // Claims see only the bracket. Values are refined apart from it, to any number of digits.
+        let answer = question.global(
+            &self
+                .options
+                .digits(self.options.digits.clamp(30, 300) as u64)?,
+            true,
+        )?;
+        let Some(proof) = answer.value.proof else {
+            return Ok(Err(answer.left));
+        };
+        let brackets = proof
+            .segments
+            .iter()
+            .filter_map(|segment| match &segment.rule {
+                SegmentRule::Continuous { bracket, .. } | SegmentRule::Jump { bracket, .. } => {
+                    Some(bracket)
+                }
+                _ => None,
+            });
+        let ([solution], [bracket]) = (
+            &answer.value.solutions[..],
+            &brackets.collect::<Vec<_>>()[..],
+        ) else {
+            let (law, count) = (&self.law, answer.value.solutions.len());
+            return Err(Error::input(format!(
+                "{law} has {count} transitions, not one; `kjump critical` lists them"
+            )));
+        };
+        let (family, solution) = (question.family, solution.clone());
+        let threshold = Threshold {
+            parameter: family.parameter.clone(),
+            k,
+            play,
+            span: question.span,
+            kind: solution.kind,
+            draws: solution.draws,
+            bracket: Exact::pair(bracket)?,
+        };
+        Ok(Ok(Arc::new(Proved {
+            threshold,
+            proof,
+            family,
+            solution,
+            refined: Mutex::default(),
+        })))
+    }
+}
+
+impl Thresholds for Resolver {
+    fn enclose(&self, k: usize, play: Play, bits: u32) -> Result<Big> {
+        let Ok(proved) = self.resolve(k, play)? else {
+            return Ok(Big::unknown_at(bits));
+        };
+        Ok(cached(&proved.refined, bits, || {
+            let mut solution = proved.solution.clone();
+            solution.refine(&proved.family, bits + 32);
+            solution.t().convert(bits.max(128))
+        }))
+    }
+
+    fn left(&self, k: usize, play: Play) -> Vec<Left> {
+        self.resolve(k, play)
+            .ok()
+            .and_then(std::result::Result::err)
+            .unwrap_or_default()
+    }
+}
