@@ -1,0 +1,59 @@
+"""Proofs of where a game has draws."""
+
+from itertools import pairwise
+
+from . import limits
+from .family import read_family
+from .game import Model
+from .reading import Value
+from .segments import Segment, read_end
+from .syntax import read_name
+from .theorem import Theorem, read_labels
+
+
+class DrawsProof:
+    def __init__(self, source: Value) -> None:
+        source["theorem"].one_of("draws")
+        keys = ("theorem", "law", "parameter", "k", "game", "from", "to", "segments", "assumptions")
+        source.only(*keys)
+        read_labels(source)
+        family = source["law"].read(read_family)
+        self.parameter = source["parameter"].read(read_name)
+        misere = source["game"].one_of("normal", "misere") == "misere"
+        self.model = Model(family, source["k"].integer(1, limits.JUMP_LENGTH), misere)
+        self.start, self.end = source["from"].number(), read_end(source["to"])
+        source.require(family.names == [self.parameter], "the law's variable must be the parameter")
+
+        self.theorem = Theorem(assumptions=family.assumptions)
+        segments = [Segment(item, self.model, self.theorem) for item in source["segments"].items()]
+        source.require(bool(segments), "there is no segment")
+        source.require(segments[0].start == self.start, "the segments do not start at `from`")
+        source.require(segments[-1].end == self.end, "the segments do not end at `to`")
+        for before, after in pairwise(segments):
+            after.source.require(before.end == after.start, "it does not meet the one before it")
+            agree = before.draws_at_ends()[1] == after.draws_at_ends()[0]
+            after.source.require(agree, "it disagrees on draws with the one before it")
+        self.transitions = [segment.transition for segment in segments if segment.transition]
+        self.theorem.lines = self._words(source, segments[0].draws_at_ends()[0])
+
+    def _words(self, source: Value, draws: bool) -> list[str]:
+        t, game = self.parameter, "misere" if self.model.misere else "normal"
+        lines = [
+            f"For {source['law'].shown()}, wherever it is a valid law, "
+            f"the {self.model.k}-jump {game} game has"
+        ]
+        left, places = f"{source['from'].shown()} <=", []
+        for n, transition in enumerate(self.transitions, 1):
+            name = f"{t}*" + (str(n) if len(self.transitions) > 1 else "")
+            # The transition itself has draws exactly if it is a jump.
+            closed = draws == transition.jump
+            lines.append(_stretch(draws, f"{left} {t} {'<=' if closed else '<'} {name}"))
+            kind = "a jump" if transition.jump else "a continuous transition"
+            places.append(f"  where {name}, {kind}, lies in {transition.shown}")
+            left, draws = f"{name} {'<' if closed else '<='}", not draws
+        right = "< inf" if self.end is None else f"<= {source['to'].shown()}"
+        return [*lines, _stretch(draws, f"{left} {t} {right}"), *places]
+
+
+def _stretch(draws: bool, where: str) -> str:
+    return f"  {'draws' if draws else 'no draws'} for {where}"

@@ -1,0 +1,232 @@
+"""The rule `enclose`, on a leaf and on a tail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from flint import arb, ctx, fmpq
+
+from .boxes import (
+    Box,
+    Doubt,
+    Enclosure,
+    Field,
+    Range,
+    Refuted,
+    enclosures,
+    middle,
+    narrowness,
+    show,
+    working_precision,
+)
+from .draws import DrawsProof
+from .errors import Rejected, Undecided
+from .fields import tail_holds
+from .forms import Form, Play, is_outcome, plays_in
+from .interval import EVERYTHING, NIL, ONE, ZERO, Interval
+from .jet import Jet
+from .least import draw_sign, narrowed, show_at_least, show_at_most
+from .roots import centre
+from .scene import PROBABILITY, Knowledge, Scene, Setting
+from .signs import Facts, comparisons, difference, reduced
+from .tree import QUANTITIES, Node, variable
+
+Hints = Mapping[Play, Range]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`tree` is the claim with each variable that has a value replaced, outside every `diff`."""
+
+    tree: Node
+    setting: Setting
+    values: Mapping[str, Node]
+    thresholds: Mapping[Play, DrawsProof]
+
+    @cached_property
+    def expressions(self) -> list[Node]:
+        ends = (end for v in self.setting.variables for end in (v.start, v.end) if end)
+        return [self.tree, *ends]
+
+    @cached_property
+    def uses_law(self) -> bool:
+        return any(node.mentions(QUANTITIES) for node in self.expressions)
+
+    @cached_property
+    def plays(self) -> list[Play]:
+        return plays_in(self.expressions)
+
+    @cached_property
+    def literal_bits(self) -> int:
+        """The precision that it may take to tell the claim's numbers from others."""
+        numbers = (n.number for node in self.expressions for n in node.walk())
+        return max((x.height_bits() for x in numbers if x is not None), default=0)
+
+    def laws_on(self, box: Box, within: Box | None = None) -> Box:
+        """The ranges of the law's variables on a box of the cover."""
+        return Scene.on(self.setting, Knowledge(within), box, 0, only_law=True).law_box
+
+    def check_leaf(self, box: Box, hints: Hints) -> None:
+        bits, laws = self.literal_bits, None
+        if self.uses_law:
+            with ctx.workprec(working_precision(bits + 2 * narrowness(box))):
+                laws, at_middle = self.laws_on(box), self.laws_on(middle(box))
+            model = self.setting.model(Play(1, any(play.misere for play in self.plays)))
+            model.family.show_valid(at_middle)
+            bits += model.scale_bits(at_middle)
+            for play, (lo, hi) in hints.items():
+                self._confirm(play, laws, lo, hi, bits)
+        show(lambda part: self._test(part, laws, hints), box, bits)
+
+    def _confirm(self, play: Play, laws: Box, lo: fmpq, hi: fmpq, bits: int) -> None:
+        model = self.setting.model(play)
+        try:
+            with ctx.workprec(working_precision(bits + narrowness(((lo, hi),)))):
+                show_at_most(model, laws, hi)
+                show_at_least(model, laws, lo)
+        except Undecided as error:
+            name = f"{play.loss().kind}_{play.k}"
+            raise Rejected(f"the bracket of the least fixed point {name}: {error}") from None
+
+    def _facts(
+        self, ranges: Mapping[str, tuple[fmpq, fmpq | None]]
+    ) -> tuple[Facts, list[tuple[Node, Node]]]:
+        """The facts 3 and 5, and the differences that fact 5 adds to the comparisons."""
+        facts, distances = Facts(self.tree, self.plays), []
+        for play, proof in self.thresholds.items():
+            if play in self.plays and proof.parameter in ranges:
+                lo, hi = ranges[proof.parameter]
+                if proof.start <= lo and (proof.end is None or hi is not None and hi <= proof.end):
+                    distances.append(
+                        (variable(proof.parameter).replaced(self.values), play.threshold())
+                    )
+                    facts.link(play, difference(*distances[-1]), proof.transitions[0])
+        return facts, distances
+
+    def _test(self, box: Box, laws: Box | None, hints: Hints) -> Doubt:
+        known = Knowledge(least={play: Interval.between(*ends) for play, ends in hints.items()})
+        doubt, verdict = [NIL] * len(box), None
+        with suppress(Undecided):
+            if self.uses_law and self.setting.family:
+                known.box = self.laws_on(box, laws)
+                if self.setting.family.validity(known.box) is False:
+                    return None
+            for facts, share in self._learn(box, known):
+                doubt, verdict = share or doubt, facts.verdict()
+                if verdict is not None:
+                    break
+        if verdict is False:
+            raise Refuted("it is false at some point")
+        return None if verdict else doubt if any(share > 0 for share in doubt) else ()
+
+    def _learn(self, box: Box, known: Knowledge) -> Iterator[tuple[Facts, list[arb]]]:
+        """The facts on a box as they grow, the cheap ones first."""
+        names = self.setting.family.names if self.setting.family else ()
+        ranges = dict(zip(names, known.box or (), strict=False))
+        facts, distances = self._facts(ranges)
+        facts.unbounded = set(comparisons(self.tree))
+        yield facts, []
+        for pair in distances:
+            yield from self._enclose(facts, [pair], known, box)
+        for play in self.plays:
+            self._learn_game(facts, play, known)
+            yield facts, []
+        scene = Scene.on(self.setting, known, box, 0)
+        bounded = [node for node in comparisons(self.tree) if _is_bounded(scene, node)]
+        facts.unbounded -= set(bounded)
+        yield facts, []
+        yield from self._enclose(facts, [(n.args[0], n.args[1]) for n in bounded], known, box)
+
+    def _learn_game(self, facts: Facts, play: Play, known: Knowledge) -> None:
+        model, laws = self.setting.model(play), known.box or ()
+        signs = facts.draw_signs(play)
+        sign = signs[0] if len(signs) == 1 else draw_sign(model, laws)
+        if sign == 0:
+            known.quiet.add(play)
+        else:
+            known.least[play] = narrowed(model, laws, known.least.get(play, PROBABILITY))
+            if (centre(model, laws) - known.least[play]).positive():
+                sign = 1
+        if sign is not None:
+            facts.learn_draws(play, sign)
+
+    def _enclose(
+        self, facts: Facts, pairs: Sequence[tuple[Node, Node]], known: Knowledge, box: Box
+    ) -> Iterator[tuple[Facts, list[arb]]]:
+        """The facts 1 and 4, for each difference in turn until all have a sign."""
+        queue = []
+        for pair in pairs:
+            sign, form = reduced(difference(*pair), frozenset(known.quiet))
+            if form.constant() is None:
+                queue.append((pair, sign, enclosures(self._field(form, known), box)))
+        while queue:
+            pair, sign, refinements = queue.pop(0)
+            found = next(refinements, None)
+            if found is not None:
+                signs = found.value.signs() & self._face_signs(pair, found, box)
+                facts.learn(difference(*pair), {sign * each for each in signs})
+                yield facts, found.doubt(box)
+                if len(signs) > 1:
+                    queue.append((pair, sign, refinements))
+
+    def _field(self, form: Form, known: Knowledge) -> Field:
+        tight = form.for_enclosing()
+
+        def field(box: Box, order: int) -> Jet:
+            return Scene.on(self.setting, known, box, order).form(tight)
+
+        return field
+
+    def _face_signs(self, pair: tuple[Node, Node], found: Enclosure, box: Box) -> set[int]:
+        signs = {-1, 0, 1}
+        ranging = [v for v in self.setting.variables if v.end]
+        for v, (lo, hi), slope in zip(ranging, box, found.gradient, strict=False):
+            for touches, end, inwards in ((lo == 0, v.start, slope), (hi == 1, v.end, -slope)):
+                if touches and end and inwards.side():
+                    put = {v.name: end.replaced(self.values)}
+                    if not difference(*(side.replaced(put) for side in pair)).terms:
+                        signs &= {0} | inwards.signs()
+        return signs
+
+    def check_tail(self, name: str, start: fmpq) -> None:
+        facts, distances = self._facts({name: (start, None)})
+        with ctx.workprec(working_precision(self.literal_bits + self._bracket_bits())):
+            small = (1 - arb(start)).exp()
+            bounds = {variable(name): Interval(arb(start), EVERYTHING.hi)}
+            for play in plays_in([self.tree]):
+                if not tail_holds(play.k, start):
+                    raise Rejected(f"the tail lemma does not apply yet for k = {play.k}")
+                facts.learn_draws(play, 1)
+                bounds[play.loss()] = Interval(NIL, small)
+                bounds[play.draw()] = Interval(1 - 1 / arb(start) - small, ONE.hi)
+            for pair in [*distances, *(node.args for node in comparisons(self.tree))]:
+                form = reduced(difference(*pair))[1]
+                facts.learn(form, self._tail_signs(form, bounds))
+        if not facts.verdict():
+            raise Rejected("it does not follow from the tail lemma")
+
+    def _bracket_bits(self) -> int:
+        return narrowness(tuple(self.setting.brackets.values()))
+
+    def _tail_signs(self, form: Form, bounds: Mapping[Node, Interval]) -> frozenset[int]:
+        constants = Scene.on(replace(self.setting, variables=()), Knowledge(), (), 0)
+        total = ZERO
+        for piece, factor in form.terms:
+            value = bounds.get(piece, EVERYTHING)
+            if not piece.variables() and not piece.mentions(QUANTITIES):
+                with suppress(Undecided):
+                    value = constants(piece).value
+            total += value * Interval.of(factor)
+        # The bounds on probabilities are strict.
+        strict = total.side() and any(is_outcome(piece) for piece, _ in form.terms)
+        return total.signs() - {0} if strict else total.signs()
+
+
+def _is_bounded(scene: Scene, comparison: Node) -> bool:
+    try:
+        return all(scene(side).value.finite() for side in comparison.args)
+    except Undecided:
+        return False

@@ -1,0 +1,129 @@
+"""The functions of one game, on jets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from flint import ctx
+
+from .boxes import Box, middle, variables
+from .errors import Undecided
+from .family import Family
+from .interval import ZERO, Interval
+from .jet import Jet, Shape, total
+from .laws import Law
+
+_MOST_SCALE_BITS = 1 << 13
+
+
+class Game:
+    def __init__(self, law: Law, k: int, misere: bool) -> None:
+        self.law, self.k, self.misere = law, k, misere
+        self.shift = law.childless if misere else law.shape.constant(ZERO)
+
+    def unshifted(self, y: Jet) -> Jet:
+        """G(y) - s."""
+        return self.law.excess(y) if self.misere else self.law.value(y)
+
+    def log_unshifted(self, y: Jet) -> Jet:
+        return self.law.log_excess(y) if self.misere else self.law.log_value(y)
+
+    def floor(self) -> Jet:
+        """H(0)."""
+        return self.unshifted(self.shift)
+
+    def log_floor(self) -> Jet:
+        return self.log_unshifted(self.shift)
+
+    def chain(self, x: Jet, length: int, clamp: bool = False) -> list[Jet]:
+        """F_0(x), ..., F_length(x). With `clamp`, negative arguments of G are raised to 0."""
+        row = [x.like(1)]
+        for _ in range(length):
+            argument = row[-1] - x
+            row.append(self.law.value(argument.clamped() if clamp else argument))
+        return row
+
+    def last_argument(self, x: Jet, clamp: bool = False) -> Jet:
+        """F_{k-1}(x) - x, at which G is F(x)."""
+        argument = self.chain(x, self.k - 1, clamp)[-1] - x
+        return argument.clamped() if clamp else argument
+
+    def lead(self, x: Jet) -> Jet:
+        """F(x) - x - s, continued past its domain. It has the sign of c - x for every x ≥ 0."""
+        return self.unshifted(self.last_argument(x, clamp=True)) - x
+
+    def nested(self, row: Sequence[Jet], gap: Jet) -> Jet:
+        """g_i or γ_i at the row, by the triangle. `gap` encloses row[0] - row[1].
+
+        The gap is carried as an increment of G, since the entries may be much closer than their
+        enclosures are wide.
+        """
+        shift = self.shift.lifted(gap.shape)
+        while len(row) > 2:
+            drop = row[-1] - shift
+            arguments = [entry - drop for entry in row[:-1]]
+            row = [self.law.value(argument) for argument in arguments]
+            gap = self.law.increment(arguments[1], gap).meet(row[0] - row[1])
+        return gap
+
+    def gap(self, x: Jet) -> Jet:
+        """The y with H(x) = G(s + y) - s."""
+        row = self.chain(x, self.k)
+        return self.nested(row, self.law.increment(1 - x, x).meet(row[0] - row[1]))
+
+    def h(self, x: Jet) -> Jet:
+        return self.unshifted(self.gap(x) + self.shift.lifted(x.shape))
+
+    def rise(self, x: Jet) -> Jet:
+        """H(x) - H(0)."""
+        return self.law.increment(self.shift, self.gap(x))
+
+    def log_h(self, z: Jet) -> Jet:
+        """log H(e^z)."""
+        return self.log_unshifted(self.gap(z.exp()) + self.shift)
+
+    def q(self, centre: Jet) -> Jet:
+        """1 - Σ bₙ."""
+        row = self.chain(centre, self.k - 1) + [centre + self.shift]
+        products = [centre.like(1)]
+        for j in range(self.k, 0, -1):
+            products.append(products[-1] * self.law.slope(row[j - 1] - centre, row[j]))
+        q, terms = products[0], [products[0]]
+        for n in range(1, self.k + 1):
+            term = products[n]
+            for j in range(1, n):
+                term -= terms[j] * products[n - j]
+            terms.append(term)
+            q -= term
+        return q
+
+
+@dataclass(frozen=True)
+class Model:
+    """A game on a family of laws."""
+
+    family: Family
+    k: int
+    misere: bool
+
+    def at(self, values: Sequence[Jet], shape: Shape) -> Game:
+        return Game(self.family.at(values, shape), self.k, self.misere)
+
+    def on(self, box: Box, order: int) -> Game:
+        """The game with a variable for each side of the box."""
+        shape = total(len(box), order)
+        return self.at(variables(box, shape), shape)
+
+    def held(self, box: Box, shape: Shape) -> Game:
+        """The game with a law that depends on none of the shape's variables."""
+        return self.at([shape.constant(Interval.between(*side)) for side in box], shape)
+
+    def scale_bits(self, box: Box) -> int:
+        """The precision that is lost to numbers as small as H(0) beside 1."""
+        try:
+            with ctx.workprec(128):
+                size = float(self.on(middle(box), 0).log_floor().value.magnitude())
+        except Undecided:
+            return 0
+        return int(1.5 * size) if size < _MOST_SCALE_BITS else _MOST_SCALE_BITS

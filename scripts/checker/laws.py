@@ -1,0 +1,205 @@
+"""Generating functions, on jets. Each formula avoids the cancellations that it can."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, reduce
+
+from .interval import ONE, Interval
+from .jet import Jet, Shape
+
+# An enclosure of something that must be positive (True), or not negative (False).
+Condition = tuple[Interval, bool]
+
+
+def _fit(parameter: Jet, y: Jet) -> Jet:
+    """A parameter, in the shape of an argument that may have more variables."""
+    return parameter if parameter.shape is y.shape else parameter.lifted(y.shape)
+
+
+def _sum(jets: Iterable[Jet]) -> Jet:
+    return reduce(Jet.__add__, jets)
+
+
+class Law(ABC):
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+    @abstractmethod
+    def value(self, y: Jet) -> Jet:
+        """G(y)."""
+
+    @abstractmethod
+    def conditions(self) -> list[Condition]:
+        """What makes this a probability law."""
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        """G(y + h) - G(y)."""
+        return self.value(y + h) - self.value(y)
+
+    def excess(self, y: Jet) -> Jet:
+        """G(y) - G(0)."""
+        return self.increment(y.like(0), y)
+
+    def log_value(self, y: Jet) -> Jet:
+        return self.value(y).log()
+
+    def log_excess(self, y: Jet) -> Jet:
+        return self.excess(y).log()
+
+    def slope(self, y: Jet, value: Jet) -> Jet:
+        """G'(y), given G(y)."""
+        return self.value(y.stepped(1)).top(y.shape)
+
+    @cached_property
+    def childless(self) -> Jet:
+        """χ(0)."""
+        return self.value(self.shape.constant(Interval.of(0)))
+
+    def validity(self) -> bool | None:
+        """Whether the law is valid at every point, or at none. None if neither is shown."""
+        fertile = self.excess(self.shape.constant(ONE)).value.meet(ONE - self.childless.value)
+        verdict: bool | None = True
+        for value, strict in [*self.conditions(), (self.childless.value, True), (fertile, True)]:
+            wanted = {1} if strict else {0, 1}
+            if not value.signs() & wanted:
+                return False
+            if not value.signs() <= wanted:
+                verdict = None
+        return verdict
+
+
+class Poisson(Law):
+    def __init__(self, rate: Jet) -> None:
+        super().__init__(rate.shape)
+        self.rate = rate
+
+    def conditions(self) -> list[Condition]:
+        return [(self.rate.value, False)]
+
+    def log_value(self, y: Jet) -> Jet:
+        return _fit(self.rate, y) * (y - 1)
+
+    def value(self, y: Jet) -> Jet:
+        return self.log_value(y).exp()
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        return self.value(y) * (_fit(self.rate, y) * h).expm1()
+
+    def log_excess(self, y: Jet) -> Jet:
+        rate = _fit(self.rate, y)
+        return (rate * y).expm1().log() - rate
+
+    def slope(self, y: Jet, value: Jet) -> Jet:
+        return _fit(self.rate, y) * value
+
+
+def _power_increment(y: Jet, h: Jet, n: int) -> Jet:
+    """(y + h)ⁿ - yⁿ, by doubling, with no subtraction."""
+    if n == 0 or y.is_constant() and y.value.signs() == {0}:
+        return h.power(n) if n else h.like(0)
+    top, gap, done = y + h, h, 1
+    for bit in bin(n)[3:]:
+        gap *= top.power(done) + y.power(done)
+        done *= 2
+        if bit == "1":
+            gap = gap * top + y.power(done) * h
+            done += 1
+    return gap
+
+
+class Binomial(Law):
+    def __init__(self, n: int, p: Jet) -> None:
+        super().__init__(p.shape)
+        self.n, self.p = n, p
+
+    def conditions(self) -> list[Condition]:
+        return [(self.p.value, False), (ONE - self.p.value, False)]
+
+    def _base(self, y: Jet) -> Jet:
+        return _fit(self.p, y) * (y - 1) + 1
+
+    def value(self, y: Jet) -> Jet:
+        return self._base(y).power(self.n)
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        return _power_increment(self._base(y), _fit(self.p, y) * h, self.n)
+
+
+class NegativeBinomial(Law):
+    """G(y) = (1 + odds (1 - y))^-r, with odds = (1 - p) / p."""
+
+    def __init__(self, r: Jet, p: Jet) -> None:
+        super().__init__(p.shape)
+        self.r, self.p = r, p
+        self.odds = p.like(1) / p - 1
+
+    def conditions(self) -> list[Condition]:
+        return [(self.r.value, True), (self.p.value, True), (ONE - self.p.value, False)]
+
+    def log_value(self, y: Jet) -> Jet:
+        return -_fit(self.r, y) * (_fit(self.odds, y) * (1 - y)).log1p()
+
+    def value(self, y: Jet) -> Jet:
+        return self.log_value(y).exp()
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        odds = _fit(self.odds, y)
+        growth = odds * h / (odds * (1 - y - h) + 1)
+        return self.value(y) * (_fit(self.r, y) * growth.log1p()).expm1()
+
+
+class Fixed(Law):
+    """Exactly n children."""
+
+    def __init__(self, n: int, shape: Shape) -> None:
+        super().__init__(shape)
+        self.n = n
+
+    def conditions(self) -> list[Condition]:
+        return []
+
+    def value(self, y: Jet) -> Jet:
+        return y.power(self.n)
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        return _power_increment(y, h, self.n)
+
+
+class Mixture(Law):
+    """That the weights add up to 1 identically is left to weights.py."""
+
+    def __init__(self, parts: Sequence[tuple[Jet, Law]]) -> None:
+        super().__init__(parts[0][0].shape)
+        self.parts = parts
+
+    def conditions(self) -> list[Condition]:
+        excess = _sum(weight for weight, _ in self.parts).value - ONE
+        own = [(weight.value, False) for weight, _ in self.parts] + _refuting(excess)
+        return own + [condition for _, law in self.parts for condition in law.conditions()]
+
+    def value(self, y: Jet) -> Jet:
+        return _sum(_fit(weight, y) * law.value(y) for weight, law in self.parts)
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        return _sum(_fit(weight, y) * law.increment(y, h) for weight, law in self.parts)
+
+
+class Formula(Law):
+    """That the formula is a generating function is an assumption."""
+
+    def __init__(self, formula: Callable[[Jet], Jet], shape: Shape) -> None:
+        super().__init__(shape)
+        self.formula = formula
+
+    def conditions(self) -> list[Condition]:
+        return _refuting(self.value(self.shape.constant(ONE)).value - ONE)
+
+    def value(self, y: Jet) -> Jet:
+        return self.formula(y)
+
+
+def _refuting(assumed_zero: Interval) -> list[Condition]:
+    """A condition that fails, if an assumed identity is seen to be false."""
+    return [] if 0 in assumed_zero.signs() else [(-ONE, False)]

@@ -1,0 +1,170 @@
+"""The rules for one segment of a proof about draws."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+from flint import fmpq
+
+from . import fields
+from .boxes import UNIT, Box, Field, Range, middle, narrowness, point
+from .game import Model
+from .least import show_cases, show_positive
+from .reading import Value
+from .theorem import Theorem
+
+_KEYS = {
+    "finite": (),
+    "contraction": (),
+    "clear": ("cover",),
+    "steep": (),
+    "witness": ("x",),
+    "tail": (),
+    "continuous": ("draws", "bracket", "start", "beyond", "edge", "strip", "rest"),
+    "jump": ("draws", "bracket", "window", "touch", "edge", "strip", "left", "right"),
+}
+_LEAVES = ("flat", "clear", "steep", "steepening", "convex", "bending", "rising", "sinking")
+
+
+@dataclass(frozen=True)
+class Transition:
+    bracket: Range
+    shown: str
+    # 1 if the draws are above, and -1 if they are below.
+    direction: int
+    jump: bool
+
+
+class Segment:
+    """Adds the obligations of a segment to a theorem. `end` is None for infinity."""
+
+    def __init__(self, source: Value, model: Model, theorem: Theorem) -> None:
+        self.source, self.model, self.theorem = source, model, theorem
+        self.rule = source["rule"].one_of(*_KEYS)
+        source.only("from", "to", "rule", *_KEYS[self.rule])
+        self.start, self.end = source["from"].number(), read_end(source["to"])
+        self.transition: Transition | None = None
+        self.direction = 1
+        if self.end is not None:
+            source.require(self.start < self.end, "`from` must be below `to`")
+            self.show_valid(middle(((self.start, self.end),)))
+        if self.rule == "tail":
+            self.tail()
+        elif self.end is None:
+            source.require(False, "only a tail can end in inf")
+        elif self.rule in ("continuous", "jump"):
+            self.with_transition((self.start, self.end))
+        else:
+            self.without_transition((self.start, self.end))
+
+    def draws_at_ends(self) -> tuple[bool, bool]:
+        if self.transition:
+            return self.direction < 0, self.direction > 0
+        return (self.rule in ("steep", "witness", "tail"),) * 2
+
+    def show_valid(self, box: Box) -> None:
+        check = partial(self.model.family.show_valid, box)
+        self.theorem.owe(self.source, "the validity of the law", box, check)
+
+    def show(self, statement: str, box: Box, field: Field, bits: int = 0) -> None:
+        strict = self.rule != "finite"
+        check = partial(show_positive, self.model, box, field, strict=strict, bits=bits)
+        self.theorem.owe(self.source, statement, box, check)
+
+    def cover(self, key: str, box: Box, *admitted: str) -> None:
+        for leaf, part in self.source[key].leaves(box):
+            rule = leaf.one_of(*_LEAVES)
+            leaf.require(rule in admitted, f"the cover `{key}` does not admit the leaf `{rule}`")
+            check = partial(show_cases, self.model, part, partial(self.cases, rule))
+            self.theorem.owe(leaf, f"the leaf `{rule}`", part, check)
+
+    def cases(self, leaf: str, box: Box) -> list[tuple[Field, Box]]:
+        """Fields of which one, if it is positive on its box, confirms the leaf on this box."""
+        model, d = self.model, self.direction
+        if leaf == "clear":
+            # If σ < 1 all the way to the centre, then φ > 0 before it and Q > 0 at it.
+            (lo, hi), onwards = box[0], self.cases("flat", ((box[0][0], fmpq(1)), *box[1:]))
+            above = [(fields.phi_in_w(model, 0), box)]
+            return (onwards if 1 - hi <= hi - lo else []) + above
+        sign, field = {
+            "flat": (-1, fields.phi_in_w(model, 1)),
+            "convex": (1, fields.phi_in_w(model, 2)),
+            "bending": (-1, fields.phi_in_w(model, 3)),
+            "rising": (d, fields.phi_in_w(model, 1, in_t=1)),
+            "sinking": (-d, fields.phi_in_w(model, 0, in_t=1)),
+            "steep": (-1, fields.q(model)),
+            "steepening": (-d, fields.q(model, 1)),
+        }[leaf]
+        return [(fields.signed(sign, field), box)]
+
+    def tail(self) -> None:
+        family, require = self.model.family, self.source.require
+        require(family.is_poisson(family.names[0]), "a tail needs the law poisson(t)")
+        require(fields.tail_holds(self.model.k, self.start), "the tail lemma does not apply yet")
+
+    def without_transition(self, span: Range) -> None:
+        model, box = self.model, (span,)
+        if self.rule == "finite":
+            self.show("G'(1) <= 1", box, fields.finite(model))
+        elif self.rule == "contraction":
+            self.show("-F'(H(0)) < 1", box, fields.contraction(model))
+        elif self.rule == "clear":
+            self.cover("cover", (UNIT, span), "flat", "clear")
+        elif self.rule == "steep":
+            self.show("q < 0", box, fields.negated(fields.q(model)))
+        else:
+            x = self.source["x"].number()
+            self.source.require(0 < x < 1, "a witness must lie between 0 and the centre")
+            self.show("x < c", box, fields.room(model, x))
+            self.show("H(x) < x", box, fields.shortfall(model, x))
+
+    def with_transition(self, span: Range) -> None:
+        source, (start, end) = self.source, span
+        self.direction = 1 if source["draws"].one_of("above", "below") == "above" else -1
+        a, b = source["bracket"].pair()
+        source.require(start <= a < b <= end, "the bracket must be a range within the segment")
+        shown = ", ".join(item.shown() for item in source["bracket"].items())
+        self.transition = Transition((a, b), f"[{shown}]", self.direction, self.rule == "jump")
+        self.show_valid((span,))
+        quiet, far = ((start, b), (a, end))[:: self.direction]
+        if self.rule == "jump":
+            self.jump((a, b), quiet, span)
+        else:
+            self.continuous((a, b), quiet, far)
+
+    def continuous(self, bracket: Range, quiet: Range, far: Range) -> None:
+        model, bits, one = self.model, narrowness((bracket,)), fmpq(1)
+        w0 = self.source["start"].number()
+        self.source.require(0 <= w0 < 1, "`start` must lie in [0, 1)")
+        quiet_end, other_end = bracket[:: self.direction]
+        self.show("q > 0", point(quiet_end), fields.q(model), bits)
+        self.show("q < 0", point(other_end), fields.negated(fields.q(model)), bits)
+        self.show("d q' < 0", (bracket,), fields.signed(-self.direction, fields.q(model, 1)))
+        if model.k > 1:
+            self.show("convexity at the centre", ((one, one), bracket), fields.phi_in_w(model, 2))
+        self.cover("beyond", (far,), "steep", "steepening")
+        self.cover("edge", ((w0, one), bracket), "convex", "bending")
+        self.cover("strip", ((w0, one), quiet), "flat", "rising")
+        if w0 > 0:
+            self.cover("rest", ((fmpq(0), w0), quiet), "flat", "clear")
+        else:
+            self.source.require(not self.source["rest"].items(), "`rest` must be empty")
+
+    def jump(self, bracket: Range, quiet: Range, span: Range) -> None:
+        bits = narrowness((bracket,))
+        (w0, w1), touch = self.source["window"].pair(), self.source["touch"].number()
+        self.source.require(0 < w0 < touch < w1 < 1, "`touch` must lie inside the window")
+        quiet_end, other_end = bracket[:: self.direction]
+        phi, slope = fields.phi_in_w(self.model, 0), fields.phi_in_w(self.model, 0, in_w=1)
+        for side in (slope, fields.negated(slope)):
+            self.show("phi > |dphi/dw|", point(touch, quiet_end), fields.added(phi, side), bits)
+        self.show("phi < 0", point(touch, other_end), fields.negated(phi), bits)
+        self.cover("edge", ((w0, w1), bracket), "convex")
+        self.cover("strip", ((w0, w1), span), "clear", "sinking")
+        self.cover("left", ((fmpq(0), w0), quiet), "flat", "clear")
+        self.cover("right", ((w1, fmpq(1)), quiet), "flat", "clear")
+
+
+def read_end(source: Value) -> fmpq | None:
+    return None if source.text() == "inf" else source.number()

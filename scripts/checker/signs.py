@@ -1,0 +1,137 @@
+"""Decides whether a claim is true for every assignment of signs that the facts leave possible."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from itertools import product
+
+from . import limits
+from .forms import UNIT, Form, Play
+from .segments import Transition
+from .syntax import COMPARISONS
+from .tree import Node, apply, number
+
+Signs = frozenset[int]
+ANY: Signs = frozenset((-1, 0, 1))
+_SATISFYING = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}}
+
+
+def comparisons(claim: Node) -> list[Node]:
+    return list(dict.fromkeys(node for node in claim.walk() if node.kind in COMPARISONS))
+
+
+@lru_cache(maxsize=4096)
+def difference(a: Node, b: Node) -> Form:
+    return Form.of(Node("-", (a, b)))
+
+
+@lru_cache(maxsize=4096)
+def reduced(form: Form, quiet: frozenset[Play] = frozenset()) -> tuple[int, Form]:
+    """The normalised form, where the given games have no draws."""
+    return (form.without_draws(quiet) if quiet else form).normalised()
+
+
+def _turned(signs: Collection[int], sign: int) -> Signs:
+    return frozenset(sign * each for each in signs)
+
+
+class Facts:
+    """What is known of the signs of forms, at every point of a box."""
+
+    def __init__(self, claim: Node, plays: Collection[Play]) -> None:
+        self.claim = claim
+        self.signs: dict[Form, Signs] = {}
+        # Comparisons with a side that has no finite enclosure.
+        self.unbounded: set[Node] = set()
+        # The forms whose signs follow from that of the draw probability: with none, and with some.
+        self.links: dict[Play, list[tuple[Form, Signs, Signs]]] = {}
+        zero, plus = frozenset({0}), frozenset({1})
+        for play in plays:
+            forms = (difference(play.draw(), number(0)), difference(play.centre(), play.loss()))
+            self.links[play] = [(form, zero, plus) for form in forms]
+            if not play.misere:
+                excess = difference(play.loss(), apply("chi", number(0)))
+                self.links[play].append((excess, plus, plus))
+
+    def learn(self, form: Form, signs: Collection[int]) -> None:
+        sign, form = reduced(form)
+        self.signs[form] = self.signs.get(form, ANY) & _turned(signs, sign)
+
+    def learn_draws(self, play: Play, sign: int) -> None:
+        self.learn(self.links[play][0][0], {sign})
+
+    def link(self, play: Play, distance: Form, transition: Transition) -> None:
+        """Fact 5, where `distance` is the parameter minus the threshold."""
+        draws = frozenset({transition.direction, 0} if transition.jump else {transition.direction})
+        self.links[play].append((distance, ANY - draws, draws))
+
+    def draw_signs(self, play: Play) -> list[int]:
+        """The signs that the draw probability may have."""
+
+        def allowed(form: Form, signs: Signs) -> bool:
+            sign, form = reduced(form)
+            return bool(self.signs.get(form, ANY) & _turned(signs, sign))
+
+        links = self.links[play]
+        return [n for n in (0, 1) if all(allowed(form, cases[n]) for form, *cases in links)]
+
+    def verdict(self) -> bool | None:
+        """Whether the claim is true for every possible assignment, or for none."""
+        verdicts = set()
+        for draws in product(*map(self.draw_signs, self.links)):
+            limits.meter.spend()
+            verdicts |= self._verdicts(dict(zip(self.links, draws, strict=True)))
+            if len(verdicts) > 1:
+                return None
+        return verdicts.pop() if verdicts else None
+
+    def _verdicts(self, draws: Mapping[Play, int]) -> set[bool]:
+        quiet = frozenset(play for play, sign in draws.items() if sign == 0)
+        linked = [
+            (form, cases[n]) for play, n in draws.items() for form, *cases in self.links[play]
+        ]
+        possible: dict[Form | Node, Signs] = {Form.of(UNIT): frozenset({1})}
+        possible[Form.sum([])] = frozenset({0})
+        for form, signs in [*self.signs.items(), *linked]:
+            sign, form = reduced(form, quiet)
+            possible[form] = possible.get(form, ANY) & _turned(signs, sign)
+        if not all(possible.values()):
+            return set()
+        keys: dict[Node, tuple[int, Form | Node]] = {}
+        for node in comparisons(self.claim):
+            form = difference(*node.args)
+            free = node in self.unbounded and reduced(form)[1] not in {
+                reduced(f)[1] for f, _ in linked
+            }
+            keys[node] = (1, node) if free else reduced(form, quiet)
+        return self._search(keys, {key: possible.get(key, ANY) for _, key in keys.values()})
+
+    def _search(
+        self, keys: Mapping[Node, tuple[int, Form | Node]], possible: dict[Form | Node, Signs]
+    ) -> set[bool]:
+        """The truth values that the claim takes."""
+        values = {}
+        for node, (sign, key) in keys.items():
+            values[node] = {each in _SATISFYING[node.kind] for each in _turned(possible[key], sign)}
+        verdicts = _truth(self.claim, values)
+        open_keys = [key for node, (_, key) in keys.items() if len(values[node]) > 1]
+        if len(verdicts) == 1:
+            return verdicts
+        limits.meter.spend()
+        verdicts = set()
+        for sign in possible[open_keys[0]]:
+            verdicts |= self._search(keys, possible | {open_keys[0]: frozenset({sign})})
+            if len(verdicts) > 1:
+                break
+        return verdicts
+
+
+def _truth(claim: Node, values: Mapping[Node, set[bool]]) -> set[bool]:
+    """The claim's truth values, if its comparisons were independent."""
+    if claim.kind in COMPARISONS:
+        return values[claim]
+    left, right = (_truth(arg, values) for arg in claim.args)
+    if claim.kind == "and":
+        return {a and b for a in left for b in right}
+    return {(a if claim.kind == "or" else not a) or b for a in left for b in right}
