@@ -53,24 +53,30 @@ class Game:
         """F(x) - x - s, continued past its domain. It has the sign of c - x for every x ≥ 0."""
         return self.unshifted(self.last_argument(x, clamp=True)) - x
 
-    def nested(self, row: Sequence[Jet], gap: Jet) -> Jet:
-        """g_i or γ_i at the row, by the triangle. `gap` encloses row[0] - row[1].
+    def _triangle(self, row: Sequence[Jet], drop: Jet, gap: Jet) -> Jet:
+        """The last v_0 - v_1. The row lacks v_last, which is `drop` + s, and `gap` is v_0 - v_1.
 
-        The gap is carried as an increment of G, since the entries may be much closer than their
-        enclosures are wide.
+        Both are carried as increments of G, since the numbers in them may be much closer than
+        their enclosures are wide.
         """
-        shift = self.shift.lifted(gap.shape)
-        while len(row) > 2:
-            drop = row[-1] - shift
-            arguments = [entry - drop for entry in row[:-1]]
-            row = [self.law.value(argument) for argument in arguments]
-            gap = self.law.increment(arguments[1], gap).meet(row[0] - row[1])
+        while len(row) > 1:
+            arguments = [entry - drop for entry in row]
+            row = [self.law.value(argument) for argument in arguments[:-1]]
+            drop = self.unshifted(arguments[-1])
+            second = row[1] if len(row) > 1 else drop + self.shift.lifted(drop.shape)
+            gap = self.law.growth(arguments[1], gap, second).meet(row[0] - second)
         return gap
+
+    def nested(self, row: Sequence[Jet]) -> Jet:
+        """g_i or γ_i."""
+        return self._triangle(row[:-1], row[-1] - self.shift, row[0] - row[1])
 
     def gap(self, x: Jet) -> Jet:
         """The y with H(x) = G(s + y) - s."""
-        row = self.chain(x, self.k)
-        return self.nested(row, self.law.increment(1 - x, x).meet(row[0] - row[1]))
+        row = self.chain(x, self.k - 1)
+        drop = self.unshifted(row[-1] - x)
+        second = row[1] if self.k > 1 else drop + self.shift.lifted(x.shape)
+        return self._triangle(row, drop, self.law.growth(1 - x, x, second).meet(1 - second))
 
     def h(self, x: Jet) -> Jet:
         return self.unshifted(self.gap(x) + self.shift.lifted(x.shape))

@@ -7,7 +7,7 @@ not finite bounds nothing. If `lo is hi`, the interval is one narrow ball, which
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from flint import arb, fmpq
 
@@ -84,12 +84,21 @@ class Interval:
         return Interval(lo, lo if narrow else self.hi - other.lo)
 
     def __mul__(self, other: Interval) -> Interval:
-        if self is ONE:
+        if self is ONE or other is ZERO:
             return other
-        return self if other is ONE else dot(((self, other),))
+        if other is ONE or self is ZERO:
+            return self
+        if self.lo is self.hi and other.lo is other.hi:
+            lo = self.lo * other.lo
+            return Interval(lo, lo)
+        return Interval(*_product(self, other))
 
     def __truediv__(self, other: Interval) -> Interval:
         return self * other.reciprocal()
+
+    def over(self, n: int) -> Interval:
+        """The quotient by a positive integer."""
+        return self if n == 1 or self is ZERO else self.increasing(lambda end: end / n)
 
     def reciprocal(self) -> Interval:
         if not (self.positive() or self.negative()):
@@ -146,30 +155,35 @@ ONE = Interval.of(1)
 EVERYTHING = Interval(arb("nan"), arb("nan"))
 
 
+def _product(a: Interval, b: Interval) -> tuple[arb, arb]:
+    side_a, side_b = a._side, b._side
+    if side_a is None:
+        side_a = a.side()
+    if side_b is None:
+        side_b = b.side()
+    if not side_a:
+        if not side_b:
+            return (a.lo * b.hi).min(a.hi * b.lo), (a.lo * b.lo).max(a.hi * b.hi)
+        a, b, side_a, side_b = b, a, side_b, side_a
+    if side_a > 0:
+        return (a.lo if side_b > 0 else a.hi) * b.lo, (a.lo if side_b < 0 else a.hi) * b.hi
+    return (a.hi if side_b < 0 else a.lo) * b.hi, (a.hi if side_b > 0 else a.lo) * b.lo
+
+
+def convolution(
+    a: Sequence[Interval], b: Sequence[Interval], pairs: Iterable[tuple[int, int]]
+) -> Interval:
+    """The sum of a[i] b[j] over the pairs. Most of the checker's time is spent here."""
+    total = ZERO
+    for i, j in pairs:
+        x, y = a[i], b[j]
+        if x is not ZERO and y is not ZERO:
+            total = x * y if total is ZERO else total + x * y
+    return total
+
+
 def dot(pairs: Iterable[tuple[Interval, Interval]]) -> Interval:
-    """The sum of the products. Nearly all of the checker's time is spent here."""
-    narrow = lo = hi = NIL
-    for a, b in pairs:
-        if a is ZERO or b is ZERO:
-            continue
-        if a.lo is a.hi and b.lo is b.hi:
-            narrow += a.lo * b.lo
-            continue
-        side_a, side_b = a._side or a.side(), b._side or b.side()
-        if not side_a:
-            a, b, side_a, side_b = b, a, side_b, side_a
-        if side_a > 0:
-            lo += (a.lo if side_b > 0 else a.hi) * b.lo
-            hi += (a.lo if side_b < 0 else a.hi) * b.hi
-        elif side_a < 0:
-            lo += (a.hi if side_b < 0 else a.lo) * b.hi
-            hi += (a.hi if side_b > 0 else a.lo) * b.lo
-        else:
-            lo += (a.lo * b.hi).min(a.hi * b.lo)
-            hi += (a.lo * b.lo).max(a.hi * b.hi)
-    if narrow is NIL:
-        return ZERO if lo is NIL else Interval(lo, hi)
-    return Interval(narrow, narrow) if lo is NIL else Interval(lo + narrow, hi + narrow)
+    return sum((a * b for a, b in pairs), ZERO)
 
 
 def _power(ball: arb, n: int) -> arb:

@@ -14,7 +14,7 @@ from flint import arb, fmpq
 
 from . import limits
 from .errors import Rejected, Undecided
-from .interval import ONE, ZERO, Interval, dot
+from .interval import ONE, ZERO, Interval, convolution
 
 Monomial = tuple[int, ...]
 
@@ -44,6 +44,9 @@ class Shape:
             if self.degrees[i] == 1 and monomial[axis] == 1:
                 jet.terms[i] = ONE
         return jet
+
+
+_integer = cache(Interval.of)
 
 
 def _allow(size: int) -> None:
@@ -100,6 +103,7 @@ class Jet:
         return Jet(self.shape, [value, *self.terms[1:]])
 
     def zipped(self, other: Jet, function: Callable[[Interval, Interval], Interval]) -> Jet:
+        assert self.shape is other.shape
         return Jet(self.shape, list(map(function, self.terms, other.terms)))
 
     def __neg__(self) -> Jet:
@@ -107,7 +111,7 @@ class Jet:
 
     def __add__(self, other: Jet | int) -> Jet:
         if isinstance(other, int):
-            return self.with_value(self.value + Interval.of(other))
+            return self.with_value(self.value + _integer(other))
         return self.zipped(other, Interval.__add__)
 
     def __sub__(self, other: Jet | int) -> Jet:
@@ -117,19 +121,19 @@ class Jet:
         return -self + other
 
     def __mul__(self, other: Jet) -> Jet:
+        assert self.shape is other.shape
         a, b = self.terms, other.terms
-        sums = [dot([(a[i], b[j]) for i, j in pairs]) for pairs in self.shape.factors]
-        return Jet(self.shape, sums)
+        return Jet(self.shape, [convolution(a, b, pairs) for pairs in self.shape.factors])
 
     def __truediv__(self, other: Jet) -> Jet:
         inverse, b = other.value.reciprocal(), other.terms
         quotient: list[Interval] = []
         for term, pairs in zip(self.terms, self.shape.factors, strict=True):
-            quotient.append((term - dot([(b[i], quotient[j]) for i, j in pairs[1:]])) * inverse)
+            quotient.append((term - convolution(b, quotient, pairs[1:])) * inverse)
         return Jet(self.shape, quotient)
 
     def scaled(self, factor: Interval) -> Jet:
-        return Jet(self.shape, [term if term is ZERO else term * factor for term in self.terms])
+        return Jet(self.shape, [term * factor for term in self.terms])
 
     def meet(self, other: Jet) -> Jet:
         return self.zipped(other, Interval.meet)
@@ -142,9 +146,9 @@ class Jet:
         # The widest factor comes last, so that it enters each coefficient once.
         slopes, shape = self._euler(), self.shape
         terms = [ONE]
-        for weight, pairs in zip(shape.weights[1:], shape.factors[1:], strict=True):
-            term = dot([(slopes[i], terms[j]) for i, j in pairs[1:]])
-            terms.append(term if weight is ONE or term is ZERO else term / weight)
+        for n in range(1, shape.size):
+            mixed = convolution(slopes, terms, shape.factors[n][1:-1])
+            terms.append(self.terms[n] + mixed.over(shape.degrees[n]))
         return Jet(shape, terms).scaled(self.value.exp())
 
     def expm1(self) -> Jet:
@@ -153,7 +157,7 @@ class Jet:
     def log(self) -> Jet:
         value = self.value.log()
         slopes = Jet(self.shape, self._euler()) / self
-        terms = map(Interval.__truediv__, slopes.terms[1:], self.shape.weights[1:])
+        terms = map(Interval.over, slopes.terms[1:], self.shape.degrees[1:])
         return Jet(self.shape, [value, *terms])
 
     def log1p(self) -> Jet:

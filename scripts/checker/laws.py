@@ -38,6 +38,10 @@ class Law(ABC):
         """G(y + h) - G(y)."""
         return self.value(y + h) - self.value(y)
 
+    def growth(self, y: Jet, h: Jet, value: Jet) -> Jet:
+        """The increment, given G(y)."""
+        return self.increment(y, h)
+
     def excess(self, y: Jet) -> Jet:
         """G(y) - G(0)."""
         return self.increment(y.like(0), y)
@@ -85,7 +89,13 @@ class Poisson(Law):
         return self.log_value(y).exp()
 
     def increment(self, y: Jet, h: Jet) -> Jet:
-        return self.value(y) * (_fit(self.rate, y) * h).expm1()
+        return self.growth(y, h, self.value(y))
+
+    def growth(self, y: Jet, h: Jet, value: Jet) -> Jet:
+        return value * (_fit(self.rate, y) * h).expm1()
+
+    def excess(self, y: Jet) -> Jet:
+        return self.growth(y, y, _fit(self.childless, y))
 
     def log_excess(self, y: Jet) -> Jet:
         rate = _fit(self.rate, y)
@@ -146,8 +156,8 @@ class NegativeBinomial(Law):
 
     def increment(self, y: Jet, h: Jet) -> Jet:
         odds = _fit(self.odds, y)
-        growth = odds * h / (odds * (1 - y - h) + 1)
-        return self.value(y) * (_fit(self.r, y) * growth.log1p()).expm1()
+        ratio = odds * h / (odds * (1 - y - h) + 1)
+        return self.value(y) * (_fit(self.r, y) * ratio.log1p()).expm1()
 
 
 class Fixed(Law):

@@ -151,7 +151,7 @@ class Scene(Evaluator):
 
     def _function(self, node: Node, game: Game, args: list[Jet]) -> Jet:
         if node.kind in ("g", "gamma"):
-            return game.nested(args, args[0] - args[1])
+            return game.nested(args)
         x = args[0].stepped(node.primes) if node.primes else args[0]
         if node.kind == "G":
             jet = self.law.value(x)
