@@ -23,6 +23,7 @@ mod api;
 mod arith;
 mod cli;
 mod error;
+mod explore;
 mod expr;
 mod game;
 mod interrupt;

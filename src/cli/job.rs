@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::variables::Variable;
+use crate::explore::{Explored, Problem};
 use crate::expr::{Binding, Declaration, Expr};
 use crate::quantity::Setting;
 use crate::report::{Cell, Leftover, Place, Row, Status};
-use crate::{Answer, Error, Law, Left, Options, Play};
+use crate::{Answer, Error, Law, Left, Number, Options, Play};
 
 /// What the jobs for one k and one game have in common.
 pub struct Question {
@@ -59,6 +60,14 @@ impl Findings {
             rows: rows(answer.value),
             left: answer.left,
             ..Self::default()
+        }
+    }
+
+    pub fn explored<T>(found: Explored<T>, rows: impl FnOnce(T) -> Vec<Row>) -> Self {
+        let Explored { value, left, notes } = found;
+        Self {
+            notes,
+            ..Self::new(Answer { value, left }, rows)
         }
     }
 }
@@ -160,8 +169,37 @@ impl<T> Job<T> {
         let row = play
             .into_iter()
             .fold(row, |row, play| row.with("game", play));
+        row.with("vars", self.values())
+    }
+
+    /// The exact text of each variable that has a value.
+    pub fn values(&self) -> Row {
         let var = |(name, text): (&str, &String)| (name.to_owned(), Cell::Exact(text.clone()));
-        row.with("vars", self.point.values().map(var).collect::<Row>())
+        self.point.values().map(var).collect()
+    }
+
+    /// The start of a row about a point of the ranges, or with `to` about an interval.
+    pub fn row_at(&self, at: Vec<Number>, to: Option<Number>) -> Row {
+        let named = |cells: Vec<Cell>| -> Row {
+            let ranges =
+                (self.point.declarations.iter()).filter(|v| matches!(v, Declaration::Range { .. }));
+            ranges
+                .map(|range| range.name().to_string())
+                .zip(cells)
+                .collect()
+        };
+        let to = to.map_or(Cell::Absent, |to| named(vec![to.into()]).into());
+        let at = named(at.into_iter().map(Cell::from).collect());
+        self.row().with("at", at).with("to", to)
+    }
+
+    pub fn problem(&self) -> Problem<'_> {
+        Problem {
+            law: &self.question().law,
+            variables: self.point.declarations.clone(),
+            setting: self.setting(),
+            options: self.options(),
+        }
     }
 
     /// `left`, with this job's k, game and values.

@@ -4,10 +4,12 @@
 mod arguments;
 mod axis;
 mod certificate;
+mod check;
 mod completions;
 mod critical;
 mod duration;
 mod eval;
+mod extremum;
 mod fixed_points;
 mod gaps;
 mod job;
@@ -19,6 +21,7 @@ mod points;
 mod progress;
 mod prove;
 mod runner;
+mod solve;
 mod stop;
 mod variables;
 mod verify;
@@ -43,6 +46,14 @@ enum Command {
     FixedPoints(fixed_points::FixedPoints),
     #[command(visible_alias = "table")]
     Eval(eval::Eval),
+    Solve(solve::Solve),
+    /// The global maximum of an expression on a range or a box
+    #[command(after_help = "Example: kjump maximize \"nd_2 - nd_1\" --lambda 2..10")]
+    Maximize(extremum::Extremum),
+    /// The global minimum of an expression on a range or a box
+    #[command(after_help = "Example: kjump minimize \"H_2(x) - x\" --lambda 3 --over x=0..c_2")]
+    Minimize(extremum::Extremum),
+    Check(check::Check),
     Prove(prove::Prove),
     Verify(verify::Verify),
     Duration(duration::Duration),
@@ -58,6 +69,10 @@ impl Command {
             Self::Outcomes(command) => command.run(),
             Self::FixedPoints(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Solve(command) => command.run(),
+            Self::Maximize(command) => command.run(false),
+            Self::Minimize(command) => command.run(true),
+            Self::Check(command) => command.run(),
             Self::Prove(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Duration(command) => command.run(),

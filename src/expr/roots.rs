@@ -53,6 +53,11 @@ impl Roots {
         })
     }
 
+    /// The coefficients of the square-free part, from the constant term up.
+    pub fn square_free(&self) -> &[Rational] {
+        self.chain.first().map_or(&[], Vec::as_slice)
+    }
+
     /// The rational roots.
     pub fn rational(&self) -> Vec<Rational> {
         let point = |n: &Integer| Rational::from((n, &self.denominator));

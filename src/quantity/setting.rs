@@ -30,6 +30,10 @@ impl Setting {
         Self { thresholds, ..self }
     }
 
+    pub fn thresholds(&self) -> Option<&dyn Thresholds> {
+        self.thresholds.as_deref()
+    }
+
     /// The setting, ready to evaluate `expressions` at any precision.
     pub fn point<'a>(&'a self, expressions: &'a [Expr], options: &Options) -> Point<'a> {
         let scene = Scene::new(&self.law, &self.bindings, expressions);
@@ -167,7 +171,8 @@ impl Point<'_> {
         Answer { value, left }
     }
 
-    fn thresholds_left(&self) -> Vec<Left> {
+    /// Why the thresholds that are needed have no values.
+    pub fn thresholds_left(&self) -> Vec<Left> {
         let bound = self.setting.bindings.iter().map(|binding| &binding.value);
         let terms = self.expressions.iter().chain(bound).flat_map(Expr::terms);
         let left = terms.filter_map(|term| match (term.symbol, &self.setting.thresholds) {

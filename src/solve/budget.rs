@@ -36,6 +36,11 @@ impl Budget {
         self.left.fetch_sub(cost, Ordering::Relaxed) >= cost && !interrupt::requested()
     }
 
+    /// The boxes that are still to be had.
+    pub fn remaining(&self) -> u64 {
+        self.left.load(Ordering::Relaxed).try_into().unwrap_or(0)
+    }
+
     /// Why the search has to stop, if it does.
     pub fn exhausted(&self) -> Option<Reason> {
         match interrupt::requested() {

@@ -65,7 +65,7 @@ fn preconditioner<T: Enclosure>(jacobian: &Matrix<T>, at: &[T]) -> Option<Matrix
 }
 
 /// Encloses the solution of A y = b for every A in `a` and b in `b`, by Gaussian elimination.
-fn eliminate<T: Enclosure>(mut a: Matrix<T>, mut b: Vec<T>) -> Vec<T> {
+pub fn eliminate<T: Enclosure>(mut a: Matrix<T>, mut b: Vec<T>) -> Vec<T> {
     for column in 0..b.len() {
         let accuracy = |row: &usize| a[*row][column].accuracy().min(32.0);
         let usable = (column..b.len()).filter(|&row| a[row][column].is_nonzero());

@@ -10,7 +10,7 @@ mod taylor;
 
 pub use budget::{Budget, Effort, Reason};
 pub use isolate::{Zero, bisect, isolate};
-pub use krawczyk::{Solution, System};
+pub use krawczyk::{Solution, System, eliminate};
 pub use ladder::{Job, climb, highest_bits, numbers};
 pub use newton::{Doubling, Function, Root, implicit};
 pub use taylor::Taylor;

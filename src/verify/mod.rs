@@ -21,9 +21,10 @@ mod words;
 
 pub use cell::Cell;
 pub use enclose::{Enclose, Measured};
+pub use form::{as_plain, plain};
 pub use format::Certificate;
 pub use frame::Frame;
-pub use logic::Signs;
+pub use logic::{Knowledge, Signs};
 pub use region::Region;
 pub use rule::{Checker, Refusal, Rule, Trial};
 pub use segment::{Bracketed, Simple};

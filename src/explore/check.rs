@@ -1,0 +1,225 @@
+//! A claim at one point.
+
+use rug::Rational;
+use rug::float::Round;
+
+use super::Problem;
+use crate::arith::decimal::{Decimal, power_of_ten};
+use crate::arith::{Big, Enclosure, Number, Real};
+use crate::expr::{Claim, Expr, Relation};
+use crate::game::Phase;
+use crate::quantity::Context;
+use crate::solve::{Effort, Job, Reason, climb};
+use crate::verify::{Knowledge, Signs, Statement};
+use crate::{ErrorKind, Left, Result};
+
+const MIXED: &str = "this rests on an equation whose sides agree, and that is no proof of it";
+
+/// What became of a claim at a point.
+pub enum Check {
+    Proved,
+    /// It holds if sides that agree to the digits asked for are equal.
+    Agrees,
+    Refuted,
+    Undecided(Vec<Left>),
+}
+
+/// What is known of one comparison.
+#[derive(Clone, Default)]
+struct Finding {
+    /// Its truth, where that is proved.
+    truth: Option<bool>,
+    /// Whether its sides are proved to be within half a unit in the last place, or proved not to be.
+    is_close: Option<bool>,
+    /// Whether neither side was told from 0, and they differ by less than 10^-digits.
+    is_tiny: bool,
+    has_values: bool,
+}
+
+struct Comparison<'a> {
+    problem: &'a Problem<'a>,
+    statement: Statement,
+    relation: Relation,
+}
+
+impl Problem<'_> {
+    /// Decides `claim`, where every variable has a value. An equation is only ever tested
+    /// numerically. A comparison that is not defined is an error, unless the others decide the claim.
+    pub fn check(&self, claim: &Claim) -> Result<Check> {
+        let (mut found, mut left, mut undefined) = (Vec::new(), Vec::new(), None);
+        for (pair, relation) in claim.sides().chunks(2).zip(relations(claim)) {
+            match self.compare(pair, relation, &mut left) {
+                Ok(finding) => found.push(finding),
+                Err(error) if error.kind() == ErrorKind::Domain => {
+                    undefined.get_or_insert(error);
+                    found.push(Finding::default());
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let truth = |read: fn(&Finding, Relation) -> Option<bool>| {
+            let mut found = found.iter();
+            claim.truth(&mut |relation| read(found.next()?, relation))
+        };
+        match (truth(Finding::numerically), truth(|one, _| one.truth)) {
+            (Some(true), _) if truth(Finding::strictly) == Some(true) => Ok(Check::Proved),
+            (Some(true), _) => Ok(Check::Agrees),
+            (Some(false), Some(false)) => Ok(Check::Refuted),
+            _ => {
+                left.extend(left.is_empty().then(|| self.left(&[], MIXED)));
+                left.truncate(1);
+                undefined.map_or(Ok(Check::Undecided(left)), Err)
+            }
+        }
+    }
+
+    /// Adds to `left` why the comparison stays open, if it does.
+    fn compare(&self, pair: &[&Expr], relation: Relation, left: &mut Vec<Left>) -> Result<Finding> {
+        let sides = [pair[0].clone(), pair[1].clone()];
+        let claim = Claim::Compare(sides[0].clone(), relation, sides[1].clone());
+        let comparison = Comparison {
+            problem: self,
+            statement: Statement::new(self.law, &claim, &self.variables, &[])?,
+            relation,
+        };
+        let (mut finding, stop) = climb(&comparison, self.options)?;
+        let reason = match stop {
+            None => return Ok(finding),
+            Some(Reason::Precision) if !finding.has_values => Reason::Undefined,
+            Some(reason) => reason,
+        };
+        if finding.is_tiny && reason != Reason::Interrupted {
+            finding.is_close = Some(true);
+        }
+        left.extend(self.setting.point(&sides, self.options).thresholds_left());
+        left.push(self.left(&[], reason));
+        Ok(finding)
+    }
+}
+
+fn relations(claim: &Claim) -> Vec<Relation> {
+    let mut relations = Vec::new();
+    claim.truth(&mut |relation| {
+        relations.push(relation);
+        None
+    });
+    relations
+}
+
+impl Finding {
+    /// Its truth, with sides that agree taken to be equal.
+    fn numerically(&self, relation: Relation) -> Option<bool> {
+        match relation {
+            Relation::Equal => self.is_close,
+            Relation::Less | Relation::Greater => self.truth,
+            _ => self.truth.or(self.is_close.filter(|&close| close)),
+        }
+    }
+
+    /// Its truth, with no equation taken to hold.
+    fn strictly(&self, relation: Relation) -> Option<bool> {
+        match relation {
+            Relation::Equal => self.is_close.filter(|&close| !close),
+            _ => self.truth,
+        }
+    }
+}
+
+impl Job for Comparison<'_> {
+    type Output = Finding;
+
+    fn attempt<T: Enclosure>(
+        &self,
+        bits: u32,
+        effort: Effort,
+        previous: Option<Finding>,
+    ) -> Result<Finding> {
+        let (statement, atom) = (&self.statement, &self.statement.atoms[0]);
+        let digits = self.problem.options.digits;
+        if let [Some(a), Some(b)] = [&atom.left, &atom.right].map(|x| statement.scene.exact(x)) {
+            return Ok(self.exactly(a, b));
+        }
+        let thresholds = self.problem.setting.thresholds();
+        let context = Context::<T>::new(&statement.scene, thresholds, bits, effort);
+        let evaluator = statement.evaluator(&context, &[])?;
+        let a = evaluator.evaluate(&atom.left)?.base().to_big();
+        let b = evaluator.evaluate(&atom.right)?.base().to_big();
+        let (difference, previous) = (a.sub(&b), previous.unwrap_or_default());
+        if !difference.is_known() {
+            return Ok(previous);
+        }
+        let mut knowledge = Knowledge::new(statement);
+        knowledge.learn(0, Signs::of(&difference));
+        if !difference.is_nonzero() && self.relation != Relation::Equal {
+            for way in atom.measure(&evaluator) {
+                knowledge.learn(0, Signs::of(way.base()));
+            }
+            if (atom.left.clone() - atom.right.clone()).constant_value() == Some(0.into()) {
+                knowledge.learn(0, Signs::ZERO);
+            }
+            for (&(play, k), &draws) in &statement.games {
+                match evaluator.phase(k, play)? {
+                    Phase::NoDraws => knowledge.learn(draws, Signs::ZERO),
+                    Phase::Draws => knowledge.learn(draws, Signs::POSITIVE),
+                    Phase::Unknown => {}
+                }
+            }
+        }
+        let (size, gap) = (a.abs().max(&b.abs()), difference.abs());
+        let is_tiny = !size.is_positive() && gap.is_below(&ten_to(-(digits as i64)));
+        Ok(Finding {
+            truth: knowledge.truth().or(previous.truth),
+            is_close: is_close(&size, &gap, digits).or(previous.is_close),
+            is_tiny: is_tiny || (previous.is_tiny && !size.is_positive()),
+            has_values: true,
+        })
+    }
+
+    fn is_done(&self, finding: &Finding) -> bool {
+        match self.relation {
+            Relation::Equal => finding.is_close.is_some(),
+            _ => finding.truth.is_some(),
+        }
+    }
+}
+
+impl Comparison<'_> {
+    fn exactly(&self, a: Rational, b: Rational) -> Finding {
+        let difference = a.clone() - &b;
+        let leading = Decimal::from_rational(&a.abs().max(b.abs()), 1, Round::Zero).exponent;
+        let unit = power_of_ten(leading + 1 - self.problem.options.digits as i64);
+        Finding {
+            truth: Signs::of(&Big::around(&difference, 64)).decide(self.relation),
+            is_close: Some(difference.abs() * 2 <= unit),
+            is_tiny: false,
+            has_values: true,
+        }
+    }
+}
+
+/// 10ⁿ, also where its exact value would be too long to write.
+fn ten_to(n: i64) -> Big {
+    let power = Big::around(10, 256).powi(n.unsigned_abs());
+    if n < 0 {
+        power.int(1).div(&power)
+    } else {
+        power
+    }
+}
+
+/// Whether `gap` is at most half a unit in the last of `digits` places of `size`.
+fn is_close(size: &Big, gap: &Big, digits: usize) -> Option<bool> {
+    let size = Number::new(size.clone(), digits);
+    let unit = |round| {
+        let bound = size.bound(digits + 20, round)?;
+        let is_positive = !bound.negative && !bound.digits.is_empty();
+        is_positive.then(|| ten_to(bound.exponent + 1 - digits as i64))
+    };
+    let twice = gap.add(gap);
+    match () {
+        _ if gap.is_zero() || unit(Round::Down).is_some_and(|unit| twice.is_below(&unit)) => {
+            Some(true)
+        }
+        _ => unit(Round::Up)?.is_below(&twice).then_some(false),
+    }
+}

@@ -1,0 +1,104 @@
+//! Questions about expressions that need no certificate: claims at points, all solutions of an
+//! equation, and global extrema.
+//!
+//! A [`Landscape`](landscape::Landscape) is an expression on a box. The searches look at it one
+//! [`Patch`](patch::Patch) at a time. If one meets a transition, the range is cut there, and the
+//! search starts again on the pieces.
+
+mod check;
+mod curve;
+mod extremum;
+mod kinks;
+mod landscape;
+mod patch;
+mod peaks;
+mod propose;
+mod reduce;
+mod rewrite;
+mod roots;
+mod solutions;
+mod survey;
+
+pub use check::Check;
+pub use peaks::{Extremum, Peak};
+pub use solutions::Solution;
+
+use crate::arith::{Big, Enclosure, Number};
+use crate::expr::{Claim, Declaration, Expr, Name, Relation};
+use crate::quantity::Setting;
+use crate::solve::{Budget, highest_bits};
+use crate::verify::Statement;
+use crate::{Law, Left, Options, Play, Result};
+
+/// Ends a hopeless search within a few seconds.
+const DEFAULT_BOXES: u64 = 1_000_000;
+/// Bits beyond the digits asked for, with which a tie in rounding may be broken.
+const SPARE_BITS: u32 = 24;
+
+/// A game, by its play and its k.
+type GameKey = (Play, usize);
+
+/// A law, and a value or a range for each variable.
+#[derive(Clone)]
+pub struct Problem<'a> {
+    pub law: &'a Law,
+    pub variables: Vec<Declaration>,
+    /// The variables that have values. It is the source of `ncrit_k`.
+    pub setting: Setting,
+    pub options: &'a Options,
+}
+
+/// What a search found, and what a reader should know of it.
+pub struct Explored<T> {
+    pub value: T,
+    pub left: Vec<Left>,
+    pub notes: Vec<String>,
+}
+
+impl Problem<'_> {
+    /// The statement whose first atom is `expr`.
+    fn statement(&self, expr: &Expr, variables: &[Declaration]) -> Result<Statement> {
+        let claim = Claim::Compare(expr.clone(), Relation::Equal, 0.into());
+        Statement::new(self.law, &claim, variables, &[])
+    }
+
+    fn ranges(&self) -> impl Iterator<Item = (&Name, &Expr, Option<&Expr>)> {
+        self.variables.iter().filter_map(|variable| match variable {
+            Declaration::Range { name, from, to } => Some((name, from, to.as_ref())),
+            Declaration::Value(_) => None,
+        })
+    }
+
+    fn budget(&self) -> Budget {
+        Budget::from_options(self.options, DEFAULT_BOXES)
+    }
+
+    fn highest_bits(&self) -> u32 {
+        highest_bits(self.options)
+    }
+
+    /// The accuracy at which an enclosure is sure to give its digits.
+    fn sharp_bits(&self) -> u32 {
+        Number::bits_for(self.options.digits) + SPARE_BITS
+    }
+
+    fn is_sharp(&self, x: &Big) -> bool {
+        x.accuracy() >= f64::from(self.sharp_bits())
+    }
+
+    fn number(&self, x: &Big) -> Number {
+        Number::new(x.clone(), self.options.digits).break_tie()
+    }
+
+    /// The box with these enclosures of the variables that have ranges.
+    fn left(&self, sides: &[Big], reason: impl ToString) -> Left {
+        let side = |((name, ..), x): ((&Name, _, _), &Big)| {
+            let x = self.number(x);
+            (name.to_string(), [x.lo(), x.hi()])
+        };
+        Left {
+            region: self.ranges().zip(sides).map(side).collect(),
+            reason: reason.to_string(),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! A global extremum, and the places where it may be attained.
+
+use rug::Rational;
+
+use super::extremum::{Candidate, Search};
+use super::kinks::across_kinks;
+use super::landscape::Landscape;
+use super::survey::Flow;
+use super::{Explored, Problem};
+use crate::arith::{Big, Enclosure, Number, Real};
+use crate::expr::Expr;
+use crate::solve::Reason;
+use crate::{Error, Result};
+
+/// More places than this are reported as one box.
+const MAX_PLACES: usize = 16;
+
+const TIE: &str = "the extremum is at one or more of these places, whose values were not told apart; --max-bits may help";
+const LIMIT: &str = "the value is a limit at a jump: it is approached, and not attained";
+
+/// A place where the extremum is attained. With `to`, it is a whole interval.
+pub struct Peak {
+    pub at: Vec<Number>,
+    pub to: Option<Number>,
+}
+
+pub struct Extremum {
+    /// The supremum or the infimum.
+    pub value: Number,
+    pub peaks: Vec<Peak>,
+}
+
+/// Candidates that count as one place.
+struct Cluster<'a> {
+    hull: Vec<Big>,
+    members: Vec<&'a Candidate<'a>>,
+    /// Whether its members leave no gap.
+    is_unbroken: bool,
+}
+
+impl Problem<'_> {
+    /// The supremum of `expr`, or with `lowest` its infimum. Every point at which it is attained or
+    /// approached lies within the bounds of a peak. If nothing is left, each peak holds one.
+    pub fn extremum(&self, expr: &Expr, lowest: bool) -> Result<Explored<Extremum>> {
+        if self.ranges().next().is_none() {
+            return Err(Error::input(
+                "nothing varies: give a range without a step, as in `--lambda 1..10`",
+            ));
+        }
+        let budget = self.budget();
+        let height = if lowest { -expr.clone() } else { expr.clone() };
+        across_kinks(Landscape::new(self, &budget, height)?, |pieces| {
+            let is_settled = |search: &Search| {
+                let supremum = supremum(search);
+                let has_digits = Number::new(supremum.clone(), self.options.digits).is_decided()
+                    || self.is_sharp(&supremum);
+                Ok(has_digits && self.describe(search, lowest, None)?.left.is_empty())
+            };
+            let search = Search::run(pieces, is_settled)?;
+            match &search.undefined {
+                Some(error) if search.candidates.is_empty() => Err(error.clone().into()),
+                _ => self.describe(&search, lowest, budget.exhausted()),
+            }
+        })
+    }
+
+    fn describe(
+        &self,
+        search: &Search,
+        lowest: bool,
+        stop: Option<Reason>,
+    ) -> Flow<Explored<Extremum>> {
+        let (supremum, clusters) = (supremum(search), self.clusters(search)?);
+        let value = match (&search.best, lowest) {
+            (Some(best), false) if !supremum.is_known() => {
+                Number::at_least(best.clone(), self.options.digits)
+            }
+            (_, false) => self.number(&supremum),
+            (_, true) => self.number(&supremum.neg()),
+        };
+        let reason = stop.unwrap_or(if supremum.is_known() {
+            Reason::Precision
+        } else {
+            Reason::Undefined
+        });
+        let exact: Vec<_> = clusters.iter().map(Cluster::exact_value).collect();
+        let is_tie = exact.len() > 1
+            && exact
+                .iter()
+                .any(|value| value.is_none() || *value != exact[0]);
+        let (mut peaks, mut left, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for cluster in &clusters {
+            let peak = self.peak(cluster)?;
+            if !value.is_decided() || !peak.at.iter().chain(&peak.to).all(Number::is_decided) {
+                left.push(self.left(&cluster.hull, reason));
+            } else if is_tie {
+                left.push(self.left(
+                    &cluster.hull,
+                    stop.map_or(TIE.into(), |stop| stop.to_string()),
+                ));
+            }
+            if cluster
+                .members
+                .iter()
+                .all(|member| member.land.is_limit(&member.patch))
+            {
+                notes.push(LIMIT.into());
+            }
+            peaks.push(peak);
+        }
+        let value = Extremum { value, peaks };
+        Ok(Explored { value, left, notes })
+    }
+
+    fn peak(&self, cluster: &Cluster) -> Flow<Peak> {
+        let is_interval = cluster.hull.len() == 1
+            && cluster
+                .members
+                .iter()
+                .any(|member| !member.patch.free().is_empty());
+        let is_level = cluster.exact_value().is_some()
+            || matches!(cluster.members[..], [only] if only.is_flat());
+        if !is_interval || !is_level || !cluster.is_unbroken {
+            let at = cluster.hull.iter().map(|x| self.number(x)).collect();
+            return Ok(Peak { at, to: None });
+        }
+        let mut ends = Vec::new();
+        for (member, end) in cluster
+            .members
+            .iter()
+            .flat_map(|member| [(member, 0), (member, 1)])
+        {
+            ends.extend(member.land.place(&member.patch.face(0, end))?);
+        }
+        let end = |pick: fn(&Big, &Big) -> Big| {
+            ends.iter()
+                .cloned()
+                .reduce(|a, b| pick(&a, &b))
+                .map(|x| self.number(&x))
+        };
+        Ok(Peak {
+            at: Vec::from_iter(end(Enclosure::min)),
+            to: end(Enclosure::max),
+        })
+    }
+
+    /// In increasing order. Places that are the same to the digits asked for are one.
+    fn clusters<'a>(&self, search: &'a Search) -> Flow<Vec<Cluster<'a>>> {
+        let mut singles = Vec::new();
+        for candidate in &search.candidates {
+            let hull = candidate.land.place(&candidate.patch)?;
+            singles.push(Cluster {
+                hull,
+                members: vec![candidate],
+                is_unbroken: true,
+            });
+        }
+        let corner =
+            |cluster: &Cluster| Vec::from_iter(cluster.hull.iter().map(Big::rational_ends));
+        singles.sort_by_cached_key(corner);
+        let mut clusters: Vec<Cluster> = Vec::new();
+        for mut next in singles {
+            while let Some(i) = clusters
+                .iter()
+                .position(|other| self.is_one_place(other, &next))
+            {
+                next = clusters.remove(i).join(next);
+            }
+            clusters.push(next);
+            if clusters.len() > MAX_PLACES {
+                clusters = Vec::from_iter(clusters.into_iter().reduce(Cluster::join));
+            }
+        }
+        clusters.sort_by_cached_key(corner);
+        Ok(clusters)
+    }
+
+    fn is_one_place(&self, a: &Cluster, b: &Cluster) -> bool {
+        let is_near = |(a, b): (&Big, &Big)| a.intersect(b).is_some() || self.is_sharp(&a.hull(b));
+        a.hull.iter().zip(&b.hull).all(is_near)
+    }
+}
+
+impl Cluster<'_> {
+    fn join(mut self, other: Self) -> Self {
+        let pairs = || self.hull.iter().zip(&other.hull);
+        self.is_unbroken &= other.is_unbroken && pairs().all(|(a, b)| a.intersect(b).is_some());
+        self.hull = pairs().map(|(a, b)| a.hull(b)).collect();
+        self.members.extend(other.members);
+        self
+    }
+
+    /// The one value that all its members take, if it is seen to be rational.
+    fn exact_value(&self) -> Option<&Rational> {
+        let mut values = self
+            .members
+            .iter()
+            .map(|member| member.survey.constant.as_ref());
+        let first = values.next()??;
+        values.all(|value| value == Some(first)).then_some(first)
+    }
+}
+
+fn supremum(search: &Search) -> Big {
+    let ranges = search
+        .candidates
+        .iter()
+        .map(|candidate| candidate.survey.range.clone());
+    let highest = ranges
+        .reduce(|a, b| a.max(&b))
+        .unwrap_or_else(|| Big::unknown_at(64));
+    match &search.best {
+        Some(best) => best.hull(&highest.upper()),
+        None => highest.unknown(),
+    }
+}

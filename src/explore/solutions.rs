@@ -1,0 +1,222 @@
+//! All solutions of an equation in one variable.
+
+use rug::Rational;
+
+use super::kinks::across_kinks;
+use super::landscape::Landscape;
+use super::reduce::same_zeros;
+use super::roots::{Item, sort};
+use super::{Explored, Problem};
+use crate::arith::decimal::exact_text;
+use crate::arith::{Big, Enclosure, Number};
+use crate::expr::{Claim, Declaration, Expr, Relation};
+use crate::solve::Reason;
+use crate::verify::{Signs, Statement};
+use crate::{Error, Left, Result};
+
+/// How far past its start an unbounded range is searched.
+const HORIZON: u32 = 100;
+
+const SEVERAL: &str =
+    "a solution is at a corner or is multiple: its bounds hold at least one, and may hold more";
+const OPEN_END: &str = "an interval of solutions ends at a jump, and that end is not a solution";
+const MAY_JUMP: &str = "the sides cross here, but one of them may jump or have a pole";
+const TAIL: &str = "no lemma covers this unbounded end; give a bounded range";
+
+/// A solution, or an interval of them.
+pub struct Solution {
+    pub at: Number,
+    pub to: Option<Number>,
+}
+
+impl Problem<'_> {
+    /// Every solution of `left` = `right` lies within the bounds of one that is returned, or in a
+    /// region that is left. Each one returned exists.
+    pub fn solve(&self, left: &Expr, right: &Expr) -> Result<Explored<Vec<Solution>>> {
+        let [(name, from, to)] = self.ranges().collect::<Vec<_>>()[..] else {
+            return Err(Error::input(
+                "solve needs exactly one range without a step, as in `--lambda 1..10`; fix the other variables with --at",
+            ));
+        };
+        let difference = left.clone() - right.clone();
+        if to.is_none() {
+            return self.solve_to_infinity(left, right, from);
+        }
+        let scene = self.statement(&difference, &self.variables)?.scene;
+        let (budget, expr) = (self.budget(), same_zeros(&difference, name, &scene));
+        let mut whole = Landscape::new(self, &budget, difference)?;
+        if expr != whole.expr {
+            whole.guard = Some(std::mem::replace(&mut whole.expr, expr));
+        }
+        let sorted = across_kinks(whole, sort)?;
+        let is_void = |item: &Item| matches!(item, Item::Clear(Signs::NONE));
+        let mut found = self.assemble(&sorted.items);
+        if let Some(error) = sorted.undefined {
+            if sorted.items.iter().all(is_void) {
+                return Err(error);
+            }
+            found.notes.push(format!(
+                "skipped the points without a value, such as where {error}"
+            ));
+        }
+        if sorted.has_open_end && found.value.iter().any(|solution| solution.to.is_some()) {
+            found.notes.push(OPEN_END.into());
+        }
+        Ok(found)
+    }
+
+    /// Searches up to a horizon. Beyond it, only the tail lemma can rule out solutions.
+    fn solve_to_infinity(
+        &self,
+        left: &Expr,
+        right: &Expr,
+        from: &Expr,
+    ) -> Result<Explored<Vec<Solution>>> {
+        let start = self
+            .setting
+            .values(std::slice::from_ref(from), self.options)?
+            .value;
+        let start = start
+            .first()
+            .and_then(|start| start.enclosure().rational_ends());
+        let horizon: Rational = start
+            .map_or(0.into(), |(_, start)| start.ceil())
+            .max(0.into())
+            + HORIZON;
+        let (mut bounded, mut region) = (self.clone(), Vec::new());
+        for variable in &mut bounded.variables {
+            if let Declaration::Range { name, to, .. } = variable {
+                *to = Some(horizon.clone().into());
+                region.push((name.to_string(), [exact_text(&horizon), "inf".into()]));
+            }
+        }
+        let mut found = bounded.solve(left, right)?;
+        let holds = |relation| {
+            let claim = Claim::Compare(left.clone(), relation, right.clone());
+            Statement::new(self.law, &claim, &self.variables, &[])
+                .is_ok_and(|claim| claim.holds_from(&horizon))
+        };
+        if !holds(Relation::Less) && !holds(Relation::Greater) {
+            found.left.push(Left {
+                region,
+                reason: TAIL.into(),
+            });
+        }
+        Ok(found)
+    }
+
+    /// Reads each run of items between two clear ones.
+    fn assemble(&self, items: &[Item]) -> Explored<Vec<Solution>> {
+        let (mut value, mut open, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let sign = |item: Option<&Item>| match item {
+            Some(Item::Clear(sign)) => *sign,
+            _ => Signs::NONE,
+        };
+        let mut next = 0_usize;
+        for run in items.split(|item| matches!(item, Item::Clear(_))) {
+            let around = [
+                next.checked_sub(1).and_then(|i| items.get(i)),
+                items.get(next + run.len()),
+            ];
+            next += run.len() + 1;
+            let crosses = around.map(sign) == [Signs::NEGATIVE, Signs::POSITIVE]
+                || around.map(sign) == [Signs::POSITIVE, Signs::NEGATIVE];
+            for group in groups(run, self) {
+                let Some(hull) = hull(group) else { continue };
+                let is_whole = group.len() == run.len();
+                let is_continuous = !group.iter().any(|item| {
+                    matches!(
+                        item,
+                        Item::Open {
+                            is_continuous: false,
+                            ..
+                        }
+                    )
+                });
+                let has_zero = group.iter().any(|item| !matches!(item, Item::Open { .. }));
+                let reason = reason(group, crosses && is_whole && !is_continuous);
+                if !(has_zero || (crosses && is_whole && is_continuous)) {
+                    open.push((hull, reason));
+                    continue;
+                }
+                let ends = ends(group).unwrap_or_else(|| vec![hull]);
+                if ends.len() == 1 && group.iter().any(|item| matches!(item, Item::Open { .. })) {
+                    notes.push(SEVERAL.to_string());
+                }
+                let vague = ends.iter().filter(|x| !self.number(x).is_decided());
+                open.extend(vague.map(|x| (x.clone(), reason.clone())));
+                let (at, to) = (self.number(&ends[0]), ends.get(1).map(|to| self.number(to)));
+                value.push(Solution { at, to });
+            }
+        }
+        open.dedup_by(|(next, _), (last, _)| {
+            let touches = last.intersect(next).is_some();
+            if touches {
+                *last = last.hull(next);
+            }
+            touches
+        });
+        let left = open
+            .into_iter()
+            .map(|(x, reason)| self.left(&[x], reason))
+            .collect();
+        Explored { value, left, notes }
+    }
+}
+
+/// Parts a run so that each open stretch that is wide, or that lies between zeros, stands alone.
+fn groups<'a>(run: &'a [Item], problem: &Problem) -> Vec<&'a [Item]> {
+    let is_open = |item: &Item| matches!(item, Item::Open { .. });
+    let blocks: Vec<&[Item]> = run.chunk_by(|a, b| is_open(a) == is_open(b)).collect();
+    let is_parting = |(i, block): (usize, &&[Item])| {
+        let is_wide = hull(block).is_some_and(|x| !problem.number(&x).is_decided());
+        is_open(&block[0]) && (is_wide || (0 < i && i + 1 < blocks.len()))
+    };
+    match blocks.iter().enumerate().any(is_parting) {
+        true => blocks,
+        false => vec![run],
+    }
+}
+
+fn hull(items: &[Item]) -> Option<Big> {
+    let enclosures = items.iter().filter_map(|item| match item {
+        Item::Clear(_) => None,
+        Item::Root(x) | Item::Open { x, .. } => Some(x.clone()),
+        Item::Zeros([from, to]) => Some(from.hull(to)),
+    });
+    enclosures.reduce(|a, b| a.hull(&b))
+}
+
+/// The two ends of a group that holds an interval of zeros, with what is open next to each.
+fn ends(group: &[Item]) -> Option<Vec<Big>> {
+    let zeros = |(i, item): (usize, &Item)| match item {
+        Item::Zeros(ends) => Some((i, ends.clone())),
+        _ => None,
+    };
+    let (first, [from, _]) = group.iter().enumerate().find_map(zeros)?;
+    let (last, [_, to]) = group.iter().enumerate().rev().find_map(zeros)?;
+    let with = |end: &Big, open| hull(open).map_or(end.clone(), |x| x.hull(end));
+    from.is_below(&to)
+        .then(|| vec![with(&from, &group[..first]), with(&to, &group[last + 1..])])
+}
+
+fn reason(group: &[Item], may_jump: bool) -> String {
+    let mut reasons = group.iter().filter_map(|item| match item {
+        Item::Open { reason, .. } => Some(*reason),
+        _ => None,
+    });
+    let fallback = if crate::interrupt::requested() {
+        Reason::Interrupted
+    } else {
+        Reason::Precision
+    };
+    let at_end = reasons.clone().next();
+    match reasons
+        .find(|reason| *reason != Reason::AtEnd)
+        .or(at_end)
+        .unwrap_or(fallback)
+    {
+        Reason::Precision if may_jump => MAY_JUMP.into(),
+        reason => reason.to_string(),
+    }
+}
