@@ -1,8 +1,10 @@
 //! The least fixed point ℓ of H, and the three outcomes that follow from it.
 
+use std::cmp::Ordering;
+
 use super::Game;
 use super::equation::Equation;
-use crate::arith::{Big, Enclosure, Fast, Jet, Real, Shape};
+use crate::arith::{Big, Dual, Enclosure, Fast, Jet, Real, Shape};
 use crate::solve::{Budget, Effort, Function, Root, Zero, implicit, isolate};
 
 /// What is proved about draws.
@@ -114,12 +116,36 @@ impl<T: Enclosure> Game<T> {
         if end.is_positive() { end } else { end.int(0) }
     }
 
+    /// ℓ, if Q falls all the way from H(0) to a witness that one Newton step suggests. That is the
+    /// usual case well beyond a transition, and it needs neither the centre nor a search.
+    fn early_root(&self) -> Option<Root<T>> {
+        let (q, floor) = ((Equation::Deflated, self), self.floor());
+        let Dual { value, slope } = q.dual(&floor.mid());
+        let step = value.div(&slope).mid().mul(&floor.float(-1.25));
+        let witness = floor.mul(&floor.float(1.0 + 1e-9)).add(&step).upper();
+        if !slope.is_negative()
+            || !floor.is_below(&witness)
+            || self.side(&witness) != Some(Ordering::Less)
+        {
+            return None;
+        }
+        let range = floor.hull(&witness);
+        let root = Root {
+            slope: q.dual(&range).slope,
+            range,
+        };
+        (root.slope.is_negative() && q.value(&witness).is_negative()).then(|| root.contract(&q))?
+    }
+
     /// ℓ is the first zero of Q, or the centre if none comes before it.
     fn locate_least(&self, budget: &Budget) -> Located<T> {
-        let centre = self.locate_centre();
         if self.is_subcritical() || self.contracts() {
-            return Located::Simple(Phase::NoDraws, centre);
+            return Located::Simple(Phase::NoDraws, self.locate_centre());
         }
+        if let Some(root) = self.early_root() {
+            return Located::Simple(Phase::Draws, root);
+        }
+        let centre = self.locate_centre();
         let (q, c) = ((Equation::Deflated, self), &centre.range);
         let mut zeros = isolate(&q, self.left_end().hull(&c.upper()), budget);
         let first = match zeros.next() {
@@ -139,7 +165,13 @@ impl<T: Enclosure> Game<T> {
             [upper.clone(), upper.add(&upper.sub(&lower)).upper()]
         };
         let is_witness = |x: &T| x.is_below(c) && q.value(x).is_negative();
-        if let Some(witness) = ranges.take(4).flat_map(beyond).find(is_witness) {
+        let midway = lower.mul(&c.lower()).sqrt().mid();
+        if let Some(witness) = ranges
+            .take(4)
+            .flat_map(beyond)
+            .chain([midway])
+            .find(is_witness)
+        {
             return Located::Within(Phase::Draws, lower.hull(&witness));
         }
         let steep = self.deflated_at_centre(&self.chain(c)).is_negative();

@@ -15,7 +15,7 @@ use crate::verify::format::{DrawsProof, Exact, Segment, SegmentRule};
 use crate::{Answer, Error, ErrorKind, Left, Options, Play, Result};
 
 /// Ends a hopeless sweep within a few seconds.
-const DEFAULT_BOXES: u64 = 100_000;
+const DEFAULT_BOXES: u64 = 50_000;
 /// Brackets have at least this relative accuracy, in bits.
 const BRACKET_BITS: u32 = 100;
 

@@ -18,6 +18,8 @@ const MAX_DEPTH: usize = 80;
 const CLEAR_LIMIT: usize = 400;
 /// Up to this k, looking for a witness costs less than the splits that it saves.
 const CHEAP_K: usize = 16;
+/// Beyond it, a witness is tried only where log(c / H(0)) exceeds this.
+const ROOM: f64 = 4.0;
 
 pub type Piece = [Rational; 2];
 
@@ -135,7 +137,6 @@ impl<'a> Sweep<'a> {
         let mut phase = self.phase_on(&Fast::from_rational(t, 53));
         let precise = Big::around(t, 256);
         if phase == Phase::Unknown && self.family.is_valid(&precise) {
-            self.search.budget.spend(20, precise.bits());
             phase = self.phase_on(&precise);
         }
         self.phases.insert(t.clone(), phase);
@@ -143,10 +144,8 @@ impl<'a> Sweep<'a> {
     }
 
     fn phase_on<T: Enclosure>(&self, t: &T) -> Phase {
-        self.search.budget.spend(4, 53);
-        self.search
-            .checker
-            .with_effort(|effort| self.family.at(t).phase(effort))
+        let Search { checker, budget } = self.search;
+        checker.charged(budget, t.bits(), |effort| self.family.at(t).phase(effort))
     }
 
     fn holds(&self, rule: Simple, cell: &Cell) -> bool {
@@ -184,36 +183,53 @@ impl<'a> Sweep<'a> {
     }
 
     fn with_draws(&self, piece: &Piece, cell: &Cell) -> Option<SegmentRule> {
-        match self
+        let steep = self
             .search
-            .trial(&Region::steep(self.family, piece.clone()), cell)
-        {
-            Trial::Holds(_) => return Some(SegmentRule::Steep {}),
-            Trial::Split(_) if self.family.k > CHEAP_K => return None,
-            _ => {}
+            .trial(&Region::steep(self.family, piece.clone()), cell);
+        if matches!(steep, Trial::Holds(_)) {
+            return Some(SegmentRule::Steep {});
         }
+        // Where H'(c) > 1, halving will do in the end, and only a witness with much room is better.
+        let room = if matches!(steep, Trial::Split(_)) && self.family.k > CHEAP_K {
+            ROOM
+        } else {
+            0.0
+        };
         let middle = &cell.middle()[0];
         let x = match cell.resolution() < 30 {
-            true => self.witness(&Fast::from_rational(middle, 53)),
-            false => self.witness(&Big::around(middle, 256)),
+            true => self.witness(&Fast::from_rational(middle, 53), room),
+            false => self.witness(&Big::around(middle, 256), room),
         }?;
         self.holds(Simple::Witness(x.clone()), cell)
             .then(|| SegmentRule::Witness { x: Exact::from(&x) })
     }
 
-    /// A short decimal between ℓ and c at which H dips well below the diagonal.
-    fn witness<T: Enclosure>(&self, t: &T) -> Option<Rational> {
-        self.search.budget.spend(8, t.bits());
-        let game = self.family.at(t);
-        let (least, centre) = self
-            .search
-            .checker
-            .with_effort(|e| (game.least(e), game.centre(e)));
-        let (low, length) = (least.loss.mid(), centre.div(&least.loss).ln().mid());
+    /// A short decimal left of the centre at which H dips well below the diagonal. With `room`, it
+    /// is the point halfway between log H(0) and log c, if those are that far apart.
+    fn witness<T: Enclosure>(&self, t: &T, room: f64) -> Option<Rational> {
+        let (game, Search { checker, budget }) = (self.family.at(t), self.search);
+        let (low, centre) = checker.charged(budget, t.bits(), |effort| {
+            (
+                if room > 0.0 {
+                    game.floor()
+                } else {
+                    game.least(effort).loss
+                },
+                game.centre(effort),
+            )
+        });
+        let length = centre.div(&low).ln().mid();
         let at = |share: f64| low.mul(&length.mul(&t.float(share)).exp()).mid();
         let dip = |share: f64| game.h(&at(share)).div(&at(share)).ln().estimate();
-        let mut best = (0.0, 0.0);
-        for share in (1..48).map(|i| 0.5_f64.powi(i)) {
+        let mut best = (
+            0.5,
+            if room > 0.0 {
+                room - length.estimate()
+            } else {
+                0.0
+            },
+        );
+        for share in (1..48).map(|i| 0.5_f64.powi(i)).filter(|_| room == 0.0) {
             match dip(share) {
                 dip if dip < best.1 => best = (share, dip),
                 _ if best.1 < 0.0 => break,

@@ -31,8 +31,12 @@ impl Budget {
 
     /// Pays for `boxes` boxes at a precision of `bits`. False means that the search must stop.
     pub fn spend(&self, boxes: usize, bits: u32) -> bool {
-        let weight = if self.weighted { bits.div_ceil(128) } else { 1 };
-        let cost = boxes as i64 * i64::from(weight.min(256));
+        self.spend_times(boxes, bits.div_ceil(128).min(256).into())
+    }
+
+    /// Pays for boxes that each take `weight` times as long as an ordinary one.
+    pub fn spend_times(&self, boxes: usize, weight: u64) -> bool {
+        let cost = boxes as i64 * if self.weighted { weight as i64 } else { 1 };
         self.left.fetch_sub(cost, Ordering::Relaxed) >= cost && !interrupt::requested()
     }
 
@@ -74,7 +78,7 @@ impl fmt::Display for Reason {
                 "not decided at the highest precision: this may be an exact tie, a multiple root \
                  or a transition; --max-bits may help"
             }
-            Self::Boxes => "the budget of boxes ran out; --max-boxes may help",
+            Self::Boxes => "the budget of boxes ran out, as it must at an exact tie; otherwise --max-boxes may help",
             Self::Interrupted => "stopped by a timeout or Ctrl-C",
             Self::Undefined => {
                 "no finite enclosure: there may be a pole, a kink or the edge of a domain"

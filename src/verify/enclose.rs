@@ -15,7 +15,7 @@ use crate::arith::{Enclosure, Jet, Real, Shape};
 use crate::expr::{Declaration, Expr, Symbol, Term};
 use crate::game::{Least, Phase};
 use crate::quantity::{Context, Evaluator};
-use crate::solve::{Effort, Taylor};
+use crate::solve::{Budget, Effort, Taylor};
 use crate::{Play, Result};
 
 /// The rule for one statement. The cell lies in the unit cube of its ranges.
@@ -252,7 +252,14 @@ impl Rule for Enclose<'_> {
             &Jet::constant(T::from_rational(&0.into(), bits).unknown()),
             &shares,
         );
-        let Some(mut whole) = self.read(&taylor.on_box(), bits, effort) else {
+        // On a box that is too wide, the search for ℓ gets nowhere. Splitting is the better use of time.
+        let budget = &Budget::new(40 + 8 * cell.depth as u64);
+        let brief = if sides.is_empty() {
+            effort
+        } else {
+            Effort { budget, ..effort }
+        };
+        let Some(mut whole) = self.read(&taylor.on_box(), bits, brief) else {
             return Trial::Split(widest);
         };
         let bracketed = self.is_bracketed(&whole, bits);

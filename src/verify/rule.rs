@@ -14,7 +14,7 @@ const ROOT_BOXES: u64 = 1000;
 const HARDWARE_RESOLUTION: u32 = 40;
 
 /// How many times dearer than the hardware tier MPFR is at 128 bits.
-const MPFR_COST: u32 = 10;
+const MPFR_COST: u64 = 10;
 
 /// A statement that holds on a box if it holds at each of its points.
 pub trait Rule: Sync {
@@ -82,15 +82,13 @@ impl Checker {
     pub fn trial<R: Rule>(self, rule: &R, cell: &Cell, budget: &Budget) -> Trial<R::Leaf> {
         let resolution = cell.resolution();
         if self.hardware && resolution < HARDWARE_RESOLUTION {
-            budget.spend(1, 53);
-            match self.with_effort(|effort| rule.trial::<Fast>(cell, 53, effort)) {
+            match self.charged(budget, 53, |effort| rule.trial::<Fast>(cell, 53, effort)) {
                 Trial::Blurred(_) => {}
                 trial => return trial,
             }
         }
-        let mut bits = (resolution + 40)
-            .max(if self.hardware { 128 } else { 64 })
-            .next_multiple_of(64);
+        let least = if self.hardware { 128 } else { 64 };
+        let mut bits = (resolution + 40).max(least).next_multiple_of(64);
         // Wide boxes gain nothing from a search on the hardware tier, which has just been tried.
         let alone = Self {
             hardware: false,
@@ -98,14 +96,27 @@ impl Checker {
         };
         loop {
             bits = bits.min(self.highest_bits);
-            budget.spend(1, MPFR_COST * bits);
-            match alone.with_effort(|effort| rule.trial::<Big>(cell, bits, effort)) {
+            match alone.charged(budget, bits, |effort| rule.trial::<Big>(cell, bits, effort)) {
                 Trial::Blurred(_) if bits < self.highest_bits && !crate::interrupt::requested() => {
                     bits *= 4
                 }
                 trial => return trial,
             }
         }
+    }
+
+    /// Runs `f`, and charges `budget` for one box that is as dear as its precision and its roots.
+    pub fn charged<U>(self, budget: &Budget, bits: u32, f: impl FnOnce(Effort) -> U) -> U {
+        let (result, root_boxes) =
+            self.with_effort(|effort| (f(effort), ROOT_BOXES - effort.budget.remaining()));
+        let words = u64::from(bits.div_ceil(128));
+        let tier = if bits <= 53 {
+            1
+        } else {
+            MPFR_COST * words * words.isqrt()
+        };
+        budget.spend_times(1, tier * (1 + root_boxes / 8));
+        result
     }
 
     pub fn with_effort<U>(self, f: impl FnOnce(Effort) -> U) -> U {
