@@ -7,7 +7,7 @@ use rug::Rational;
 use super::counterexample::Prober;
 use super::search::Search;
 use super::thresholds::Resolver;
-use crate::arith::{Big, Enclosure, Jet, Number, Real};
+use crate::arith::{Big, Jet, Number, Real};
 use crate::expr::{Binding, Claim, Declaration, Expr, Symbol};
 use crate::game::HORIZON;
 use crate::law::Law;

@@ -13,4 +13,4 @@ mod thresholds;
 
 pub use claim::{Verdict, prove};
 pub use critical::{Critical, Scope, Transition, TransitionQuestion};
-pub use thresholds::{Resolver, setting};
+pub use thresholds::setting;

@@ -7,7 +7,7 @@ use rug::{Complete, Rational};
 use super::search::Search;
 use crate::Result;
 use crate::arith::decimal::simplest_between;
-use crate::arith::{Big, Enclosure, Fast, Real};
+use crate::arith::{Big, Enclosure, Fast};
 use crate::game::{GameFamily, Kind, LocalTransition, Phase, Side, boundary};
 use crate::verify::format::{Exact, SegmentRule};
 use crate::verify::{Bracketed, Cell, Region, Simple, Trial};

@@ -9,7 +9,7 @@ mod newton;
 mod taylor;
 
 pub use budget::{Budget, Effort, Reason};
-pub use isolate::{Zero, bisect, isolate};
+pub use isolate::{Zero, isolate};
 pub use krawczyk::{Solution, System, eliminate};
 pub use ladder::{Job, climb, highest_bits, numbers};
 pub use newton::{Doubling, Function, Root, implicit};

@@ -20,7 +20,7 @@ mod tail;
 mod words;
 
 pub use cell::Cell;
-pub use enclose::{Enclose, Measured};
+pub use enclose::Enclose;
 pub use form::{as_plain, plain};
 pub use format::Certificate;
 pub use frame::Frame;

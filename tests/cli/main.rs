@@ -1,10 +1,14 @@
 //! Tests of the `kjump` command: one module a topic, in one binary to save link time.
 
 mod bad_input;
+mod critical;
+mod docs;
 mod files;
 mod formats;
 mod grids;
 mod outcomes;
+mod prove;
+mod reference;
 mod stopping;
 
 use std::time::Duration;
@@ -36,6 +40,13 @@ pub fn kjump(line: &str) -> Run {
     let mut command = assert_cmd::Command::new(KJUMP);
     let command = command.args(words(line)).timeout(Duration::from_secs(300));
     command.output().unwrap().into()
+}
+
+/// Runs the Python that `scripts/setup --tests` installs.
+pub fn python(arguments: &[&str]) -> Run {
+    let python = std::env::var("KJUMP_PYTHON").unwrap_or(".venv/bin/python".into());
+    let output = std::process::Command::new(python).args(arguments).output();
+    output.expect("run the tests with scripts/test").into()
 }
 
 impl From<std::process::Output> for Run {

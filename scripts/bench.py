@@ -1,0 +1,90 @@
+"""Runs kjump and the Arb baseline side by side:  bench.py KJUMP [JOB ...]
+
+A ratio is the baseline's computing time over the wall time of kjump's whole process, which is the
+best of a few runs. It stops if an enclosure of one misses the other's.
+"""
+
+import json
+import shlex
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from flint import arb, ctx
+
+BASELINE = Path(__file__).parents[1] / "benches" / "arb_baseline.py"
+SWEEP = "--lambda 0.001..10:0.001"
+RUNS = 3
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    kjump: str
+    baseline: list[str]
+    target: float
+
+
+JOBS = [
+    Job("sweep", f"outcomes -k 2 {SWEEP}", ["sweep 2 15 0.001 10 0.001"], 15),
+    Job("sweep-50", f"outcomes -k 3 --digits 50 {SWEEP}", ["sweep 3 50 0.001 10 0.001"], 5),
+    Job("critical-1-50", "critical -k 1..50", [f"global {k}" for k in range(1, 51)], 25),
+    Job("critical-300", "critical -k 300", ["global 300"], 10),
+    Job("digits", "critical -k 2 --local --digits 100000", ["critical 2 100000"], 1),
+    Job("convex", "prove \"H_2''(x) > 0\" --lambda 2..100 --over x=0..c_2", ["convex 2 100"], 0.05),
+]
+
+
+def run(command: list[str]) -> tuple[str, float]:
+    began = time.perf_counter()
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return output, time.perf_counter() - began
+
+
+def meets(ours: Json, theirs: str) -> bool:
+    ctx.prec = 4 * len(ours["lo"]) + 64
+    return bool(arb(ours["lo"]).union(arb(ours["hi"])).overlaps(arb(theirs)))
+
+
+def agrees(ours: Json, theirs: Json) -> bool:
+    if "lose" in ours:
+        pairs = {"lose": "nl", "win": "nw", "draw": "nd"}
+        return all(meets(ours[key], theirs[name]) for key, name in pairs.items())
+    if "at" in ours:
+        return meets(ours["at"]["lambda"], theirs["lambda_c"])
+    return bool(ours["verdict"] == theirs["verdict"])
+
+
+def measure(binary: str, job: Job) -> str:
+    commands = [[sys.executable, str(BASELINE), *line.split()] for line in job.baseline]
+    results = [json.loads(run(command)[0]) for command in commands]
+    theirs = [row for result in results for row in result.get("rows", [result])]
+    kjump = [binary, *shlex.split(job.kjump)]
+    ours = json.loads(run([*kjump, "--format", "json"])[0])["rows"]
+    if not all(agrees(*pair) for pair in zip(ours, theirs, strict=True)):
+        sys.exit(f"{job.name}: the enclosures do not meet")
+    baseline = sum(result["seconds"] for result in results)
+    cells = [job.name, f"{baseline:.2f} s"]
+    for threads in ("2", "1"):
+        seconds = min(
+            run([*kjump, "--format", "csv", "--threads", threads])[1] for _ in range(RUNS)
+        )
+        cells += [f"{seconds:.2f} s", f"{baseline / seconds:.3g}"]
+    return f"| {' | '.join(cells)} | {job.target:g} |"
+
+
+def main(binary: str, *names: str) -> None:
+    if unknown := set(names) - {job.name for job in JOBS}:
+        sys.exit(f"no job is called {min(unknown)}: choose from {', '.join(j.name for j in JOBS)}")
+    print("| Job | Baseline | 2 threads | Ratio | 1 thread | Ratio | Target |\n" + "|---" * 7 + "|")
+    for job in JOBS:
+        if not names or job.name in names:
+            print(measure(binary, job), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
