@@ -5,7 +5,10 @@
 use kjump::{Game, Law, Options, Play};
 
 fn main() -> kjump::Result<()> {
-    let (law, options) = (Law::parse("poisson(lambda)")?, Options::default().digits(25)?);
+    let (law, options) = (
+        Law::parse("poisson(lambda)")?,
+        Options::default().digits(25)?,
+    );
     for k in 1..=4 {
         let answer = Game::new(law.clone(), k, Play::Normal)?.transitions(None, &options)?;
         for transition in &answer.value.list {
@@ -15,7 +18,12 @@ fn main() -> kjump::Result<()> {
             println!("k = {k}: undecided on {:?}: {}", left.region, left.reason);
         }
     }
-    let slope = kjump::evaluate("diff(nd_2, lambda)", &law, &[("lambda", "ncrit_2 + 1e-9")], &options)?;
+    let slope = kjump::evaluate(
+        "diff(nd_2, lambda)",
+        &law,
+        &[("lambda", "ncrit_2 + 1e-9")],
+        &options,
+    )?;
     println!("nd_2 starts with a slope of {}", slope.value);
     Ok(())
 }

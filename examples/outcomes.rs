@@ -9,10 +9,18 @@ fn main() -> kjump::Result<()> {
     let options = Options::default().digits(30)?;
 
     let outcomes = game.outcomes(&options)?.value;
-    println!("lose {}\nwin  {}\ndraw {}", outcomes.lose, outcomes.win, outcomes.draw);
+    println!(
+        "lose {}\nwin  {}\ndraw {}",
+        outcomes.lose, outcomes.win, outcomes.draw
+    );
 
     for point in game.fixed_points(&options)?.value {
-        println!("fixed point in [{}, {}], slope {}", point.x.lo(), point.x.hi(), point.slope);
+        println!(
+            "fixed point in [{}, {}], slope {}",
+            point.x.lo(),
+            point.x.hi(),
+            point.slope
+        );
     }
     Ok(())
 }

@@ -249,6 +249,11 @@ impl<T: Enclosure> Real for Jet<T> {
         (jet.clone().with_base(exp), jet.with_base(expm1))
     }
 
+    fn expm1(&self) -> Self {
+        let (exp, expm1) = self.base().exp_pair();
+        self.exp_of_change().scaled(&exp).with_base(expm1)
+    }
+
     fn ln(&self) -> Self {
         self.logarithm(self.base().ln(), self.base())
     }

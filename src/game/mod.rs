@@ -87,7 +87,7 @@ impl<T: Real> Game<T> {
 
     /// log(G(a) - s). Taking no logarithm of an exponential keeps enclosures tight.
     pub fn log_excess(&self, a: &Sample<T>) -> T {
-        let exponent = (self.play == Play::Normal).then(|| self.law.exponent(&a.argument));
+        let exponent = (self.play == Play::Normal).then(|| self.law.exponent(&a.argument.q));
         exponent.flatten().unwrap_or_else(|| self.excess(a).ln())
     }
 

@@ -49,8 +49,12 @@ impl<T: Real> Chain<T> {
 /// products of increments, as the difference of two entries would cancel.
 pub struct Triangle<'a, T> {
     game: &'a Game<T>,
-    /// All entries but the last.
-    entries: Vec<Probability<T>>,
+    /// 1 - v_j, for all entries but the last.
+    complements: Vec<T>,
+    /// v_j, where it may be needed to more digits than its complement gives.
+    values: Vec<Option<T>>,
+    /// Whether values may be dropped. They are, unless the domain has to be watched.
+    is_lean: bool,
     /// v_last - s.
     subtracted: Probability<T>,
     /// As many of the gaps v_0 - v_1, v_1 - v_2, ... as were asked for.
@@ -65,7 +69,9 @@ impl<'a, T: Real> Triangle<'a, T> {
         let (last, entries) = row.split_last()?;
         Some(Self {
             game,
-            entries: entries.iter().cloned().map(Probability::new).collect(),
+            complements: entries.iter().map(T::complement).collect(),
+            values: entries.iter().cloned().map(Some).collect(),
+            is_lean: false,
             subtracted: Probability::new(last.sub(&game.shift)),
             gaps: vec![entries.first()?.sub(row.get(1)?)],
             left_domain: false,
@@ -75,6 +81,8 @@ impl<'a, T: Real> Triangle<'a, T> {
     /// The row (F_0, ..., F_k), with its first `gaps` gaps.
     pub fn of_chain(game: &'a Game<T>, chain: &Chain<T>, gaps: usize) -> Self {
         let inner = chain.inner.iter().map(|step| step.value.clone());
+        let entries = [Probability::one(&chain.x)].into_iter().chain(inner);
+        let (values, complements) = entries.map(|v| (Some(v.p), v.q)).unzip();
         let mut gaps_so_far = vec![chain.step(0).value.q.clone()];
         for j in 1..gaps {
             let (a, b) = (chain.step(j - 1), &chain.step(j).argument);
@@ -82,10 +90,9 @@ impl<'a, T: Real> Triangle<'a, T> {
         }
         Self {
             game,
-            entries: [Probability::one(&chain.x)]
-                .into_iter()
-                .chain(inner)
-                .collect(),
+            complements,
+            values,
+            is_lean: game.law.is_exponential(),
             subtracted: game.shifted_down(&chain.last),
             gaps: gaps_so_far,
             left_domain: false,
@@ -95,26 +102,32 @@ impl<'a, T: Real> Triangle<'a, T> {
     /// s + v_j - v_last, from whichever of the values and their complements are smaller.
     #[inline]
     fn argument(&self, j: usize) -> Probability<T> {
-        let (entry, y) = (&self.entries[j], &self.subtracted);
-        let p = match y.p.base().estimate() > 0.5 {
-            true => y.q.sub(&entry.q),
-            false => entry.p.sub(&y.p),
+        let (complement, y) = (&self.complements[j], &self.subtracted);
+        let p = match &self.values[j] {
+            Some(value) if y.p.base().estimate() <= 0.5 => value.sub(&y.p),
+            _ => y.q.sub(complement),
         };
-        Probability {
-            p,
-            q: entry.q.add(&y.p),
-        }
+        let q = complement.add(&y.p);
+        Probability { p, q }
     }
 
     /// Plays one round. False means that only two entries are left, and nothing was done.
     pub fn round(&mut self) -> bool {
-        let last = self.entries.len() - 1;
+        let last = self.complements.len() - 1;
         if last == 0 {
             return false;
         }
         let law = &self.game.law;
         self.gaps.truncate(last);
         for j in 0..=last {
+            // Where G depends on the complement alone, most entries need nothing else.
+            if self.is_lean && self.gaps.len() < j && j + 1 < last {
+                let q = self.complements[j].add(&self.subtracted.p);
+                if let Some(exponent) = law.exponent(&q) {
+                    (self.values[j], self.complements[j]) = (None, exponent.expm1().neg());
+                    continue;
+                }
+            }
             let sample = law.sample(self.argument(j));
             self.left_domain |= sample.argument.p.base().is_negative();
             self.left_domain |= sample.argument.q.base().is_negative();
@@ -122,11 +135,13 @@ impl<'a, T: Real> Triangle<'a, T> {
                 self.gaps[j] = law.increment(&sample, &self.argument(j + 1), &self.gaps[j]);
             }
             match j < last {
-                true => self.entries[j] = sample.value,
+                true => {
+                    (self.values[j], self.complements[j]) = (Some(sample.value.p), sample.value.q)
+                }
                 false => self.subtracted = self.game.shifted_down(&sample),
             }
         }
-        self.entries.pop();
+        self.complements.pop();
         true
     }
 
@@ -134,7 +149,7 @@ impl<'a, T: Real> Triangle<'a, T> {
     pub fn finish(&mut self) -> T {
         while self.round() {
             // At large k and high precision, one triangle can outlast a timeout.
-            if self.entries.len() > 64 && interrupt::requested() {
+            if self.complements.len() > 64 && interrupt::requested() {
                 return self.gaps[0].rough(self.gaps[0].base().unknown());
             }
         }
@@ -178,7 +193,7 @@ impl<T: Real> Game<T> {
         let mut triangle = Triangle::of_chain(self, chain, 1);
         let gap = triangle.finish();
         let p = gap.add(&self.shift);
-        let q = match triangle.entries.len() {
+        let q = match triangle.complements.len() {
             1 => triangle.argument(0).q.meet(&p.complement()),
             _ => p.complement(),
         };

@@ -155,12 +155,17 @@ impl<T: Real> Pgf<T> {
         }
     }
 
-    /// log G(y), for the laws whose G is an exponential.
+    /// Whether there is an [`exponent`](Self::exponent).
+    pub fn is_exponential(&self) -> bool {
+        matches!(self, Self::Poisson { .. } | Self::NegativeBinomial { .. })
+    }
+
+    /// log G(1 - q), for the laws whose G is an exponential.
     #[inline]
-    pub fn exponent(&self, y: &Probability<T>) -> Option<T> {
+    pub fn exponent(&self, q: &T) -> Option<T> {
         match self {
-            Self::Poisson { rate } => Some(rate.neg().mul(&y.q)),
-            Self::NegativeBinomial { r, odds } => Some(r.neg().mul(&odds.mul(&y.q).ln1p())),
+            Self::Poisson { rate } => Some(rate.neg().mul(q)),
+            Self::NegativeBinomial { r, odds } => Some(r.neg().mul(&odds.mul(q).ln1p())),
             _ => None,
         }
     }
@@ -168,7 +173,7 @@ impl<T: Real> Pgf<T> {
     /// G(y).
     #[inline]
     pub fn at(&self, y: &Probability<T>) -> Probability<T> {
-        if let Some(exponent) = self.exponent(y) {
+        if let Some(exponent) = self.exponent(&y.q) {
             let (p, minus_q) = exponent.exp_pair();
             return Probability {
                 p,

@@ -48,7 +48,9 @@ impl<T: Enclosure> Root<T> {
             let before = self.range.log_width();
             let residual = self.step(f)?;
             let gained = before - self.range.log_width() > 0.4;
-            if !gained || (!residual.is_nonzero() && self.slope.accuracy() > 20.0) {
+            let is_sharp =
+                self.range.accuracy() + self.slope.accuracy() > 1.6 * f64::from(self.range.bits());
+            if !gained || is_sharp || (!residual.is_nonzero() && self.slope.accuracy() > 20.0) {
                 break;
             }
             self.slope = self.slope.meet(&f.dual(&self.range).slope);

@@ -11,7 +11,14 @@ const EARLY_JUMP: &str = r#"--law "pmf(0: 1-t, 1: 0.15*t, 20: 0.85*t)""#;
 fn summary(rows: &[Value]) -> Vec<(f64, String)> {
     let row = |row: &Value| {
         let at = row["at"].as_object().unwrap().values().next().unwrap();
-        (float(at), format!("{} {}", row["kind"].as_str().unwrap(), row["draws"].as_str().unwrap()))
+        (
+            float(at),
+            format!(
+                "{} {}",
+                row["kind"].as_str().unwrap(),
+                row["draws"].as_str().unwrap()
+            ),
+        )
     };
     rows.iter().map(row).collect()
 }
@@ -44,7 +51,11 @@ fn a_transition_at_a_simple_number_is_found() {
 #[test]
 fn a_pair_born_where_draws_exist_is_no_transition() {
     let local = rows(&format!("critical -k 1 {LATE_JUMP} --local"));
-    assert!(summary(&local).iter().any(|(at, kind)| (at - 0.992192).abs() < 1e-6 && kind == "jump above"));
+    assert!(
+        summary(&local)
+            .iter()
+            .any(|(at, kind)| (at - 0.992192).abs() < 1e-6 && kind == "jump above")
+    );
     assert!(local.iter().all(|row| row["scope"] == "local"));
     let global = rows(&format!("critical -k 1 {LATE_JUMP}"));
     assert_transitions(&global, &[(0.987536, "continuous above")]);
@@ -52,15 +63,26 @@ fn a_pair_born_where_draws_exist_is_no_transition() {
 
 #[test]
 fn draws_can_begin_with_a_jump_while_the_centre_is_stable() {
-    assert_transitions(&rows(&format!("critical -k 2 {EARLY_JUMP}")), &[(0.996732, "jump above")]);
+    assert_transitions(
+        &rows(&format!("critical -k 2 {EARLY_JUMP}")),
+        &[(0.996732, "jump above")],
+    );
     let row = &rows(&format!("eval H_2'(c_2) nd_2 {EARLY_JUMP} --at t=0.99674"))[0]["values"];
     assert!(float(&row["H_2'(c_2)"]) < 1.0 && float(&row["nd_2"]) > 0.1);
 }
 
 #[test]
 fn draws_can_end_again() {
-    let rows = rows(&format!("critical -k 1 --game misere {EARLY_JUMP} --over t=0.01..0.95"));
-    assert_transitions(&rows, &[(0.310404, "continuous above"), (0.604140, "continuous below")]);
+    let rows = rows(&format!(
+        "critical -k 1 --game misere {EARLY_JUMP} --over t=0.01..0.95"
+    ));
+    assert_transitions(
+        &rows,
+        &[
+            (0.310404, "continuous above"),
+            (0.604140, "continuous below"),
+        ],
+    );
 }
 
 #[test]
@@ -72,16 +94,25 @@ fn a_reversed_parameter_mirrors_a_jump() {
 #[test]
 fn a_range_that_stops_just_short_has_no_transition() {
     assert_transitions(&rows("critical --lambda 1..2.41019116692504"), &[]);
-    assert_transitions(&rows("critical --lambda 1..2.41019116692505"), &[(2.410191, "continuous above")]);
+    assert_transitions(
+        &rows("critical --lambda 1..2.41019116692505"),
+        &[(2.410191, "continuous above")],
+    );
 }
 
 #[test]
 fn an_end_that_no_rule_covers_is_left_and_gets_no_certificate() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("proof.json");
-    let line = format!("critical -k 2 --game misere --law geometric(p) --certificate \"{}\"", file.display());
+    let line = format!(
+        "critical -k 2 --game misere --law geometric(p) --certificate \"{}\"",
+        file.display()
+    );
     let report = json(&line, 3);
-    assert_transitions(report["rows"].as_array().unwrap(), &[(0.205053, "continuous below")]);
+    assert_transitions(
+        report["rows"].as_array().unwrap(),
+        &[(0.205053, "continuous below")],
+    );
     assert_eq!(report["rows"][0]["scope"], "partial");
     assert_eq!(report["left"][0]["box"]["p"][0], "0");
     assert!(!file.exists());
@@ -90,8 +121,19 @@ fn an_end_that_no_rule_covers_is_left_and_gets_no_certificate() {
 #[test]
 fn a_small_budget_leaves_regions_and_claims_no_scope() {
     let report = json("critical -k 3 --max-boxes 12", 3);
-    assert!(report["rows"].as_array().unwrap().iter().all(|row| row["scope"] == "partial"));
-    assert!(report["left"][0]["reason"].as_str().unwrap().contains("--max-boxes"));
+    assert!(
+        report["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|row| row["scope"] == "partial")
+    );
+    assert!(
+        report["left"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("--max-boxes")
+    );
 }
 
 #[test]
@@ -99,7 +141,11 @@ fn the_proof_is_the_same_on_any_number_of_threads() {
     let folder = tempfile::tempdir().unwrap();
     let proof = |threads: u32| {
         let file = folder.path().join(threads.to_string());
-        kjump(&format!("critical -k 2..4 --threads {threads} --certificate \"{}\"", file.display())).exits(0);
+        kjump(&format!(
+            "critical -k 2..4 --threads {threads} --certificate \"{}\"",
+            file.display()
+        ))
+        .exits(0);
         std::fs::read(file).unwrap()
     };
     assert_eq!(proof(1), proof(3));
@@ -109,7 +155,10 @@ fn the_proof_is_the_same_on_any_number_of_threads() {
 fn a_question_without_one_free_parameter_is_refused() {
     refuses("critical --lambda 2", "free parameter");
     refuses("critical --law negbinomial(r,p)", "exactly one");
-    refuses("critical --law binary(t) --over t=0.5..2", "between 0 and 1");
+    refuses(
+        "critical --law binary(t) --over t=0.5..2",
+        "between 0 and 1",
+    );
     refuses("critical --lambda 3..2", "empty");
     refuses("eval ncrit_1 --law poisson(2)", "free parameter");
 }

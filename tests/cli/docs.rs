@@ -5,8 +5,12 @@ use std::path::PathBuf;
 use crate::{KJUMP, Run, python, words};
 
 fn pages() -> Vec<PathBuf> {
-    let docs = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().is_some_and(|e| e == "md")).chain(["README.md".into()]).collect()
+    let docs = std::fs::read_dir("docs")
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().is_some_and(|e| e == "md"))
+        .chain(["README.md".into()])
+        .collect()
 }
 
 /// Whether `text` is `pattern`, in which `...` stands for anything.
@@ -15,7 +19,9 @@ fn matches(pattern: &str, text: &str) -> bool {
         return pattern == text;
     };
     let tail = text.strip_prefix(head);
-    tail.is_some_and(|tail| (0..=tail.len()).any(|i| tail.get(i..).is_some_and(|text| matches(rest, text))))
+    tail.is_some_and(|tail| {
+        (0..=tail.len()).any(|i| tail.get(i..).is_some_and(|text| matches(rest, text)))
+    })
 }
 
 /// A `console` block holds commands, each followed by what it prints. Those of a page share a folder.
@@ -23,15 +29,31 @@ fn matches(pattern: &str, text: &str) -> bool {
 fn each_console_example_prints_what_it_shows() {
     let mut count = 0;
     for page in pages() {
-        let (text, folder) = (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
-        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let (text, folder) = (
+            std::fs::read_to_string(&page).unwrap(),
+            tempfile::tempdir().unwrap(),
+        );
+        let blocks = text
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-            let Some(arguments) = line.strip_prefix("kjump ").or(line.strip_prefix("scripts/run ")) else {
+            let Some(arguments) = line
+                .strip_prefix("kjump ")
+                .or(line.strip_prefix("scripts/run "))
+            else {
                 continue;
             };
-            let command = std::process::Command::new(KJUMP).args(words(arguments)).current_dir(&folder).output();
-            let Run { code, stdout, stderr } = command.unwrap().into();
+            let command = std::process::Command::new(KJUMP)
+                .args(words(arguments))
+                .current_dir(&folder)
+                .output();
+            let Run {
+                code,
+                stdout,
+                stderr,
+            } = command.unwrap().into();
             let fits = code != Some(2) && matches(expected.trim(), stdout.trim());
             assert!(fits, "{}: {line}\n{stdout}{stderr}", page.display());
             count += 1;
@@ -43,5 +65,9 @@ fn each_console_example_prints_what_it_shows() {
 #[test]
 fn the_python_example_reads_the_bounds() {
     let run = python(&["examples/read_json.py", KJUMP]).exits(0);
-    assert!(run.stdout.contains("k = 2: 2.41019116692504616"), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("k = 2: 2.41019116692504616"),
+        "{}",
+        run.stdout
+    );
 }

@@ -46,7 +46,11 @@ fn a_jump_has_draws_at_its_own_parameter() {
 fn eval_confirms_a_counterexample() {
     let row = verdict(r#""H_2''(x) > 0" --lambda 4..6 --over x=0..c_1"#, 1);
     let at = |name: &str| row["counterexample"][name].as_str().unwrap().to_owned();
-    let values = &rows(&format!("eval H_2''(x) --lambda {} --at x={}", at("lambda"), at("x")))[0]["values"];
+    let values = &rows(&format!(
+        "eval H_2''(x) --lambda {} --at x={}",
+        at("lambda"),
+        at("x")
+    ))[0]["values"];
     assert!(float(&values["H_2''(x)"]) < 0.0);
 }
 
@@ -55,8 +59,17 @@ fn what_no_rule_reaches_is_left() {
     let report = json(r#"prove "nl_2 < nl_1" --lambda 1..inf"#, 3);
     assert_eq!(report["left"][0]["box"]["lambda"][1], "inf");
     // nd_2 has a kink at the transition, so it has no derivative there.
-    let report = json(r#"prove "diff(nd_2, lambda) > -1" --lambda 2.3..2.5 --max-boxes 200"#, 3);
-    let side = |i: usize| report["left"][0]["box"]["lambda"][i].as_str().unwrap().parse::<f64>().unwrap();
+    let report = json(
+        r#"prove "diff(nd_2, lambda) > -1" --lambda 2.3..2.5 --max-boxes 200"#,
+        3,
+    );
+    let side = |i: usize| {
+        report["left"][0]["box"]["lambda"][i]
+            .as_str()
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
     assert!(side(0) < 2.4102 && 2.4101 < side(1));
 }
 
@@ -71,27 +84,52 @@ fn a_range_without_meaning_is_refused() {
 /// by a tiny margin it is false, but only very near that point; lowered, it is true.
 #[test]
 fn claims_that_are_false_by_a_tiny_margin_are_never_proved() {
-    let quantities = ["c_2", "nl_2", "mw_1", "nw_3", "H_2'(c_2)", "J_2(cm_2/2)", "ml_2", "F_3(c_3/3)"];
-    let laws = ["poisson(5*t)", "binomial(4, t)", "pmf(0: 1-t, 1: t/4, 5: 3*t/4)"];
+    let quantities = [
+        "c_2",
+        "nl_2",
+        "mw_1",
+        "nw_3",
+        "H_2'(c_2)",
+        "J_2(cm_2/2)",
+        "ml_2",
+        "F_3(c_3/3)",
+    ];
+    let laws = [
+        "poisson(5*t)",
+        "binomial(4, t)",
+        "pmf(0: 1-t, 1: t/4, 5: 3*t/4)",
+    ];
     let (options, mut seed) = (Options::default().digits(40).unwrap(), 2205_02124_u64);
     let mut random = |n: usize| {
-        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        seed = seed
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (seed >> 33) as usize % n
     };
     for quantity in quantities {
         let law = Law::parse(laws[random(laws.len())]).unwrap();
         let (point, margin) = (format!("0.{}", 700_001 + random(99_998)), 6 + random(16));
-        let value = |text: &str| kjump::evaluate(text, &law, &[("t", &point)], &options).unwrap().value;
+        let value = |text: &str| {
+            kjump::evaluate(text, &law, &[("t", &point)], &options)
+                .unwrap()
+                .value
+        };
         let (height, slope) = (value(quantity), value(&format!("diff({quantity}, t)")));
         let prove = |sign: char| {
             let parabola = format!("{height} + ({slope})*(t - {point}) - 1000*(t - {point})^2");
             let claim = format!("{quantity} > {parabola} {sign} 1e-{margin}");
             kjump::prove(&claim, &law, &[("t", "0.7..0.8")], &options).unwrap()
         };
-        assert!(matches!(prove('+'), Verdict::Refuted(_)), "{quantity} for {law} at {point}");
+        assert!(
+            matches!(prove('+'), Verdict::Refuted(_)),
+            "{quantity} for {law} at {point}"
+        );
         let Verdict::Proved(certificate) = prove('-') else {
             panic!("{quantity} for {law} at {point}");
         };
-        assert!(matches!(certificate.verify().unwrap(), Verification::Proved(_)));
+        assert!(matches!(
+            certificate.verify().unwrap(),
+            Verification::Proved(_)
+        ));
     }
 }
