@@ -141,7 +141,7 @@ pub fn prove(
     let text = |Binding { name, value }| (name.to_string(), value.to_string());
     Ok(
         match prove::prove(law, &claim, &declarations(variables)?, options)? {
-            prove::Verdict::Proved(proof) => {
+            prove::Verdict::Proved(proof, _) => {
                 Verdict::Proved(Certificate::new(vec![Proof::Claim(*proof)]))
             }
             prove::Verdict::Refuted(point) => {

@@ -20,6 +20,8 @@ pub const COEFFICIENTS: usize = 2048;
 pub const DECIMAL_EXPONENT: u64 = 10_000_000;
 /// Children of one vertex in a law's description.
 pub const CHILDREN: u64 = 1_000_000_000;
+/// The n in `chi(n)`, where it takes n steps.
+pub const MASS: u64 = 100_000;
 /// Size of a law file.
 pub const LAW_FILE_BYTES: u64 = 4_000_000;
 /// MPFR's numbers end near exp(±7.4e8), and the hardware tier's near exp(±3.7e8).

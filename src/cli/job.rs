@@ -118,11 +118,11 @@ impl Point {
 
     /// The variables that have values.
     pub fn bindings(&self) -> Vec<Binding> {
-        let binding = |declaration: &Declaration| match declaration {
-            Declaration::Value(binding) => Some(binding.clone()),
-            Declaration::Range { .. } => None,
-        };
-        self.declarations.iter().filter_map(binding).collect()
+        self.declarations
+            .iter()
+            .filter_map(Declaration::binding)
+            .cloned()
+            .collect()
     }
 
     /// `expr` as a number, if it is seen to be rational here.

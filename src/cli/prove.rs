@@ -42,7 +42,7 @@ impl Prove {
             let exact =
                 |Binding { name, value }| (name.to_string(), Cell::Exact(value.to_string()));
             let (status, counterexample, left, proof) = match verdict {
-                Verdict::Proved(proof) => {
+                Verdict::Proved(proof, _) => {
                     (Status::Proved, None, Vec::new(), Some(Proof::Claim(*proof)))
                 }
                 Verdict::Refuted(point) => (
@@ -61,6 +61,7 @@ impl Prove {
                 Findings {
                     rows: vec![row],
                     left,
+                    notes,
                     status,
                     ..Findings::default()
                 },

@@ -6,6 +6,7 @@ mod family;
 mod file;
 mod formulas;
 mod latex;
+mod mass;
 mod parse;
 mod pgf;
 mod range;

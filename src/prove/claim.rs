@@ -1,6 +1,6 @@
 //! Proves or refutes a claim on ranges of its variables.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rug::Rational;
 
@@ -16,12 +16,13 @@ use crate::verify::{Cell, Enclose, Statement};
 use crate::{Error, Left, Options, Result};
 
 /// Ends an undecidable claim within some seconds.
-const DEFAULT_BOXES: u64 = 300_000;
+const DEFAULT_BOXES: u64 = 150_000;
 /// The boxes that are left are reported as at most this many regions.
 const REGIONS: usize = 8;
 
 pub enum Verdict {
-    Proved(Box<ClaimProof>),
+    /// The proof, and its theorem in words.
+    Proved(Box<ClaimProof>, String),
     /// Values of all the variables at which the claim is proved false.
     Refuted(Vec<Binding>),
     Undecided(Vec<Left>),
@@ -34,13 +35,7 @@ pub fn prove(
     options: &Options,
 ) -> Result<Verdict> {
     let plain = Statement::new(law, claim, variables, &[])?;
-    let expressions = || {
-        claim
-            .sides()
-            .into_iter()
-            .chain(variables.iter().flat_map(Declaration::expressions))
-    };
-    let terms: BTreeSet<_> = expressions().flat_map(Expr::terms).collect();
+    let terms = Statement::terms(claim, variables);
     if terms
         .iter()
         .any(|term| matches!(term.symbol, Symbol::Duration(_)))
@@ -49,13 +44,28 @@ pub fn prove(
             "proofs have no rule for mean durations; `kjump check` compares them at points",
         ));
     }
-    // With several variables, or weights that add up only at its values, the law is taken at them.
-    let reduce = law.variables().len() > 1 || !law.is_normalised();
-    let law = if reduce { &plain.scene.law } else { law };
+    plain.scene.objection.clone().map_or(Ok(()), Err)?;
+    // A threshold is proved for a law in one variable, and weights must add up to 1 identically.
+    let values: Vec<Binding> = variables
+        .iter()
+        .filter_map(Declaration::binding)
+        .cloned()
+        .collect();
+    let resolver = Resolver::new(law, &values, options);
+    let law = match () {
+        _ if terms
+            .iter()
+            .any(|term| matches!(term.symbol, Symbol::Threshold(_))) =>
+        {
+            resolver.law()
+        }
+        _ if law.variables().len() > 1 || !law.is_normalised() => &plain.scene.law,
+        _ => law,
+    };
     let (mut thresholds, mut proofs) = (Vec::new(), Vec::new());
     for term in &terms {
         if let Symbol::Threshold(play) = term.symbol {
-            match Resolver::new(law, &[], options).resolve(term.index, play)? {
+            match resolver.resolve(term.index, play)? {
                 Ok(proved) => {
                     thresholds.push(proved.threshold.clone());
                     proofs.push(Proof::Draws(proved.proof.clone()));
@@ -105,15 +115,18 @@ pub fn prove(
     }
     Ok(match (found, cover) {
         (Some(point), _) => Verdict::Refuted(point),
-        (None, Ok(cover)) if left.is_empty() => Verdict::Proved(Box::new(ClaimProof {
-            law: (!terms.is_empty()).then(|| law.to_string()),
-            claim: claim.to_string(),
-            variables: variables.iter().map(recorded).collect(),
-            assumptions: statement.theorem().assumptions,
-            thresholds: proofs,
-            tail: cut.as_ref().map(Exact::from),
-            cover,
-        })),
+        (None, Ok(cover)) if left.is_empty() => Verdict::Proved(
+            Box::new(ClaimProof {
+                law: (!terms.is_empty()).then(|| law.to_string()),
+                claim: claim.to_string(),
+                variables: variables.iter().map(recorded).collect(),
+                assumptions: statement.theorem().assumptions,
+                thresholds: proofs,
+                tail: cut.as_ref().map(Exact::from),
+                cover,
+            }),
+            statement.theorem().statement,
+        ),
         _ => Verdict::Undecided(left),
     })
 }

@@ -5,13 +5,13 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::TransitionQuestion;
 use crate::arith::{Big, Enclosure};
-use crate::expr::Binding;
+use crate::expr::{Binding, Expr};
 use crate::game::{GameFamily, LocalTransition};
 use crate::law::Law;
-use crate::quantity::{Scene, Setting, Thresholds};
+use crate::quantity::{Setting, Thresholds};
 use crate::verify::Threshold;
 use crate::verify::format::{DrawsProof, Exact, SegmentRule};
-use crate::{Error, Left, Options, Play, Result};
+use crate::{Error, Left, Options, Play, Result, limits};
 
 /// The one transition of a law.
 pub struct Proved {
@@ -57,18 +57,31 @@ pub struct Resolver {
 }
 
 impl Resolver {
-    /// If the law has several variables, those with exact values are not its parameter.
+    /// If the law has several variables, those with plain values are not its parameter.
     pub fn new(law: &Law, bindings: &[Binding], options: &Options) -> Self {
-        let several = !bindings.is_empty() && law.variables().len() > 1;
-        let law = if several {
-            Scene::new(law, bindings, []).fixed_law
-        } else {
-            law.clone()
-        };
+        let mut law = law.clone();
+        if !bindings.is_empty() && law.variables().len() > 1 {
+            let mut plain: HashMap<&str, Expr> = HashMap::new();
+            for Binding { name, value } in bindings
+                .iter()
+                .filter(|binding| binding.value.is_elementary())
+            {
+                let value = value.substitute(&|name| plain.get(name).cloned()).folded();
+                if value.variables().is_empty() && value.depth() < limits::NESTING / 10 {
+                    plain.insert(name, value);
+                }
+            }
+            law = law.substitute(&|name| plain.get(name).cloned());
+        }
         Self {
             law,
             options: *options,
         }
+    }
+
+    /// The law, with its parameter as the only variable unless the question is at fault.
+    pub fn law(&self) -> &Law {
+        &self.law
     }
 
     /// The inner error says what is left of the proof.

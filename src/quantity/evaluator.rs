@@ -241,6 +241,7 @@ impl<T: Enclosure> Scope<Jet<T>> for Evaluator<'_, T> {
     }
 
     fn diff(&self, expr: &Expr, name: &Name) -> Result<Jet<T>> {
+        self.context.scene.objection.clone().map_or(Ok(()), Err)?;
         let shape = self.extended(1)?;
         let moved = self.variable(name)?.perturbed(shape, 0);
         let mut inner = Evaluator::new(self.context, shape);

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rug::Rational;
 
-use crate::expr::{Binding, Expr, Name};
+use crate::Error;
+use crate::expr::{Binding, Expr, Name, Symbol};
 use crate::law::Law;
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Scene {
     pub law: Law,
     /// The variables that are left in `law`.
     pub parameters: BTreeSet<Name>,
+    /// Why one of the derivatives has no clear meaning.
+    pub objection: Option<Error>,
 }
 
 impl Scene {
@@ -24,27 +27,35 @@ impl Scene {
         bindings: impl IntoIterator<Item = &'a Binding>,
         expressions: impl IntoIterator<Item = &'a Expr>,
     ) -> Self {
+        let bindings: Vec<&Binding> = bindings.into_iter().collect();
         let mut exact: Vec<(Name, Rational)> = Vec::new();
-        let mut moving = BTreeSet::new();
-        for Binding { name, value } in bindings {
-            differentiated(value, &mut moving);
+        for Binding { name, value } in &bindings {
             let value = value.exact(&|name| lookup(&exact, name));
             exact.extend(value.map(|value| (name.clone(), value)));
         }
-        for expression in expressions {
-            differentiated(expression, &mut moving);
+        let mut diffs = Vec::new();
+        for expr in bindings
+            .iter()
+            .map(|binding| &binding.value)
+            .chain(expressions)
+        {
+            derivatives(expr, &mut diffs);
         }
         let number = |name: &str| lookup(&exact, name).map(Expr::Number);
+        let moves = |name: &str| diffs.iter().any(|(_, moving)| &***moving == name);
         let fixed_law = law.substitute(&number);
-        let law = match moving.is_empty() {
+        let moving_law = match diffs.is_empty() {
             true => fixed_law.clone(),
-            false => law.substitute(&|name| number(name).filter(|_| !moving.contains(name))),
+            false => law.substitute(&|name| number(name).filter(|_| !moves(name))),
         };
+        let objection =
+            |(expr, name): &(&Expr, &Name)| objection(expr, name, [law, &moving_law], &bindings);
         Self {
-            parameters: law.variables(),
+            objection: diffs.iter().find_map(objection).map(Error::input),
+            parameters: moving_law.variables(),
             exact,
             fixed_law,
-            law,
+            law: moving_law,
         }
     }
 
@@ -61,11 +72,53 @@ fn lookup(values: &[(Name, Rational)], name: &str) -> Option<Rational> {
         .map(|(_, value)| value.clone())
 }
 
-fn differentiated(expr: &Expr, names: &mut BTreeSet<Name>) {
-    if let Expr::Diff(_, name) = expr {
-        names.insert(name.clone());
+/// Collects each `diff` in `expr`.
+fn derivatives<'a>(expr: &'a Expr, found: &mut Vec<(&'a Expr, &'a Name)>) {
+    if let Expr::Diff(inner, name) = expr {
+        found.push((inner, name));
     }
     for child in expr.children() {
-        differentiated(child, names);
+        derivatives(child, found);
     }
+}
+
+/// Why the derivative of `expr` in `name`, with the other variables held, would mislead.
+fn objection(
+    expr: &Expr,
+    name: &Name,
+    [law, moving_law]: [&Law; 2],
+    bindings: &[&Binding],
+) -> Option<String> {
+    let (terms, parameters) = (expr.terms(), law.variables());
+    let mut used = expr.variables();
+    if !terms.is_empty() {
+        used.extend(parameters.iter().cloned());
+    }
+    let mut followers = BTreeSet::from([name.clone()]);
+    for Binding { name: other, value } in bindings {
+        if !value.variables().is_disjoint(&followers)
+            && followers.insert(other.clone())
+            && used.contains(other)
+        {
+            return Some(format!(
+                "a derivative in {name} holds the other variables, but {other} = {value} moves with it: \
+                 differentiate in {other}, or write its value in its place"
+            ));
+        }
+    }
+    if terms.is_empty() || !parameters.contains(name) {
+        return None;
+    }
+    if parameters.len() > 1
+        && terms
+            .iter()
+            .any(|term| matches!(term.symbol, Symbol::Threshold(_)))
+    {
+        return Some(format!(
+            "a threshold has no derivative in {name} here: compare it at two values"
+        ));
+    }
+    (!moving_law.is_normalised()).then(|| {
+        format!("for a derivative in {name}, the law's weights must add up to 1 for every {name}: write one of them as 1 minus the rest")
+    })
 }

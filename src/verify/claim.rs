@@ -6,7 +6,7 @@ use super::draws::{self, Change};
 use super::form::as_plain;
 use super::format::{ClaimLeaf, ClaimProof, Exact, Proof, Variable};
 use super::{Cell, Checker, Enclose, Refusal, Statement, Theorem, Threshold};
-use crate::expr::{Binding, Declaration, Parser, Symbol};
+use crate::expr::{Binding, Declaration, Parser, Symbol, Term};
 use crate::law::Law;
 use crate::{Error, Result};
 
@@ -18,9 +18,9 @@ pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
         .iter()
         .map(|variable| declaration(variable, &parser));
     let variables: Vec<Declaration> = variables.collect::<Result<_>>()?;
-    let uses_law = Statement::uses_law(&claim, &variables);
+    let terms = Statement::terms(&claim, &variables);
     Refusal::unless(
-        uses_law == proof.law.is_some(),
+        terms.is_empty() == proof.law.is_none(),
         "the law is missing, or nothing uses it",
     )?;
     let law = Law::parse(proof.law.as_deref().unwrap_or("poisson(1)"))?;
@@ -36,6 +36,14 @@ pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
         !thresholds.iter().enumerate().any(repeats),
         "a threshold is proved twice",
     )?;
+
+    let is_proved = |term: &Term| match term.symbol {
+        Symbol::Threshold(play) => thresholds
+            .iter()
+            .any(|t| (t.k, t.play) == (term.index, play)),
+        _ => true,
+    };
+    Refusal::unless(terms.iter().all(is_proved), "a threshold has no proof")?;
 
     let statement = Statement::new(&law, &claim, &variables, &thresholds)?;
     let unbounded = statement.ranges().any(|(_, _, to)| to.is_none());

@@ -253,7 +253,8 @@ impl Rule for Enclose<'_> {
             &shares,
         );
         // On a box that is too wide, the search for ℓ gets nowhere. Splitting is the better use of time.
-        let budget = &Budget::new(40 + 8 * cell.depth as u64);
+        let boxes = 40 + 8 * cell.depth as u64;
+        let budget = &Budget::new(boxes);
         let brief = if sides.is_empty() {
             effort
         } else {
@@ -270,6 +271,9 @@ impl Rule for Enclose<'_> {
             true => None,
             false => self.read(&taylor.at_middle(), bits, effort),
         };
+        effort
+            .budget
+            .spend((boxes - budget.remaining()) as usize, bits);
         if let Some(middle) = &middle {
             self.sharpen(cell, &taylor, &mut whole, middle);
         }

@@ -115,7 +115,7 @@ impl Checker {
         } else {
             MPFR_COST * words * words.isqrt()
         };
-        budget.spend_times(1, tier * (1 + root_boxes / 8));
+        budget.spend_times(1, tier * (1 + root_boxes / 4));
         result
     }
 

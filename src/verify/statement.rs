@@ -7,7 +7,7 @@ use rug::Rational;
 use super::form::{Form, as_plain, plain, simplified};
 use super::logic::Signs;
 use crate::arith::Big;
-use crate::expr::{Binding, Claim, Declaration, Expr, Name, Symbol, no_value};
+use crate::expr::{Binding, Claim, Declaration, Expr, Name, Symbol, Term, no_value};
 use crate::game::{Kind, Side, Span};
 use crate::law::Law;
 use crate::quantity::{Scene, Thresholds};
@@ -66,6 +66,13 @@ impl Declaration {
         }
     }
 
+    pub fn binding(&self) -> Option<&Binding> {
+        match self {
+            Self::Value(binding) => Some(binding),
+            Self::Range { .. } => None,
+        }
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let (first, second) = match self {
             Self::Value(binding) => (&binding.value, None),
@@ -84,10 +91,7 @@ impl Statement {
     ) -> Result<Self> {
         let sides = claim.sides();
         let declared = check_variables(variables, &sides)?;
-        let bindings = variables.iter().filter_map(|variable| match variable {
-            Declaration::Value(binding) => Some(binding),
-            Declaration::Range { .. } => None,
-        });
+        let bindings = variables.iter().filter_map(Declaration::binding);
         let everything = sides
             .iter()
             .copied()
@@ -129,6 +133,17 @@ impl Statement {
             .chain((0..statement.keys.len()).filter(|key| uses(key) > 1))
             .collect();
         Ok(statement)
+    }
+
+    /// The quantities of the game that occur in a claim or its variables.
+    pub fn terms(claim: &Claim, variables: &[Declaration]) -> BTreeSet<Term> {
+        let bounds = variables.iter().flat_map(Declaration::expressions);
+        claim
+            .sides()
+            .into_iter()
+            .chain(bounds)
+            .flat_map(Expr::terms)
+            .collect()
     }
 
     /// The variables that have a range, with its ends.

@@ -7,7 +7,7 @@ use super::draws::{Change, Phases};
 use super::form::plain;
 use crate::Play;
 use crate::arith::decimal::exact_text;
-use crate::expr::{Claim, Declaration, Symbol};
+use crate::expr::{Declaration, Symbol};
 use crate::game::{Kind, Side, Span};
 
 /// What a proof establishes.
@@ -91,18 +91,8 @@ impl Phases {
 }
 
 impl Statement {
-    /// Whether any quantity of the game occurs.
-    pub fn uses_law(claim: &Claim, variables: &[Declaration]) -> bool {
-        let bounds = variables.iter().flat_map(Declaration::expressions);
-        claim
-            .sides()
-            .into_iter()
-            .chain(bounds)
-            .any(|expr| !expr.terms().is_empty())
-    }
-
     pub fn theorem(&self) -> Theorem {
-        let uses_law = Self::uses_law(&self.claim, &self.variables);
+        let uses_law = !Self::terms(&self.claim, &self.variables).is_empty();
         let law =
             uses_law.then(|| format!("the offspring law {} (wherever it is valid)", self.law));
         let variables = self.variables.iter().map(|variable| match variable {

@@ -80,6 +80,33 @@ fn a_range_without_meaning_is_refused() {
     refuses(r#"prove "x > 0" --over x=2..1"#, "empty");
 }
 
+#[test]
+fn a_derivative_that_would_mislead_is_refused() {
+    refuses(
+        "eval diff(nd_1,d) --at d=0.1 --at lambda=3+d",
+        "moves with it",
+    );
+    refuses(
+        "eval diff(nl_2,a) --law pmf(0:a,2:b) --at a=1/2 --at b=1/2",
+        "for every a",
+    );
+    refuses(
+        "eval diff(ncrit_1,a) --law pmf(0:1-t,2:a*t,3:(1-a)*t) --at a=1/2",
+        "no derivative",
+    );
+}
+
+#[test]
+fn a_threshold_is_in_the_variable_without_a_plain_value() {
+    let law = "--law pmf(0:1-t,2:a*t,3:(1-a)*t)";
+    refuses(
+        &format!("eval ncrit_1 {law} --at a=1/e --at t=0.85"),
+        "free parameter",
+    );
+    let row = &rows(&format!("eval ncrit_1 {law} --at a=1"))[0];
+    assert!((float(&row["values"]["ncrit_1"]) - 0.75_f64.sqrt()).abs() < 1e-14);
+}
+
 /// Each claim says that a quantity stays above a parabola that touches it at one random point. Raised
 /// by a tiny margin it is false, but only very near that point; lowered, it is true.
 #[test]
