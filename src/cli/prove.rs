@@ -39,6 +39,11 @@ impl Prove {
                 &job.point.declarations,
                 job.options(),
             )?;
+            // The theorem says what is taken for granted: a valid law, and terms with values.
+            let notes = match &verdict {
+                Verdict::Proved(_, theorem) => vec![theorem.clone()],
+                _ => Vec::new(),
+            };
             let exact =
                 |Binding { name, value }| (name.to_string(), Cell::Exact(value.to_string()));
             let (status, counterexample, left, proof) = match verdict {
