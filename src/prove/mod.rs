@@ -6,11 +6,14 @@ mod claim;
 mod counterexample;
 mod critical;
 mod jump;
+mod locate;
+mod question;
 mod search;
 mod slope_route;
 mod sweep;
 mod thresholds;
 
 pub use claim::{Verdict, prove};
-pub use critical::{Critical, Scope, Transition, TransitionQuestion};
+pub use critical::{Critical, Scope, Transition};
+pub use question::TransitionQuestion;
 pub use thresholds::setting;

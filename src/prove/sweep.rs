@@ -8,9 +8,9 @@ use super::search::Search;
 use crate::Result;
 use crate::arith::decimal::simplest_between;
 use crate::arith::{Big, Enclosure, Fast};
-use crate::game::{GameFamily, Kind, LocalTransition, Phase, Side, boundary};
+use crate::game::{GameFamily, LocalTransition, Phase};
 use crate::verify::format::{Exact, SegmentRule};
-use crate::verify::{Bracketed, Cell, Region, Simple, Trial};
+use crate::verify::{Cell, Region, Simple, Trial};
 
 /// Halvings of the range after which a piece is left.
 const MAX_DEPTH: usize = 80;
@@ -32,7 +32,7 @@ pub struct Sweep<'a> {
     pub(super) max_bits: Option<u32>,
     phases: BTreeMap<Rational, Phase>,
     /// Solutions for which no proof was found, once for each attempt.
-    failures: Vec<LocalTransition>,
+    pub(super) failures: Vec<LocalTransition>,
     pub segments: Vec<(Piece, SegmentRule)>,
     pub transitions: Vec<LocalTransition>,
     pub left: Vec<Piece>,
@@ -143,7 +143,7 @@ impl<'a> Sweep<'a> {
         phase
     }
 
-    fn phase_on<T: Enclosure>(&self, t: &T) -> Phase {
+    pub(super) fn phase_on<T: Enclosure>(&self, t: &T) -> Phase {
         let Search { checker, budget } = self.search;
         checker.charged(budget, t.bits(), |effort| self.family.at(t).phase(effort))
     }
@@ -239,101 +239,5 @@ impl<'a> Sweep<'a> {
         let end = |share: f64| at(share).to_big().rational_ends().map(|ends| ends.0);
         let usable = best.1 < 0.0 && low.log_magnitude() > -1e6;
         usable.then(|| Some(simplest_between(&end(0.95 * best.0)?, &end(1.05 * best.0)?)))?
-    }
-
-    /// The segment of some transition in `piece`, whose ends differ.
-    fn transition(&mut self, piece: &Piece, first: Phase) -> Option<(Piece, SegmentRule)> {
-        let (from, to) = (piece[0].to_f64(), piece[1].to_f64());
-        // H'(c) = 1 is cheap to locate, and usually the answer.
-        let steep = |t: f64| self.family.at(&Fast::point(t)).is_steep();
-        let start = steep(from);
-        let guess = (start != steep(to)).then(|| boundary(from, to, |t| steep(t) == start));
-        let continuous = guess.and_then(|t| self.family.solve_near(Kind::Continuous, t));
-        if let Some(segment) = continuous.and_then(|solution| self.attempt(piece, solution)) {
-            return Some(segment);
-        }
-        let t = boundary(from, to, |t| self.phase_on(&Fast::point(t)) == first);
-        let past = (to - from) * 1e-7 * if first == Phase::Draws { -1.0 } else { 1.0 };
-        let t = Fast::point(t + past);
-        let loss = self
-            .search
-            .checker
-            .with_effort(|effort| self.family.at(&t).least(effort).loss);
-        [Kind::Jump, Kind::Continuous].into_iter().find_map(|kind| {
-            self.attempt(piece, LocalTransition::near(self.family, kind, &loss, &t)?)
-        })
-    }
-
-    fn attempt(
-        &mut self,
-        piece: &Piece,
-        mut solution: LocalTransition,
-    ) -> Option<(Piece, SegmentRule)> {
-        let is_same = |other: &&LocalTransition| other.t().intersect(solution.t()).is_some();
-        if self.failures.iter().filter(is_same).count() >= 3 {
-            return None;
-        }
-        let segment = match solution.kind {
-            Kind::Continuous => self.slope_route(piece, &mut solution),
-            Kind::Jump => self.jump(piece, &mut solution),
-        };
-        (if segment.is_some() {
-            &mut self.transitions
-        } else {
-            &mut self.failures
-        })
-        .push(solution);
-        segment
-    }
-
-    /// A bracket around `solution` with a relative width near 2⁻ᵇⁱᵗˢ, and `piece` as its segment.
-    pub(super) fn bracket(
-        &self,
-        piece: &Piece,
-        solution: &mut LocalTransition,
-        bits: u32,
-    ) -> Option<Bracketed<'a>> {
-        let bits = bits.min(
-            self.max_bits
-                .map_or(u32::MAX, |limit| limit.saturating_sub(48).max(16)),
-        );
-        solution.refine(self.family, bits + 48);
-        let (lo, hi) = solution.t().rational_ends()?;
-        let room = ((&hi - &lo).complete() * 16_u32)
-            .max((hi.clone().abs() + lo.clone().abs()) >> (bits + 4));
-        let (near, far) = (&room, &(room.clone() * 2_u32));
-        let a = simplest_between(&(&lo - far).complete(), &(lo - near));
-        let b = simplest_between(&(&hi + near).complete(), &(hi + far));
-        (piece[0] < a && b < piece[1]).then(|| Bracketed {
-            family: self.family,
-            draws: solution.draws,
-            segment: piece.clone(),
-            bracket: [a, b],
-        })
-    }
-}
-
-impl Bracketed<'_> {
-    /// The indices, in `segment` and `bracket`, of the quiet end and the far end.
-    pub(super) fn quiet_and_far(&self) -> [usize; 2] {
-        if self.draws == Side::Above {
-            [0, 1]
-        } else {
-            [1, 0]
-        }
-    }
-
-    /// Moves one end of the segment to `share` of its distance from the bracket.
-    pub(super) fn shrink(&mut self, end: usize, share: f64) {
-        self.segment[end] = part_way(&self.bracket[end], &self.segment[end], share);
-    }
-
-    /// Moves the ends of the segment off points at which the law is not valid.
-    pub(super) fn leave_invalid_ends(&mut self) {
-        for end in [0, 1] {
-            if !self.family.is_valid(&Big::around(&self.segment[end], 128)) {
-                self.shrink(end, 0.5);
-            }
-        }
     }
 }

@@ -169,7 +169,10 @@ fn check_segment(family: &GameFamily, segment: &Segment) -> Result<Shown, Refusa
             rest,
         } => {
             let (transition, start) = (bracketed(draws, bracket)?, start.value()?);
-            Refusal::unless(0 <= start && start < 1, "`start` is not in [0, 1)")?;
+            Refusal::unless(
+                !start.is_negative() && start < 1,
+                "`start` is not in [0, 1)",
+            )?;
             transition.check_corner(CHECKER)?;
             transition.beyond().confirm("beyond", beyond)?;
             transition.slope_edge(&start).confirm("edge", edge)?;

@@ -101,6 +101,12 @@ fn a_range_that_stops_just_short_has_no_transition() {
 }
 
 #[test]
+fn a_range_may_start_at_an_irrational_transition() {
+    let rows = rows("critical -k 1 --lambda e..3");
+    assert_transitions(&rows, &[(std::f64::consts::E, "continuous above")]);
+}
+
+#[test]
 fn an_end_that_no_rule_covers_is_left_and_gets_no_certificate() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("proof.json");
