@@ -10,6 +10,8 @@ mod equation;
 mod family;
 mod fixed_points;
 mod least;
+#[cfg(test)]
+mod tests;
 mod transition;
 mod triangle;
 

@@ -7,6 +7,8 @@ mod krawczyk;
 mod ladder;
 mod newton;
 mod taylor;
+#[cfg(test)]
+mod tests;
 
 pub use budget::{Budget, Effort, Reason};
 pub use isolate::{Zero, isolate};
