@@ -6,8 +6,8 @@ use crate::prove::{self, TransitionQuestion};
 use crate::quantity::Setting;
 use crate::verify::format::Proof;
 use crate::{
-    Answer, Certificate, Error, FixedPoint, Law, Left, Number, Options, Outcomes, Play, Result,
-    Transition,
+    Answer, Certificate, Duration, Error, FixedPoint, Law, Left, Number, Options, Outcomes, Play,
+    Result, Transition,
 };
 
 /// A k-jump game on the Galton-Watson trees of a law.
@@ -61,6 +61,12 @@ impl Game {
     pub fn fixed_points(&self, options: &Options) -> Result<Answer<Vec<FixedPoint>>> {
         let automaton = self.play == Play::Normal;
         Setting::new(&self.law, Vec::new()).fixed_points(self.k, self.play, automaton, options)
+    }
+
+    /// The mean and the variance of the number of moves T, and P(T = n) for each n below `rounds`.
+    /// The law has no variable.
+    pub fn duration(&self, rounds: u64, options: &Options) -> Result<Answer<Duration>> {
+        Setting::new(&self.law, Vec::new()).duration(self.k, self.play, rounds, options)
     }
 
     /// Every transition in the law's one variable, on a `range` such as `"1..5"`, or else wherever

@@ -150,7 +150,11 @@ impl<T: Enclosure> Game<T> {
         let mut zeros = isolate(&q, self.left_end().hull(&c.upper()), budget);
         let first = match zeros.next() {
             None => return Located::Simple(Phase::NoDraws, centre),
-            Some(Zero::Simple(root)) if root.range.is_below(c) => {
+            Some(Zero::Simple(mut root)) if root.range.is_below(c) => {
+                // Newton's steps are too few to reach an ℓ thousands of decades below c.
+                if !root.range.is_positive() {
+                    root.range = root.range.meet(&self.h(&root.range));
+                }
                 return Located::Simple(Phase::Draws, root);
             }
             Some(zero) => zero.range().clone(),

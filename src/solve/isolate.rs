@@ -27,7 +27,8 @@ impl<T> Zero<T> {
 /// The zeros of `f` on `domain`, lazily and from left to right.
 ///
 /// Every zero lies in one of the intervals returned. Once the budget is spent, all that is left of
-/// the domain comes back as one unclear interval.
+/// the domain comes back as one unclear interval. Use a tier that stores ends: the halves of a
+/// `Double` overlap, so a zero on a cut point could come back twice.
 pub fn isolate<'a, T: Enclosure>(
     f: &'a dyn Function<T>,
     domain: T,

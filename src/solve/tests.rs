@@ -86,7 +86,6 @@ fn assert_all_simple(roots: &[&str], domain: [&str; 2]) {
         );
     }
     on::<Fast>(roots, domain, 53);
-    on::<Double>(roots, domain, 106);
     on::<Big>(roots, domain, 200);
 }
 

@@ -3,6 +3,7 @@
 mod bad_input;
 mod critical;
 mod docs;
+mod duration;
 mod files;
 mod formats;
 mod grids;

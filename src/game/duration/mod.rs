@@ -109,6 +109,9 @@ impl<'a, T: Enclosure> Summation<'a, T> {
         let order = game.order(accuracy, slope);
         let mut tail = [loss.unknown(), loss.unknown()];
         let series = |order| Series::new(game, loss, &slack, order);
+        // These steps are needed anyway, and leave bounds if a timeout falls within a long series.
+        let first = (0.5 / slack.estimate()).min(STEPS_WITHOUT_TAIL as f64);
+        self.advance(effort, |s| s.steps as f64 >= first);
         if effort.budget.exhausted().is_none()
             && let Some(series) = series(order)
         {

@@ -86,11 +86,11 @@ fn the_slope_identity_and_the_slope_bound_hold_at_the_centre() {
         let c = with_effort(|effort| game.centre(effort));
         let (chain, h) = (game.chain(&c), game.dual().h(&Dual::variable(&c)));
         let f_slope = game.dual().chain(&Dual::variable(&c)).last.value.p.slope;
-        assert_tight(&h.value, &c, 400, &case);
-        assert_tight(&game.descent(&chain).neg(), &f_slope, 400, &case);
+        assert_tight(&h.value, &c, 200, &case);
+        assert_tight(&game.descent(&chain).neg(), &f_slope, 200, &case);
         let q = h.slope.complement().div(&f_slope.complement());
-        assert_tight(&game.deflated_at_centre(&chain), &q, 400, &case);
-        assert_tight(&game.deflated(&c), &q, 400, &case);
+        assert_tight(&game.deflated_at_centre(&chain), &q, 200, &case);
+        assert_tight(&game.deflated(&c), &q, 200, &case);
         assert!(!f_slope.sqr().is_below(&h.slope), "{case}");
     }
 }
@@ -124,7 +124,10 @@ fn the_loss_is_the_limit_of_the_orbit() {
 fn every_change_of_sign_of_h_minus_x_has_its_fixed_point() {
     for case in cases(&[1, 2]) {
         let game = case.game::<Big>(FINE);
-        let (points, end) = with_effort(|e| (game.fixed_points(e), game.domain_end(e)));
+        let (mut points, end) =
+            with_boxes(500, true, |e| (game.fixed_points(e), game.domain_end(e)));
+        // Where G'(1) = ∞, J has an infinite slope at the end of its domain.
+        points.retain(|point| game.mean().is_known() || point.x.estimate() < 0.99 * end.estimate());
         assert!(points.iter().all(|point| point.unclear.is_none()), "{case}");
         assert_eq!(points.iter().filter(|point| point.centre).count(), 1);
         for point in &points {

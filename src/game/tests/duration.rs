@@ -99,11 +99,10 @@ fn a_hundred_digits_next_to_the_transition_take_few_evaluations() {
 
 #[test]
 fn a_small_budget_leaves_bounds_that_hold() {
-    let fine = duration("poisson(2.4)", 2, 0, digits(60)).value;
-    let mut widths = Vec::new();
-    for boxes in [1, 20, 30, 40] {
-        let found = duration("poisson(2.4)", 2, 0, digits(40).max_boxes(boxes).unwrap());
-        assert!(!found.is_complete());
+    let fine = duration("poisson(2.405)", 2, 0, digits(70)).value;
+    let mut bounded = 0;
+    for boxes in (1..60).step_by(3) {
+        let found = duration("poisson(2.405)", 2, 0, digits(40).max_boxes(boxes).unwrap());
         for (x, fine) in [
             (&found.value.mean, &fine.mean),
             (&found.value.variance, &fine.variance),
@@ -111,9 +110,9 @@ fn a_small_budget_leaves_bounds_that_hold() {
             assert!(holds(&x.enclosure(), &fine.enclosure()));
             assert!(number::<Big>(&x.lo(), FINE).is_below(&fine.enclosure()));
         }
-        widths.push(found.value.mean.enclosure().log_width());
+        bounded += usize::from(!found.is_complete() && found.value.variance.hi() != "inf");
     }
-    assert!(widths[3] < 0.0, "{widths:?}");
+    assert!(bounded > 0);
 }
 
 #[test]

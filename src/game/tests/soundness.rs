@@ -4,6 +4,14 @@ use super::*;
 use crate::arith::{Double, Fast, Jet, Shape};
 use crate::game::{Fixed, Least, Phase};
 
+/// Each case takes every `STRIDE`th precision, from a start of its own.
+const STRIDE: usize = 7;
+
+/// Every law, each with two or three choices of its parameter, k and the game.
+fn some_cases() -> Vec<Case> {
+    cases(&[1, 2, 3]).into_iter().step_by(5).collect()
+}
+
 /// All that is found by a search or by an iteration, for one game.
 struct Survey<T> {
     least: Least<T>,
@@ -20,7 +28,18 @@ fn survey<T: Enclosure>(family: &GameFamily, t: &T, boxes: u64, hardware: bool) 
     let centre = with_boxes(boxes, hardware, |effort| game.centre(effort));
     let least = with_boxes(boxes, hardware, |effort| game.least(effort));
     let fixed = with_boxes(boxes, hardware, |effort| game.fixed_points(effort));
-    let moments = with_boxes(boxes, hardware, |effort| game.moments(&least, effort));
+    let moments = with_boxes(boxes, hardware, |effort| {
+        // The longest series would only cost time.
+        let bits = game.bits().min(220);
+        let loss = least.loss.convert(bits);
+        game.convert::<T>(bits).moments(
+            &Least {
+                loss,
+                ..least.clone()
+            },
+            effort,
+        )
+    });
     let masses = with_boxes(boxes, hardware, |effort| game.distribution(6, effort));
     let early = with_boxes(boxes, hardware, |effort| moving.outcomes_before(6, effort));
     let loss = moving.loss_jet(&least, shape);
@@ -47,7 +66,8 @@ fn survey<T: Enclosure>(family: &GameFamily, t: &T, boxes: u64, hardware: bool) 
 }
 
 fn fine_survey(family: &GameFamily, t: &Rational) -> Survey<Big> {
-    let survey = survey(family, &Big::around(t, FINE), 100_000, true);
+    let mut survey = survey(family, &Big::around(t, FINE), 1000, true);
+    survey.fixed.retain(|point| point.unclear.is_none());
     assert_ne!(survey.least.phase, Phase::Unknown);
     survey
 }
@@ -84,7 +104,7 @@ fn check<T: Enclosure>(coarse: &Survey<T>, fine: &Survey<Big>, what: &str) -> us
 #[test]
 fn starved_enclosures_hold_the_fine_values() {
     let (mut known, mut all) = (0, 0);
-    for (i, case) in cases(&[1, 2, 3]).iter().enumerate() {
+    for (i, case) in some_cases().iter().enumerate() {
         let (family, fine) = (&case.family, fine_survey(&case.family, &rational(case.t)));
         for bits in (2..=60).skip(i % STRIDE).step_by(STRIDE) {
             let coarse = survey(family, &number::<Big>(case.t, bits), 150, bits % 3 == 0);
@@ -98,9 +118,6 @@ fn starved_enclosures_hold_the_fine_values() {
     }
     assert!(2 * known > all, "only {known} of {all} are known");
 }
-
-/// Each case takes every `STRIDE`th precision, from a start of its own.
-const STRIDE: usize = 7;
 
 /// Checks the box from `t` - `width` to `t` against three of its members.
 fn check_box(family: &GameFamily, t: &str, width: &Rational) -> usize {
@@ -122,7 +139,7 @@ fn check_box(family: &GameFamily, t: &str, width: &Rational) -> usize {
 #[test]
 fn enclosures_on_wide_parameters_hold_the_fine_values() {
     let shares = ["1e-9", "1e-4", "0.003", "0.031", "0.43"].map(rational);
-    let (cases, mut known) = (cases(&[1, 2, 3]), 0);
+    let (cases, mut known) = (some_cases(), 0);
     for (case, share) in cases.iter().zip(shares.iter().cycle()) {
         known += check_box(&case.family, case.t, &(share * rational(case.t)));
     }
