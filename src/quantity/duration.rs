@@ -2,7 +2,7 @@
 
 use super::Setting;
 use super::setting::Point;
-use crate::arith::{Big, Enclosure, Number, Real};
+use crate::arith::{Big, Enclosure, Number};
 use crate::expr::Term;
 use crate::solve::{Effort, Job, climb, numbers};
 use crate::{Answer, Error, Options, Play, Result, limits};

@@ -7,7 +7,7 @@ mod tail;
 
 use super::{Game, Least, Phase};
 use crate::Play;
-use crate::arith::{Enclosure, Real};
+use crate::arith::Enclosure;
 use crate::law::{Pgf, Probability};
 use crate::solve::Effort;
 use orbit::{Orbit, fall};
