@@ -34,7 +34,9 @@ mod play;
 mod prove;
 mod quantity;
 mod report;
+mod simulate;
 mod solve;
+mod symbolic;
 mod verify;
 
 pub use answer::{Answer, Left};

@@ -42,3 +42,19 @@ pub const COVER_DEPTH: usize = 2000;
 pub const CHECKER_SPLITS: u64 = 512;
 /// The highest precision at which a box is tried.
 pub const CHECKER_BITS: u32 = 4096;
+/// Symbols that one formula may take to work out, with its shared parts counted once.
+pub const FORMULA_WORK: usize = 1_000_000;
+/// Symbols of a formula in one piece.
+pub const FORMULA_SYMBOLS: usize = 100_000;
+/// Nesting of a formula in one piece. Python's parser stops at 200 brackets.
+pub const FORMULA_DEPTH: usize = 100;
+/// The longest jump for the exact checks of `conjecture`.
+pub const CONJECTURE_K: usize = 13;
+/// Trees of one simulation.
+pub const TREES: u64 = 1_000_000_000_000;
+/// The horizon of a simulation.
+pub const SIMULATED_ROUNDS: u16 = 1000;
+/// Nodes of one simulated tree.
+pub const NODES: u64 = 10_000_000;
+/// Memory for the trees of all threads together.
+pub const FOREST_BYTES: usize = 320_000_000;

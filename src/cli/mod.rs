@@ -6,11 +6,13 @@ mod axis;
 mod certificate;
 mod check;
 mod completions;
+mod conjecture;
 mod critical;
 mod duration;
 mod eval;
 mod extremum;
 mod fixed_points;
+mod formula;
 mod gaps;
 mod job;
 mod options;
@@ -21,6 +23,7 @@ mod points;
 mod progress;
 mod prove;
 mod runner;
+mod simulate;
 mod solve;
 mod stop;
 mod variables;
@@ -57,6 +60,9 @@ enum Command {
     Prove(prove::Prove),
     Verify(verify::Verify),
     Duration(duration::Duration),
+    Formula(formula::Formula),
+    Conjecture(conjecture::Conjecture),
+    Simulate(simulate::Simulate),
     Completions(completions::Completions),
 }
 
@@ -76,6 +82,9 @@ impl Command {
             Self::Prove(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Duration(command) => command.run(),
+            Self::Formula(command) => command.run(),
+            Self::Conjecture(command) => command.run(),
+            Self::Simulate(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -20,6 +20,8 @@ pub enum Freedom {
     Ranges,
     /// A variable of the law may also have nothing at all.
     Open,
+    /// Every variable has a value or a grid, or stays a symbol.
+    Symbols,
 }
 
 /// What a command that takes no expressions asks about.
@@ -118,7 +120,7 @@ impl<T: Subject> Plan<T> {
 }
 
 impl<T> Plan<T> {
-    fn new(sheets: Vec<Sheet<T>>, law: Option<Law>, notes: Vec<String>) -> Result<Self> {
+    pub fn new(sheets: Vec<Sheet<T>>, law: Option<Law>, notes: Vec<String>) -> Result<Self> {
         let mut size = 0_u64;
         for sheet in &sheets {
             size = size.saturating_add(points::count(&sheet.question, &mut Point::default()));
@@ -166,8 +168,13 @@ fn checked(
         needs.variables.retain(|name| !open.contains(name));
         needs.optional.extend(open);
     }
+    if freedom == Freedom::Symbols {
+        needs.optional.append(&mut needs.variables);
+    }
     variables::check_against(&variables, &needs)?;
-    if let (Freedom::Points, Some(range)) = (freedom, variables.iter().find(|v| v.is_range())) {
+    if let (Freedom::Points | Freedom::Symbols, Some(range)) =
+        (freedom, variables.iter().find(|v| v.is_range()))
+    {
         return Err(Error::input(format!(
             "this command works at points, but `{0}` is a range: \
              give it a step, as in `--over {0}=1..5:0.5`",

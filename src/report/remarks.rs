@@ -41,7 +41,7 @@ impl Heading {
     }
 
     /// The law, its generating function and its mean.
-    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
         let Some(law) = &self.law else {
             return Vec::new();
         };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Status;
+pub use crate::simulate::Estimate;
 use crate::{Number, Play};
 
 pub type Key = Cow<'static, str>;
@@ -27,13 +28,6 @@ pub enum Cell {
     Estimate(Estimate),
     List(Vec<Cell>),
     Group(Row),
-}
-
-/// A result of sampling, which is not proved.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    pub estimate: f64,
-    pub stderr: f64,
 }
 
 impl Row {

@@ -6,10 +6,12 @@ mod docs;
 mod duration;
 mod files;
 mod formats;
+mod formula;
 mod grids;
 mod outcomes;
 mod prove;
 mod reference;
+mod simulate;
 mod stopping;
 
 use std::time::Duration;
