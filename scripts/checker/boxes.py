@@ -163,6 +163,12 @@ def working_precision(bits: int) -> int:
     return min(limits.PRECISION, 64 * (2 + (bits + 31) // 64))
 
 
+def precision_on(box: Box, bits: int) -> int:
+    """A Taylor form's error falls faster than the box's width, and rounding must keep up."""
+    narrow = narrowness(box)
+    return working_precision(bits + narrow + min(narrow, 200))
+
+
 def _axis(box: Box, doubt: Sequence[arb], splits: Sequence[int]) -> int:
     axes = [axis for axis, (lo, hi) in enumerate(box) if lo != hi]
     laggard = min(axes, key=lambda axis: splits[axis])
@@ -183,8 +189,7 @@ def show(test: Callable[[Box], Doubt], box: Box, bits: int = 0, boxes: int = lim
     stack = [(box, (0,) * len(box))]
     for _ in range(boxes):
         box, splits = stack.pop()
-        narrow = narrowness(box)
-        with ctx.workprec(working_precision(bits + narrow + min(narrow, 200))):
+        with ctx.workprec(precision_on(box, bits)):
             doubt = test(box)
         if doubt is not None:
             if sum(splits) >= limits.SPLIT_DEPTH:

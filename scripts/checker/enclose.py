@@ -19,6 +19,7 @@ from .boxes import (
     enclosures,
     middle,
     narrowness,
+    precision_on,
     show,
     working_precision,
 )
@@ -72,19 +73,24 @@ class Claim:
     def check_leaf(self, box: Box, hints: Hints) -> None:
         bits, laws = self.literal_bits, None
         if self.uses_law:
-            with ctx.workprec(working_precision(bits + 2 * narrowness(box))):
+            with ctx.workprec(precision_on(box, bits)):
                 laws, at_middle = self.laws_on(box), self.laws_on(middle(box))
             model = self.setting.model(Play(1, any(play.misere for play in self.plays)))
             model.family.show_valid(at_middle)
             bits += model.scale_bits(at_middle)
-            for play, (lo, hi) in hints.items():
-                self._confirm(play, laws, lo, hi, bits)
+            with ctx.workprec(precision_on(box, bits)):
+                for play, bracket in hints.items():
+                    self._confirm(play, laws, bracket)
         show(lambda part: self._test(part, laws, hints), box, bits)
 
-    def _confirm(self, play: Play, laws: Box, lo: fmpq, hi: fmpq, bits: int) -> None:
-        model = self.setting.model(play)
+    def _confirm(self, play: Play, laws: Box, bracket: Range) -> None:
+        model, (lo, hi) = self.setting.model(play), bracket
         try:
-            with ctx.workprec(working_precision(bits + narrowness(((lo, hi),)))):
+            c = centre(model, laws)
+            # Without draws the bracket is one of c, and the leaf likely needs that fact anyway.
+            if lo > 0 and c.lo >= lo and c.hi <= hi and draw_sign(model, laws) == 0:
+                return
+            with ctx.workprec(max(ctx.prec, precision_on((bracket,), 0))):
                 show_at_most(model, laws, hi)
                 show_at_least(model, laws, lo)
         except Undecided as error:

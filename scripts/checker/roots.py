@@ -50,7 +50,7 @@ def approximate(model: Model, at: Box, equation: Equation, lo: arb, hi: arb) -> 
             break
         lo, hi = (z, hi) if value > 0 else (lo, z)
         step = (-value / slope).mid()
-        if abs(step) < arb(2) ** (24 - ctx.prec):
+        if abs(step).max(abs(value)) < arb(2) ** (24 - ctx.prec):
             break
         if not (lo < z + step < hi and 2 * abs(step) < older):
             step = (lo + hi) / 2 - z
