@@ -1,6 +1,7 @@
 //! Tests of the `kjump` command: one module a topic, in one binary to save link time.
 
 mod bad_input;
+mod certificates;
 mod critical;
 mod docs;
 mod duration;

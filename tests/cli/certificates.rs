@@ -1,0 +1,90 @@
+//! Both checkers, `kjump verify` and `scripts/check_certificate.py`, on the same files.
+
+mod claims;
+mod draws;
+mod files;
+
+use std::{env, fs, process::Command};
+
+use serde_json::{Value, json};
+
+use crate::{Run, kjump};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The only proof in the certificate that a command writes.
+fn fresh(line: &str) -> Value {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("fresh.json");
+    kjump(&format!("{line} --certificate \"{}\"", path.display())).exits(0);
+    let file: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    assert_eq!(file["proofs"].as_array().unwrap().len(), 1);
+    file["proofs"][0].clone()
+}
+
+fn file(proof: &Value) -> Value {
+    json!({"format": "kjump-certificate", "version": 1, "proofs": [proof]})
+}
+
+/// A copy of an object, with the entries of `changes` in place of its own.
+fn with(object: &Value, changes: Value) -> Value {
+    let mut entries = object.as_object().unwrap().clone();
+    entries.extend(changes.as_object().unwrap().clone());
+    Value::Object(entries)
+}
+
+fn second_checker(paths: &[String]) -> Run {
+    let python = env::var("KJUMP_PYTHON").unwrap_or(format!("{ROOT}/.venv/bin/python"));
+    let mut command = Command::new(python);
+    command.arg(format!("{ROOT}/scripts/check_certificate.py"));
+    let output = command.args(["--timeout", "300"]).args(paths).output();
+    output.expect("run scripts/setup --tests").into()
+}
+
+/// Asserts that each checker ends with `code` on each named file, and returns what each printed.
+#[track_caller]
+fn both_exit(code: i32, files: &[(&str, String)]) -> [String; 2] {
+    let directory = tempfile::tempdir().unwrap();
+    let (mut paths, mut printed, mut wrong) = (vec![], String::new(), vec![]);
+    for (name, content) in files {
+        let path = format!("{}/{name}.json", directory.path().display());
+        assert!(!paths.contains(&path), "two files are named {name}");
+        fs::write(&path, content).unwrap();
+        let run = kjump(&format!("verify \"{path}\""));
+        if run.code != Some(code) {
+            wrong.push(format!("verify, on {name}: {run:?}"));
+        }
+        printed += &run.stdout;
+        paths.push(path);
+    }
+    // One run for all files, as Python starts slowly.
+    let run = second_checker(&paths);
+    for path in &paths {
+        let is_expected = match code {
+            0 => run.stdout.contains(&format!("{path}: proved\n")),
+            1 => run.stdout.contains(&format!("{path}: invalid\n")),
+            _ => run.stderr.contains(&format!("error: {path}: ")),
+        };
+        if !is_expected {
+            wrong.push(format!("the second checker, on {path}"));
+        }
+    }
+    let (wrong, Run { stdout, stderr, .. }) = (wrong.join("\n"), &run);
+    assert!(wrong.is_empty(), "{wrong}\n{stdout}{stderr}");
+    [printed, run.exits(code).stdout]
+}
+
+fn as_files<'a>(proofs: &[(&'a str, Value)]) -> Vec<(&'a str, String)> {
+    let written = |(name, proof): &(&'a str, Value)| (*name, file(proof).to_string());
+    proofs.iter().map(written).collect()
+}
+
+#[track_caller]
+fn both_accept(proofs: &[(&str, Value)]) -> [String; 2] {
+    both_exit(0, &as_files(proofs))
+}
+
+#[track_caller]
+fn both_reject(proofs: &[(&str, Value)]) {
+    both_exit(1, &as_files(proofs));
+}
