@@ -186,25 +186,28 @@ def show(test: Callable[[Box], Doubt], box: Box, bits: int = 0, boxes: int = lim
     """
     if all(lo == hi for lo, hi in box):
         return _show_at_point(test, box, bits)
-    stack = [(box, (0,) * len(box))]
-    for _ in range(boxes):
-        box, splits = stack.pop()
-        with ctx.workprec(precision_on(box, bits)):
-            doubt = test(box)
-        if doubt is not None:
-            if sum(splits) >= limits.SPLIT_DEPTH:
-                raise Undecided(f"not confirmed after {limits.SPLIT_DEPTH} halvings")
-            axis = _axis(box, doubt, splits)
-            splits = (*splits[:axis], splits[axis] + 1, *splits[axis + 1 :])
-            stack += [(half, splits) for half in halves(box, axis)]
+    stack: list[tuple[Box, tuple[int, ...], Sequence[arb]]] = []
+    parts: Sequence[Box] = (box,)
+    splits = (0,) * len(box)
+    for _ in range(boxes // 2):
+        # Both halves are tested before either is split, since one may be plainly false.
+        for part in parts:
+            with ctx.workprec(precision_on(part, bits)):
+                if (doubt := test(part)) is not None:
+                    stack.append((part, splits, doubt))
         if not stack:
             return None
+        box, splits, doubt = stack.pop()
+        if sum(splits) >= limits.SPLIT_DEPTH:
+            raise Undecided(f"not confirmed after {limits.SPLIT_DEPTH} halvings")
+        axis = _axis(box, doubt, splits)
+        parts, splits = halves(box, axis), (*splits[:axis], splits[axis] + 1, *splits[axis + 1 :])
     raise Undecided(f"not confirmed in {boxes} boxes")
 
 
 def _show_at_point(test: Callable[[Box], Doubt], box: Box, bits: int) -> None:
     precision = working_precision(bits)
-    last = min(limits.PRECISION, max(4 * precision, 1 << 14))
+    last = min(limits.PRECISION, max(4 * precision, 1 << 12))
     while precision <= last:
         with ctx.workprec(precision):
             if test(box) is None:

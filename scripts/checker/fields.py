@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from .boxes import Box, Field, variables
+from .boxes import Box, Field, point, variables
 from .game import Model
 from .interval import ONE, ZERO, Interval
 from .jet import Jet, Shape, shape_for, total
@@ -63,6 +63,28 @@ def q(model: Model, derivative: int = 0) -> Field:
         return jet.partial((derivative,), total(1, order)) if derivative else jet
 
     return field
+
+
+def curvature(model: Model) -> Field:
+    """H''(c) / 2."""
+
+    def field(box: Box, order: int) -> Jet:
+        shape = total(len(box), order)
+        values = variables(box, shape)
+        centre = centre_jet(model, box, values, shape)
+        return model.at(values, shape).h(centre.stepped(2)).top(shape)
+
+    return field
+
+
+def at_centre(field: Field) -> Field:
+    """A field of (w, t), at w = 1."""
+
+    def restricted(box: Box, order: int) -> Jet:
+        jet, shape = field((*point(fmpq(1)), *box), order), total(len(box), order)
+        return Jet(shape, [jet[(0, *monomial)] for monomial in shape.monomials])
+
+    return restricted
 
 
 def room(model: Model, x: fmpq) -> Field:

@@ -125,7 +125,7 @@ def _draw_sign(model: Model, box: Box, precision: int) -> int | None:
         if positive([(fields.finite(model), box)], strict=False) is None:
             return 0
     signs = {next(enclosures(q, at), Enclosure()).value.signs() for at in samples(box)}
-    if {-1} in signs:
-        return 1 if {1} not in signs and shown(box, fields.negated(q)) else None
+    if signs != {frozenset({1})}:
+        return 1 if signs == {frozenset({-1})} and shown(box, fields.negated(q)) else None
     flat, above = fields.negated(fields.phi_in_w(model, 1)), fields.phi_in_w(model, 0)
     return 0 if shown((UNIT, *box), flat, above) else None

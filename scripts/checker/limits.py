@@ -11,9 +11,9 @@ ROUNDS = 100_000
 COVER_DEPTH = 10_000
 COEFFICIENTS = 1000
 PRECISION = 1 << 19
-SPLIT_DEPTH = 200
+SPLIT_DEPTH = 64
 # Enclosures and sign assignments for one leaf, or for one condition of a segment.
-STEPS = 50_000
+STEPS = 20_000
 
 
 class Meter:

@@ -67,9 +67,9 @@ class Segment:
         check = partial(self.model.family.show_valid, box)
         self.theorem.owe(self.source, "the validity of the law", box, check)
 
-    def show(self, statement: str, box: Box, field: Field, bits: int = 0) -> None:
+    def show(self, statement: str, box: Box, *alternatives: Field, bits: int = 0) -> None:
         strict = self.rule != "finite"
-        check = partial(show_positive, self.model, box, field, strict=strict, bits=bits)
+        check = partial(show_positive, self.model, box, *alternatives, strict=strict, bits=bits)
         self.theorem.owe(self.source, statement, box, check)
 
     def cover(self, key: str, box: Box, *admitted: str) -> None:
@@ -138,11 +138,13 @@ class Segment:
         w0 = self.source["start"].number()
         self.source.require(0 <= w0 < 1, "`start` must lie in [0, 1)")
         quiet_end, other_end = bracket[:: self.direction]
-        self.show("q > 0", point(quiet_end), fields.q(model), bits)
-        self.show("q < 0", point(other_end), fields.negated(fields.q(model)), bits)
+        self.show("q > 0", point(quiet_end), fields.q(model), bits=bits)
+        self.show("q < 0", point(other_end), fields.negated(fields.q(model)), bits=bits)
         self.show("d q' < 0", (bracket,), fields.signed(-self.direction, fields.q(model, 1)))
         if model.k > 1:
-            self.show("convexity at the centre", ((one, one), bracket), fields.phi_in_w(model, 2))
+            # Either will do on any part of the bracket, since they agree at the transition.
+            convex = fields.at_centre(fields.phi_in_w(model, 2))
+            self.show("convexity at the centre", (bracket,), fields.curvature(model), convex)
         self.cover("beyond", (far,), "steep", "steepening")
         self.cover("edge", ((w0, one), bracket), "convex", "bending")
         self.cover("strip", ((w0, one), quiet), "flat", "rising")
@@ -158,8 +160,10 @@ class Segment:
         quiet_end, other_end = bracket[:: self.direction]
         phi, slope = fields.phi_in_w(self.model, 0), fields.phi_in_w(self.model, 0, in_w=1)
         for side in (slope, fields.negated(slope)):
-            self.show("phi > |dphi/dw|", point(touch, quiet_end), fields.added(phi, side), bits)
-        self.show("phi < 0", point(touch, other_end), fields.negated(phi), bits)
+            self.show(
+                "phi > |dphi/dw|", point(touch, quiet_end), fields.added(phi, side), bits=bits
+            )
+        self.show("phi < 0", point(touch, other_end), fields.negated(phi), bits=bits)
         self.cover("edge", ((w0, w1), bracket), "convex")
         self.cover("strip", ((w0, w1), span), "clear", "sinking")
         self.cover("left", ((fmpq(0), w0), quiet), "flat", "clear")

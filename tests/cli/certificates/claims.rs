@@ -29,7 +29,7 @@ fn with_least(claim: &str, bracket: [&str; 2]) -> Value {
 #[test]
 fn fresh_proofs_use_every_fact() {
     let prove = |claim: &str, options: &str| fresh(&format!("prove \"{claim}\" {options}"));
-    let rounds = "nl_2(3) < nl_2(5) and mw_1(2) < mw_1(3) and nd_1(3) > md_1(4)";
+    let rounds = "nl_2(3) < nl_2(5) and mw_1(2) < mw_1(3) and md_1(3) > md_1(4)";
     let functions = "gamma_2(1, F_1(x), F_2(x)) > 0 and J_2'(x) > 0 and chi(2) < G(x)";
     both_accept(&[
         ("constant", prove("exp(pi) > pi^e", "")),
@@ -146,22 +146,29 @@ fn each_fact_needs_its_hypothesis() {
 fn thresholds_and_tails_need_their_hypotheses() {
     let good = fresh("prove \"lambda > ncrit_2 implies nd_2 > 0\" --lambda 2..inf");
     let claiming = |claim: &str| with(&good, json!({"claim": claim}));
+    let variables = json!([{"name": "lambda", "value": "ncrit_2"}]);
+    let point = json!({"variables": variables, "tail": null, "cover": ["enclose"]});
+    let at_threshold = with(&claiming("nd_2 > 0"), point);
     let mut moved = good.clone();
     moved["thresholds"][0]["k"] = json!(3);
-    // The threshold is proved up to 3 only, which says nothing beyond.
-    let short = json!([fresh("critical -k 2 --lambda 2..3")]);
+    // Beyond the range of this proof, λ (6 - λ) falls again, and the draws end.
+    let law = "poisson(lambda*(6 - lambda))";
+    let first = fresh(&format!("critical -k 1 --law \"{law}\" --lambda 0.5..0.6"));
+    let short = json!({"law": law, "thresholds": [first]});
+    let beyond = in_lambda("lambda > ncrit_1 implies nd_1 > 0", "5.8", "5.9");
     let scaled = json!({"law": "poisson(lambda/2)", "thresholds": good["thresholds"]});
     let tail = |claim, from| with(&in_lambda(claim, from, "inf"), json!({"tail": from}));
-    both_accept(&[("tail", tail("nd_2 > 0.5", "7"))]);
+    let quiet = with(&at_threshold, json!({"claim": "nd_2 = 0"}));
+    both_accept(&[
+        ("tail", tail("nd_2 > 0.5", "7")),
+        ("at the threshold", quiet),
+    ]);
     both_reject(&[
-        (
-            "at the threshold",
-            claiming("lambda >= ncrit_2 implies nd_2 > 0"),
-        ),
+        ("at the threshold", at_threshold),
         ("another k", claiming("lambda > ncrit_2 implies nd_1 > 0")),
         ("unproved", with(&good, json!({"thresholds": []}))),
         ("proved for another k", moved),
-        ("proved on less", with(&good, json!({"thresholds": short}))),
+        ("proved on less", with(&beyond, short)),
         (
             "proved for another law",
             with(&in_lambda("nd_2 > 0", "3", "4"), scaled),
