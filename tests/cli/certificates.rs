@@ -4,13 +4,11 @@ mod claims;
 mod draws;
 mod files;
 
-use std::{env, fs, process::Command};
+use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{Run, kjump};
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::{Run, kjump, python};
 
 /// The only proof in the certificate that a command writes.
 fn fresh(line: &str) -> Value {
@@ -34,11 +32,9 @@ fn with(object: &Value, changes: Value) -> Value {
 }
 
 fn second_checker(paths: &[String]) -> Run {
-    let python = env::var("KJUMP_PYTHON").unwrap_or(format!("{ROOT}/.venv/bin/python"));
-    let mut command = Command::new(python);
-    command.arg(format!("{ROOT}/scripts/check_certificate.py"));
-    let output = command.args(["--timeout", "300"]).args(paths).output();
-    output.expect("run scripts/setup --tests").into()
+    let mut arguments = vec!["scripts/check_certificate.py", "--timeout", "300"];
+    arguments.extend(paths.iter().map(String::as_str));
+    python(&arguments)
 }
 
 /// Asserts that each checker ends with `code` on each named file, and returns what each printed.
