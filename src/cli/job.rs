@@ -180,7 +180,7 @@ impl<T> Job<T> {
 
     /// The start of a row about a point of the ranges, or with `to` about an interval.
     pub fn row_at(&self, at: Vec<Number>, to: Option<Number>) -> Row {
-        let named = |cells: Vec<Cell>| -> Row {
+        let named = |cells: Vec<Number>| -> Row {
             let ranges =
                 (self.point.declarations.iter()).filter(|v| matches!(v, Declaration::Range { .. }));
             ranges
@@ -188,9 +188,9 @@ impl<T> Job<T> {
                 .zip(cells)
                 .collect()
         };
-        let to = to.map_or(Cell::Absent, |to| named(vec![to.into()]).into());
-        let at = named(at.into_iter().map(Cell::from).collect());
-        self.row().with("at", at).with("to", to)
+        let row = self.row().with("at", named(at));
+        to.into_iter()
+            .fold(row, |row, to| row.with("to", named(vec![to])))
     }
 
     pub fn problem(&self) -> Problem<'_> {

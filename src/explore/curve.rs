@@ -7,7 +7,6 @@
 //!
 //! ℓ is continuous on T if also ∂Q/∂x < 0 or ∂²Q/∂x² > 0 on X × T, as then no root is born left of it.
 
-use super::GameKey;
 use super::kinks::Kink;
 use super::landscape::Landscape;
 use super::patch::Patch;
@@ -28,15 +27,15 @@ pub struct Along<T> {
 }
 
 impl Landscape<'_> {
-    /// `t` is the jet of the parameter on `patch`, where `game` has draws, and ℓ is in `least`.
+    /// `t` is the jet of the parameter on `patch`, where the game of `kink` has draws, and ℓ is in `least`.
     pub fn along_curve<T: Enclosure>(
         &self,
         context: &Context<T>,
         (expr, patch): (&Expr, &Patch),
-        (game, kink): (GameKey, &Kink),
+        kink: &Kink,
         (t, least): (&Jet<T>, &T),
     ) -> Option<Along<T>> {
-        let bits = least.bits();
+        let (bits, game) = (least.bits(), kink.game());
         let end = self.kink_at(patch, game);
         // Next to a transition, ℓ at the transition is a witness, if Q falls away from there.
         let witness = end.map(|(kink, _)| kink.point(bits)[0].convert::<T>(bits));

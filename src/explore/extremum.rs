@@ -11,7 +11,7 @@ use crate::arith::{Big, Enclosure};
 use crate::solve::eliminate;
 
 /// With more candidates than this, they are not tested for being one place.
-const FEW: usize = 256;
+pub const FEW: usize = 256;
 
 pub struct Candidate<'a> {
     pub land: &'a Landscape<'a>,
@@ -175,20 +175,12 @@ impl<'a> Search<'a> {
             let is_exact = survey.constant.is_some() && problem.is_sharp(&survey.range);
             return Ok(finer.filter(|_| !is_exact).map(|finer| vec![finer]));
         }
-        if let Some((axis, rises)) = free
-            .iter()
-            .zip(&survey.trends)
-            .find_map(|(&axis, trend)| Some((axis, (*trend)?)))
-        {
+        if let Some(entry) = survey.trends.iter().position(Option::is_some) {
             // A smooth function goes on rising past an inner face.
-            let end = usize::from(rises);
+            let (axis, end) = (free[entry], usize::from(survey.trends[entry] == Some(true)));
             let is_passed = survey.is_smooth
-                && !land.touches(patch, axis, end)
-                && survey
-                    .slopes
-                    .iter()
-                    .zip(&free)
-                    .any(|(slope, &other)| other == axis && slope.is_nonzero());
+                && survey.slopes[entry].is_nonzero()
+                && !land.touches(patch, axis, end);
             return Ok(Some(Vec::from_iter(
                 (!is_passed).then(|| patch.face(axis, end)),
             )));

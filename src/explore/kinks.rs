@@ -11,7 +11,7 @@ use super::survey::{Flow, Stop};
 use super::{GameKey, Problem};
 use crate::arith::decimal::simplest_between;
 use crate::arith::{Big, Enclosure};
-use crate::expr::{Declaration, Expr, Parser, Symbol};
+use crate::expr::{Declaration, Parser, Symbol};
 use crate::game::{GameFamily, Kind, LocalTransition, Phase, Side};
 use crate::prove::TransitionQuestion;
 use crate::verify::plain;
@@ -95,6 +95,9 @@ fn cut<'a>(pieces: Vec<Landscape<'a>>, at: &End) -> Result<Vec<Landscape<'a>>> {
 
 /// A range on whose inside a game has one phase, and a transition that bounds it.
 type Zone = ([End; 2], Phase, Rc<Kink>);
+
+/// A place on the range, and if it is a transition, its side with draws.
+type Landmark = (End, Option<(Rc<Kink>, Side)>);
 
 impl Landscape<'_> {
     fn enclose(&self, end: &End) -> Result<Big> {
@@ -188,20 +191,23 @@ impl Landscape<'_> {
         (is_own && span.to.as_ref() > Some(&span.from)).then_some(question)
     }
 
-    /// The zones on both sides of each transition of `game` that can be proved.
-    fn zones(&self, game: GameKey) -> Result<Vec<Zone>> {
+    /// The proved transitions of `game`, and the ends of the ranges that the proof covers. Without
+    /// them the search can still close in on a transition, only more slowly.
+    fn landmarks(&self, game: GameKey) -> Option<Vec<Landmark>> {
+        let question = self.question(game)?;
         let options = Options {
             digits: 15,
             ..*self.problem.options
         };
-        let prove =
-            |question: TransitionQuestion| Some((question.global(&options, false).ok()?, question));
-        // Without a proof the search can still close in on the transition, only more slowly.
-        let Some((answer, question)) = self.question(game).and_then(prove) else {
-            return Ok(Vec::new());
+        let answer = question.global(&options, false).ok()?;
+        let left = answer.left.iter().filter(|_| answer.value.proof.is_none());
+        let gaps: Vec<_> = left.map(bounds).collect::<Option<_>>()?;
+        let is_covered = |solution: &LocalTransition| {
+            let t = solution.t().rational_ends();
+            t.is_some_and(|(lo, hi)| gaps.iter().all(|[from, to]| hi < *from || *to < lo))
         };
-        let mut stops: Vec<(End, Option<(Rc<Kink>, Side)>)> = Vec::new();
-        for solution in answer.value.solutions {
+        let mut landmarks = Vec::new();
+        for solution in answer.value.solutions.into_iter().filter(is_covered) {
             let (family, kind, draws) = (question.family.clone(), solution.kind, solution.draws);
             let kink = Rc::new(Kink {
                 family,
@@ -209,24 +215,20 @@ impl Landscape<'_> {
                 solution,
                 refined: RefCell::default(),
             });
-            stops.push((End::Kink(kink.clone()), Some((kink, draws))));
+            landmarks.push((End::Kink(kink.clone()), Some((kink, draws))));
         }
-        let span = [Some(question.span.from), question.span.to]
+        let ends = [question.span.from, question.span.to?]
             .into_iter()
-            .flatten();
-        let open = answer
-            .left
-            .iter()
-            .filter(|_| answer.value.proof.is_none())
-            .flat_map(bounds);
-        stops.extend(
-            span.map(Expr::from)
-                .chain(open)
-                .map(|end| (End::Given(end), None)),
-        );
+            .chain(gaps.into_iter().flatten());
+        landmarks.extend(ends.map(|end| (End::Given(end.into()), None)));
+        Some(landmarks)
+    }
+
+    /// The zones on both sides of each transition of `game` that can be proved.
+    fn zones(&self, game: GameKey) -> Result<Vec<Zone>> {
         let mut placed = Vec::new();
-        for stop in stops {
-            placed.push((self.enclose(&stop.0)?.mid().rational_ends(), stop));
+        for landmark in self.landmarks(game).unwrap_or_default() {
+            placed.push((self.enclose(&landmark.0)?.mid().rational_ends(), landmark));
         }
         placed.sort_by(|a, b| a.0.cmp(&b.0));
         let mut zones = Vec::new();
@@ -272,13 +274,8 @@ impl Landscape<'_> {
 }
 
 /// The ends of a region that a proof left out.
-fn bounds(left: &Left) -> impl Iterator<Item = Expr> {
-    let texts = left.region.iter().flat_map(|(_, ends)| ends);
-    texts.filter_map(|text| {
-        Parser::new(None)
-            .expression(text)
-            .ok()?
-            .rational()
-            .map(Expr::from)
-    })
+fn bounds(left: &Left) -> Option<[Rational; 2]> {
+    let read = |text: &String| Parser::new(None).expression(text).ok()?.rational();
+    let [from, to] = &left.region.first()?.1;
+    Some([read(from)?, read(to)?])
 }

@@ -18,12 +18,12 @@ use crate::game::{Kind, Phase};
 use crate::quantity::{Context, Evaluator};
 use crate::solve::{Budget, Effort};
 use crate::verify::{Cell, Statement};
-use crate::{Error, Result};
+use crate::{Error, Options, Result};
 
 /// Boxes for the roots that one evaluation needs, besides some for each bit of precision.
 const ROOT_BOXES: u64 = 400;
-/// What one evaluation costs, in boxes of a search for a root.
-const EVALUATION_COST: usize = 10;
+/// What one evaluation costs, and each quantity of the game in it, in boxes of a search for a root.
+const EVALUATION_COST: usize = 8;
 /// How many times dearer than the hardware tier MPFR is at 128 bits.
 const MPFR_COST: u32 = 4;
 
@@ -53,6 +53,8 @@ pub struct Landscape<'a> {
     /// The games whose transitions have not been looked for.
     pub unexplored: BTreeSet<GameKey>,
     pub whole: Rc<Written>,
+    /// What one evaluation is charged.
+    cost: usize,
     written: Rc<RefCell<BTreeMap<Expr, Rc<Written>>>>,
 }
 
@@ -83,6 +85,7 @@ impl<'a> Landscape<'a> {
         let ends: Vec<_> = ends.collect::<Result<_>>()?;
         let games = whole.statement.games.keys().filter(|_| ends.len() == 1);
         let landscape = Self {
+            cost: EVALUATION_COST * (1 + expr.terms().len()),
             unexplored: games.copied().collect(),
             problem,
             budget,
@@ -202,9 +205,9 @@ impl<'a> Landscape<'a> {
 
     /// Runs `f` in a fresh context, and charges the budget for its work.
     pub fn with_context<T: Enclosure, U>(&self, bits: u32, f: impl FnOnce(&Context<T>) -> U) -> U {
-        let allowed = ROOT_BOXES + 4 * u64::from(bits.min(4096));
+        let allowed = ROOT_BOXES + 8 * u64::from(bits.min(4096));
         let effort = Effort {
-            budget: &Budget::new(allowed),
+            budget: &Budget::from_options(&Options::default(), allowed),
             hardware: self.problem.highest_bits() >= 128,
         };
         let (scene, thresholds) = (
@@ -213,9 +216,9 @@ impl<'a> Landscape<'a> {
         );
         let result = f(&Context::new(scene, thresholds, bits, effort).on_box());
         let used = (allowed - effort.budget.remaining()) as usize;
-        let weight = if T::MULTIPRECISION { MPFR_COST } else { 1 };
-        self.budget
-            .spend(EVALUATION_COST + used, bits.saturating_mul(weight));
+        let tier = if T::MULTIPRECISION { MPFR_COST } else { 1 };
+        self.budget.spend(used, 128 * tier);
+        self.budget.spend(self.cost, bits.saturating_mul(tier));
         result
     }
 

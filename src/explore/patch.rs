@@ -66,6 +66,13 @@ impl Patch {
         patch
     }
 
+    pub fn hull(mut self, other: &Self) -> Self {
+        for ([lo, hi], [from, to]) in self.cell.sides.iter_mut().zip(&other.cell.sides) {
+            (*lo, *hi) = (from.min(&*lo).clone(), to.max(&*hi).clone());
+        }
+        self
+    }
+
     /// The part where one coordinate is `at`.
     pub fn slice(&self, axis: usize, at: &Rational) -> Self {
         self.with_side(axis, [at.clone(), at.clone()])

@@ -2,7 +2,7 @@
 
 use rug::Rational;
 
-use super::extremum::{Candidate, Search};
+use super::extremum::{Candidate, FEW, Search};
 use super::kinks::across_kinks;
 use super::landscape::Landscape;
 use super::survey::Flow;
@@ -108,6 +108,16 @@ impl Problem<'_> {
             }
             peaks.push(peak);
         }
+        if let Some(best) = search
+            .best
+            .as_ref()
+            .filter(|_| lowest && !supremum.is_known())
+        {
+            notes.push(format!(
+                "the infimum is at most {}, and may be -inf",
+                self.number(&best.neg()).hi()
+            ));
+        }
         let value = Extremum { value, peaks };
         Ok(Explored { value, left, notes })
     }
@@ -146,6 +156,9 @@ impl Problem<'_> {
 
     /// In increasing order. Places that are the same to the digits asked for are one.
     fn clusters<'a>(&self, search: &'a Search) -> Flow<Vec<Cluster<'a>>> {
+        if search.candidates.len() > FEW {
+            return Ok(Vec::from_iter(Cluster::of_all(&search.candidates)?));
+        }
         let mut singles = Vec::new();
         for candidate in &search.candidates {
             let hull = candidate.land.place(&candidate.patch)?;
@@ -181,7 +194,26 @@ impl Problem<'_> {
     }
 }
 
-impl Cluster<'_> {
+impl<'a> Cluster<'a> {
+    /// One box around many candidates, at the cost of one evaluation for each piece of the range.
+    fn of_all(candidates: &'a [Candidate<'a>]) -> Flow<Option<Self>> {
+        let mut clusters = Vec::new();
+        for members in candidates.chunk_by(|a, b| std::ptr::eq(a.land, b.land)) {
+            let patch = members
+                .iter()
+                .fold(members[0].patch.clone(), |hull, member| {
+                    hull.hull(&member.patch)
+                });
+            let (hull, members) = (members[0].land.place(&patch)?, members.iter().collect());
+            clusters.push(Self {
+                hull,
+                members,
+                is_unbroken: false,
+            });
+        }
+        Ok(clusters.into_iter().reduce(Self::join))
+    }
+
     fn join(mut self, other: Self) -> Self {
         let pairs = || self.hull.iter().zip(&other.hull);
         self.is_unbroken &= other.is_unbroken && pairs().all(|(a, b)| a.intersect(b).is_some());

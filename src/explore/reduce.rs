@@ -14,11 +14,12 @@ pub fn same_zeros(expr: &Expr, name: &str, scene: &Scene) -> Expr {
     square_free(&core, name, scene).unwrap_or(core)
 }
 
-/// Drops the powers, roots and absolute values from a product.
+/// Drops the powers, roots, logarithms and absolute values from a product.
 fn bare(expr: &Expr) -> Expr {
     let zero = Expr::from(0);
     match expr {
         Expr::Neg(x) => bare(x),
+        Expr::Call(Function::Log, x) if x.len() == 1 => x[0].clone() - Expr::from(1),
         Expr::Call(Function::Abs | Function::Sqrt, x) if x.len() == 1 => bare(&x[0]),
         Expr::Binary(operator, x, y) => match operator {
             Operator::Add | Operator::Sub if **y == zero => bare(x),
@@ -45,7 +46,9 @@ fn fraction(expr: &Expr) -> (Expr, Expr) {
             let (a, b) = fraction(x);
             (-a, b)
         }
-        Expr::Binary(Operator::Div, _, y) if y.rational().is_some() => return whole,
+        Expr::Binary(Operator::Div, _, y) if y.is_elementary() && y.variables().is_empty() => {
+            return whole;
+        }
         Expr::Binary(Operator::Pow, x, y) => {
             let Some(n) = y.rational().filter(Rational::is_integer) else {
                 return whole;

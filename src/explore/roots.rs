@@ -7,7 +7,7 @@ use rug::Rational;
 use super::landscape::Landscape;
 use super::patch::Patch;
 use super::survey::{Flow, Stop, Survey};
-use crate::arith::{Big, Enclosure, Number, Real};
+use crate::arith::{Big, Enclosure};
 use crate::solve::Reason;
 use crate::verify::Signs;
 use crate::{Error, ErrorKind};
@@ -31,7 +31,13 @@ pub enum Item {
     },
 }
 
-enum Part {
+impl Item {
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Open { .. })
+    }
+}
+
+pub enum Part {
     Done(Item),
     /// With the signs at its ends.
     Pending(Patch, [Signs; 2]),
@@ -47,9 +53,11 @@ pub struct Sorted {
     pub has_open_end: bool,
 }
 
-struct Search<'a> {
-    land: &'a Landscape<'a>,
-    highest: u32,
+pub struct Search<'a> {
+    pub land: &'a Landscape<'a>,
+    pub highest: u32,
+    /// The zeros of the landscape at which its guard has no value.
+    holes: Vec<Rational>,
     undefined: Option<Error>,
 }
 
@@ -57,10 +65,11 @@ struct Search<'a> {
 pub fn sort(pieces: &[Landscape]) -> Flow<Sorted> {
     let (mut sorted, mut searches) = (Sorted::default(), Vec::new());
     for land in pieces {
-        let (highest, undefined) = (land.problem.highest_bits(), None);
+        let (highest, holes, undefined) = (land.problem.highest_bits(), Vec::new(), None);
         let mut search = Search {
             land,
             highest,
+            holes,
             undefined,
         };
         searches.push((search.start(&mut sorted.has_open_end)?, search));
@@ -92,11 +101,11 @@ pub fn sort(pieces: &[Landscape]) -> Flow<Sorted> {
     Ok(sorted)
 }
 
-fn clear(signs: Signs) -> Part {
+pub fn clear(signs: Signs) -> Part {
     Part::Done(Item::Clear(signs))
 }
 
-fn is_strict(signs: Signs) -> bool {
+pub fn is_strict(signs: Signs) -> bool {
     signs == Signs::POSITIVE || signs == Signs::NEGATIVE
 }
 
@@ -125,7 +134,7 @@ impl Search<'_> {
     }
 
     /// `None` if the function is proved to have no value on `patch`.
-    fn survey(&mut self, patch: &Patch, order: usize) -> Flow<Option<Survey>> {
+    pub fn survey(&mut self, patch: &Patch, order: usize) -> Flow<Option<Survey>> {
         match self.land.survey(patch, &patch.free(), order) {
             Err(Stop::Error(error))
                 if matches!(error.kind(), ErrorKind::Domain | ErrorKind::InvalidLaw) =>
@@ -142,14 +151,20 @@ impl Search<'_> {
         let mut point = point.clone();
         loop {
             let Some(survey) = self.survey(&point, 0)? else {
-                return Ok(Signs::NONE);
+                return Ok(self.sign_without_value(&point));
             };
             let sign = Signs::of(&survey.middle);
             if is_strict(sign) || (sign == Signs::ZERO && survey.is_guarded) {
                 return Ok(sign);
             }
             let bits = point.bits(self.highest);
-            if bits >= limit.min(self.highest) || self.land.budget.exhausted().is_some() {
+            // Where the least fixed point is not simple, each further bit costs a search.
+            let reach = if survey.is_continuous {
+                limit
+            } else {
+                limit.min(2 * self.land.problem.sharp_bits())
+            };
+            if bits >= reach.min(self.highest) || self.land.budget.exhausted().is_some() {
                 return Ok(Signs::ANY);
             }
             point = point.at_least(if bits < 128 {
@@ -160,23 +175,43 @@ impl Search<'_> {
         }
     }
 
-    fn place(&self, patch: &Patch) -> Flow<Big> {
+    /// A zero that only the guard rules out still tells that its neighbours have none.
+    fn sign_without_value(&mut self, point: &Patch) -> Signs {
+        let mut bare = self.land.clone();
+        let survey = bare
+            .guard
+            .take()
+            .and_then(|_| bare.survey(point, &[], 0).ok());
+        if !survey.is_some_and(|survey| survey.middle.is_zero()) {
+            return Signs::NONE;
+        }
+        self.holes.push(point.side(0)[0].clone());
+        Signs::ZERO
+    }
+
+    pub fn place(&self, patch: &Patch) -> Flow<Big> {
         Ok(self.land.place(patch)?.remove(0))
     }
 
     fn point(&self, point: &Patch, sign: Signs, is_continuous: bool) -> Flow<Part> {
         Ok(match sign {
+            Signs::ZERO if self.holes.contains(&point.side(0)[0]) => clear(Signs::NONE),
             Signs::ZERO => Part::Done(Item::Zeros([self.place(point)?, self.place(point)?])),
             Signs::ANY => self.open(point, is_continuous, Reason::AtEnd)?,
             sign => clear(sign),
         })
     }
 
-    fn open(&self, patch: &Patch, is_continuous: bool, reason: Reason) -> Flow<Part> {
-        let (x, reason) = (
-            self.place(patch)?,
-            self.land.budget.exhausted().unwrap_or(reason),
-        );
+    pub fn open(&self, patch: &Patch, is_continuous: bool, reason: Reason) -> Flow<Part> {
+        let (x, reason) = match self.land.budget.exhausted() {
+            Some(stop) => (
+                self.land
+                    .position(patch, patch.bits(self.highest) + 64)?
+                    .remove(0),
+                stop,
+            ),
+            None => (self.place(patch)?, reason),
+        };
         Ok(Part::Done(Item::Open {
             x,
             is_continuous,
@@ -207,8 +242,21 @@ impl Search<'_> {
         {
             return Ok(parts);
         }
+        if let Some(end) = signs.iter().position(|&sign| sign == Signs::ZERO)
+            && survey.is_smooth
+            && is_strict(signs[1 - end])
+            && patch.depth() % 4 == 3
+            && self.is_alone(patch, end)?
+        {
+            return Ok(vec![clear(signs[1 - end])]);
+        }
+        self.split(patch, &survey, signs)
+    }
+
+    /// Looks closer: at a higher precision, or at two parts.
+    fn split(&mut self, patch: &Patch, survey: &Survey, signs: [Signs; 2]) -> Flow<Vec<Part>> {
         let is_noise = survey.range.log_width() <= survey.middle.log_width() + 1.0;
-        let is_deep = self.is_deep(patch, &survey)?;
+        let is_deep = self.is_deep(patch, survey)?;
         if let Some(finer) = patch
             .finer(self.highest)
             .filter(|_| is_noise && !is_deep && survey.is_smooth)
@@ -263,15 +311,12 @@ impl Search<'_> {
         let (problem, depth) = (self.land.problem, patch.depth());
         Ok(match survey.is_smooth && survey.is_guarded {
             true => depth > 2 * problem.sharp_bits() + 256,
-            false => {
-                depth > problem.sharp_bits() + 128
-                    || (depth > 16 && problem.is_sharp(&self.place(patch)?))
-            }
+            false => depth > problem.sharp_bits() + 128 || problem.is_sharp(&self.place(patch)?),
         })
     }
 
     /// An inner point with its sign, if one is found.
-    fn cut(&mut self, patch: &Patch) -> Flow<Option<(Rational, Signs)>> {
+    pub fn cut(&mut self, patch: &Patch) -> Flow<Option<(Rational, Signs)>> {
         let (pivot, bits) = (patch.pivot(0), patch.bits(self.highest));
         let others = patch.cut(0, &pivot).map(|part| part.pivot(0));
         let tries = [
@@ -286,113 +331,5 @@ impl Search<'_> {
             }
         }
         Ok(None)
-    }
-
-    /// Decides a patch on which the function is strictly monotone, if the signs at its ends do.
-    fn monotone(
-        &mut self,
-        patch: &Patch,
-        survey: &Survey,
-        signs: [Signs; 2],
-        rises: bool,
-    ) -> Flow<Option<Vec<Part>>> {
-        let [low, high] = [Signs::NEGATIVE, Signs::POSITIVE].map(|sign| sign.negated_if(!rises));
-        if signs[0] == high || signs[0] == Signs::ZERO {
-            return Ok(Some(vec![clear(high)]));
-        }
-        if signs[1] == low || signs[1] == Signs::ZERO {
-            return Ok(Some(vec![clear(low)]));
-        }
-        if !survey.inverse_slope.is_known() || signs.contains(&Signs::NONE) {
-            return Ok(None);
-        }
-        if signs == [low, high] {
-            let is_simple =
-                survey.is_continuous && survey.is_guarded && survey.slopes[0].is_nonzero();
-            let root = if is_simple {
-                self.refine(patch, survey)?
-            } else {
-                None
-            };
-            return Ok(root.map(|root| vec![clear(low), root, clear(high)]));
-        }
-        // The value at one end cannot be told from 0, so any zero is close to that end.
-        let end = usize::from(signs[0] == low);
-        let point = patch
-            .face(0, end)
-            .at_least(self.land.problem.sharp_bits() + 128);
-        let Some(value) = self
-            .survey(&point, 0)?
-            .filter(|_| signs[1 - end] != Signs::ANY)
-        else {
-            return Ok(None);
-        };
-        let step = value.middle.mul(&survey.inverse_slope);
-        let near = patch
-            .stepped(0, &patch.side(0)[end], &step)
-            .unwrap_or(point);
-        let is_continuous = survey.is_continuous && survey.is_guarded;
-        if !patch.is_halved_by(&near, 0) || (!is_continuous && patch.depth() < 32) {
-            return Ok(None);
-        }
-        let open = self.open(&near, is_continuous, Reason::AtEnd)?;
-        Ok(Some(if end == 0 {
-            vec![open, clear(high)]
-        } else {
-            vec![clear(low), open]
-        }))
-    }
-
-    /// Interval Newton for the one root in `patch`. `None` if the patch is too wide for it.
-    fn refine(&mut self, whole: &Patch, survey: &Survey) -> Flow<Option<Part>> {
-        let (mut patch, mut inverse) = (whole.clone(), survey.inverse_slope.clone());
-        let digits = self.land.problem.options.digits;
-        let enough = self.land.problem.sharp_bits() + 64;
-        while !patch.free().is_empty() && self.land.budget.exhausted().is_none() {
-            let is_near = patch.cell.resolution() + 64 > Number::bits_for(digits);
-            if is_near
-                && Number::new(self.place(&patch)?, digits + 1).is_decided()
-                && Number::new(self.place(&patch)?, digits).is_decided()
-            {
-                break;
-            }
-            // The last step needs no more than the digits, unless rounding has been in the way.
-            let centre = patch.centre(self.highest.min(enough.max(patch.floor)));
-            let Some(value) = self.survey(&centre, 0)? else {
-                return Ok(None);
-            };
-            let Some(part) = patch.stepped(0, &centre.side(0)[0], &value.middle.mul(&inverse))
-            else {
-                return Ok(None);
-            };
-            patch = match patch.is_halved_by(&part, 0) {
-                true => part,
-                false if value.middle.is_nonzero() => self.halve(&part, &inverse)?,
-                false => match centre.finer(self.highest) {
-                    Some(finer) => part.at_least(finer.floor),
-                    None => break,
-                },
-            };
-            if let Some(survey) = self.survey(&patch, 1)? {
-                inverse = survey.inverse_slope.meet(&inverse);
-            }
-        }
-        Ok(Some(Part::Done(Item::Root(self.place(&patch)?))))
-    }
-
-    /// The part of `patch` that holds its root, by the sign at a cut.
-    fn halve(&mut self, patch: &Patch, inverse_slope: &Big) -> Flow<Patch> {
-        Ok(match self.cut(patch)? {
-            Some((at, Signs::ZERO)) => patch.slice(0, &at),
-            Some((at, sign)) if is_strict(sign) => {
-                let [lower, upper] = patch.cut(0, &at);
-                if sign == Signs::of(inverse_slope) {
-                    lower
-                } else {
-                    upper
-                }
-            }
-            _ => patch.clone(),
-        })
     }
 }

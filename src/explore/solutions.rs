@@ -5,7 +5,7 @@ use rug::Rational;
 use super::kinks::across_kinks;
 use super::landscape::Landscape;
 use super::reduce::same_zeros;
-use super::roots::{Item, sort};
+use super::roots::{Item, is_strict, sort};
 use super::{Explored, Problem};
 use crate::arith::decimal::exact_text;
 use crate::arith::{Big, Enclosure, Number};
@@ -38,7 +38,11 @@ impl Problem<'_> {
                 "solve needs exactly one range without a step, as in `--lambda 1..10`; fix the other variables with --at",
             ));
         };
-        let difference = left.clone() - right.clone();
+        let difference = if *right == 0.into() {
+            left.clone()
+        } else {
+            left.clone() - right.clone()
+        };
         if to.is_none() {
             return self.solve_to_infinity(left, right, from);
         }
@@ -50,7 +54,7 @@ impl Problem<'_> {
         }
         let sorted = across_kinks(whole, sort)?;
         let is_void = |item: &Item| matches!(item, Item::Clear(Signs::NONE));
-        let mut found = self.assemble(&sorted.items);
+        let mut found = self.assemble(&sorted.items, budget.exhausted());
         if let Some(error) = sorted.undefined {
             if sorted.items.iter().all(is_void) {
                 return Err(error);
@@ -106,25 +110,17 @@ impl Problem<'_> {
     }
 
     /// Reads each run of items between two clear ones.
-    fn assemble(&self, items: &[Item]) -> Explored<Vec<Solution>> {
+    fn assemble(&self, items: &[Item], stop: Option<Reason>) -> Explored<Vec<Solution>> {
         let (mut value, mut open, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        let sign = |item: Option<&Item>| match item {
-            Some(Item::Clear(sign)) => *sign,
-            _ => Signs::NONE,
-        };
         let mut next = 0_usize;
         for run in items.split(|item| matches!(item, Item::Clear(_))) {
-            let around = [
-                next.checked_sub(1).and_then(|i| items.get(i)),
-                items.get(next + run.len()),
-            ];
+            let around = [next.checked_sub(1), Some(next + run.len())].map(|i| items.get(i?));
             next += run.len() + 1;
-            let crosses = around.map(sign) == [Signs::NEGATIVE, Signs::POSITIVE]
-                || around.map(sign) == [Signs::POSITIVE, Signs::NEGATIVE];
+            let crosses = matches!(around, [Some(Item::Clear(a)), Some(Item::Clear(b))] if is_strict(*a) && *b == a.negated_if(true));
             for group in groups(run, self) {
                 let Some(hull) = hull(group) else { continue };
-                let is_whole = group.len() == run.len();
-                let is_continuous = !group.iter().any(|item| {
+                let crosses = crosses && group.len() == run.len();
+                let may_jump = group.iter().any(|item| {
                     matches!(
                         item,
                         Item::Open {
@@ -133,14 +129,13 @@ impl Problem<'_> {
                         }
                     )
                 });
-                let has_zero = group.iter().any(|item| !matches!(item, Item::Open { .. }));
-                let reason = reason(group, crosses && is_whole && !is_continuous);
-                if !(has_zero || (crosses && is_whole && is_continuous)) {
+                let reason = reason(group, crosses && may_jump, stop);
+                if group.iter().all(Item::is_open) && (may_jump || !crosses) {
                     open.push((hull, reason));
                     continue;
                 }
                 let ends = ends(group).unwrap_or_else(|| vec![hull]);
-                if ends.len() == 1 && group.iter().any(|item| matches!(item, Item::Open { .. })) {
+                if ends.len() == 1 && group.iter().any(Item::is_open) {
                     notes.push(SEVERAL.to_string());
                 }
                 let vague = ends.iter().filter(|x| !self.number(x).is_decided());
@@ -149,14 +144,7 @@ impl Problem<'_> {
                 value.push(Solution { at, to });
             }
         }
-        open.dedup_by(|(next, _), (last, _)| {
-            let touches = last.intersect(next).is_some();
-            if touches {
-                *last = last.hull(next);
-            }
-            touches
-        });
-        let left = open
+        let left = joined(open)
             .into_iter()
             .map(|(x, reason)| self.left(&[x], reason))
             .collect();
@@ -164,13 +152,24 @@ impl Problem<'_> {
     }
 }
 
+/// Regions in order, with those that touch joined.
+fn joined(mut open: Vec<(Big, String)>) -> Vec<(Big, String)> {
+    open.dedup_by(|(next, _), (last, _)| {
+        let touches = last.intersect(next).is_some();
+        if touches {
+            *last = last.hull(next);
+        }
+        touches
+    });
+    open
+}
+
 /// Parts a run so that each open stretch that is wide, or that lies between zeros, stands alone.
 fn groups<'a>(run: &'a [Item], problem: &Problem) -> Vec<&'a [Item]> {
-    let is_open = |item: &Item| matches!(item, Item::Open { .. });
-    let blocks: Vec<&[Item]> = run.chunk_by(|a, b| is_open(a) == is_open(b)).collect();
+    let blocks: Vec<&[Item]> = run.chunk_by(|a, b| a.is_open() == b.is_open()).collect();
     let is_parting = |(i, block): (usize, &&[Item])| {
         let is_wide = hull(block).is_some_and(|x| !problem.number(&x).is_decided());
-        is_open(&block[0]) && (is_wide || (0 < i && i + 1 < blocks.len()))
+        block[0].is_open() && (is_wide || (0 < i && i + 1 < blocks.len()))
     };
     match blocks.iter().enumerate().any(is_parting) {
         true => blocks,
@@ -200,16 +199,12 @@ fn ends(group: &[Item]) -> Option<Vec<Big>> {
         .then(|| vec![with(&from, &group[..first]), with(&to, &group[last + 1..])])
 }
 
-fn reason(group: &[Item], may_jump: bool) -> String {
+fn reason(group: &[Item], may_jump: bool, stop: Option<Reason>) -> String {
     let mut reasons = group.iter().filter_map(|item| match item {
         Item::Open { reason, .. } => Some(*reason),
         _ => None,
     });
-    let fallback = if crate::interrupt::requested() {
-        Reason::Interrupted
-    } else {
-        Reason::Precision
-    };
+    let fallback = stop.unwrap_or(Reason::Precision);
     let at_end = reasons.clone().next();
     match reasons
         .find(|reason| *reason != Reason::AtEnd)

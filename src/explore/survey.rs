@@ -3,18 +3,14 @@
 use rug::Rational;
 
 use super::GameKey;
-use super::curve::Along;
 use super::landscape::Landscape;
 use super::patch::{HARDWARE_BITS, Patch};
-use super::rewrite::{LEAST, on_branches, through_least, without_draws};
+use super::reading::Reading;
 use crate::arith::{Big, Enclosure, Fast, Jet, Real, Shape};
-use crate::expr::{Expr, Operator};
-use crate::game::{Kind, Phase};
-use crate::quantity::{Context, Evaluator};
 use crate::solve::Taylor;
 use crate::{Error, Result};
 
-/// A phase that is still unknown at this depth is taken for a sign of a transition.
+/// A least fixed point that is still not smooth at this depth is a sign of a transition.
 const KINK_DEPTH: u32 = 9;
 
 /// Why a search ends early.
@@ -47,6 +43,8 @@ pub struct Survey {
     /// Holds the reciprocal of every difference quotient along the first axis.
     pub inverse_slope: Big,
     pub hessian: Vec<Vec<Big>>,
+    /// The Taylor coefficients on the patch.
+    pub series: Vec<Big>,
     /// Whether the slopes are those of a function that is smooth around the patch.
     pub is_smooth: bool,
     pub is_continuous: bool,
@@ -56,19 +54,6 @@ pub struct Survey {
     pub is_guarded: bool,
     /// The entry of the axis that is best cut.
     pub steepest: usize,
-}
-
-/// One evaluation.
-struct Reading<T> {
-    jet: Jet<T>,
-    constant: Option<Rational>,
-    along: Option<Along<T>>,
-    /// Whether a corner may lie on the edge of the box.
-    touches_corner: bool,
-    /// The games whose least fixed point may not be smooth.
-    rough: Vec<(GameKey, Phase)>,
-    is_valid: bool,
-    is_guarded: bool,
 }
 
 impl Landscape<'_> {
@@ -96,229 +81,94 @@ impl Landscape<'_> {
             self.with_context(bits, |context| self.read(context, &coordinates, patch))
         };
         let whole = read(taylor.on_box(), Some(patch))?;
-        let is_point = patch.free().is_empty();
-        let is_new = |(game, phase): &&(GameKey, Phase)| {
-            *phase != Phase::NoDraws && self.unexplored.contains(game)
-        };
-        if let Some((game, _)) = whole
+        let mut new = whole
             .rough
             .iter()
-            .find(is_new)
-            .filter(|_| patch.depth() >= KINK_DEPTH)
-        {
-            return Err(Stop::Kink(*game));
+            .filter(|game| self.unexplored.contains(game));
+        if let Some(&game) = new.next().filter(|_| patch.depth() >= KINK_DEPTH) {
+            return Err(Stop::Kink(game));
         }
-        let unknown = whole.jet.base().unknown();
+        let is_single = patch.free().is_empty() || whole.constant.is_some();
         let middle =
-            (!is_point && whole.constant.is_none()).then(|| read(taylor.at_middle(), None).ok());
-        let middle = middle
-            .flatten()
-            .filter(|middle| middle.is_valid)
-            .map(|middle| middle.jet);
-        let on_box = match whole.is_valid {
-            true => whole.jet.clone(),
-            false => whole
-                .jet
-                .padded(Shape::scalar().extend(axes.len().max(1), order.max(1)))
-                .rough(whole.jet.base().clone()),
-        };
-        let at_middle = middle.clone().unwrap_or_else(|| on_box.clone());
-        let slopes: Vec<T> = (0..axes.len())
-            .map(|i| taylor.slope(i, &on_box, &at_middle))
+            (!is_single && whole.along.is_none()).then(|| read(taylor.at_middle(), None).ok());
+        let middle = middle.flatten().filter(|middle| middle.is_valid);
+        let mut survey = Survey::new(&taylor, (axes.len(), order), &whole, middle.as_ref());
+        if is_single && whole.is_valid {
+            survey.middle = survey.range.clone();
+        }
+        let domain: Vec<Fast> = self.domain().cell.enclose(HARDWARE_BITS);
+        let share = |&axis: &usize| sides[axis].log_width() - domain[axis].log_width();
+        survey.steepest = taylor.steepest_axis(&whole.jet, &Vec::from_iter(axes.iter().map(share)));
+        Ok(survey)
+    }
+}
+
+impl Survey {
+    /// From jets in `n` variables on a patch and in its middle.
+    fn new<T: Enclosure>(
+        taylor: &Taylor<T>,
+        (n, order): (usize, usize),
+        whole: &Reading<T>,
+        middle: Option<&Reading<T>>,
+    ) -> Self {
+        let mut on_box = whole.jet.clone();
+        if n > 0 {
+            on_box = on_box.padded(Shape::scalar().extend(n, order));
+        }
+        if !whole.is_valid {
+            on_box = on_box.rough(on_box.base().clone());
+        }
+        // At a corner, the middle may have taken another branch than the box.
+        let at_middle = middle
+            .filter(|middle| !middle.touches_corner)
+            .map_or(&on_box, |middle| &middle.jet);
+        let slopes: Vec<_> = (0..n)
+            .map(|i| taylor.slope(i, &on_box, at_middle).to_big())
             .collect();
-        let range = taylor.range(&on_box, &at_middle);
-        // An analytic function of one variable that never falls, and rises somewhere, rises strictly.
-        let inner = |i: usize| match &middle {
-            Some(middle) if axes.len() == 1 && order > 1 => middle.coefficient(i + 1),
-            _ => slopes[i].clone(),
-        };
-        let trend = |i: usize| match () {
-            _ if slopes[i].is_positive()
-                || (slopes[i].is_nonnegative() && inner(i).is_positive()) =>
-            {
-                Some(true)
-            }
-            _ => (slopes[i].is_negative()
-                || (slopes[i].is_nonpositive() && inner(i).is_negative()))
-            .then_some(false),
-        };
-        let shares: Vec<f64> = axes
-            .iter()
-            .zip(&moving)
-            .map(|(&axis, side)| self.share(axis, side))
-            .collect();
-        let is_known = range.is_known() && whole.is_valid;
-        let mut survey = Survey {
-            middle: match middle {
-                _ if is_known && (is_point || whole.constant.is_some()) => range.to_big(),
-                ref middle => middle.as_ref().map_or(&unknown, Jet::base).to_big(),
-            },
-            range: range.to_big(),
-            constant: whole.constant,
-            trends: (0..axes.len()).map(trend).collect(),
+        let range = taylor.range(&on_box, at_middle).to_big();
+        let somewhere = (n == 1 && order > 1).then(|| at_middle.coefficient(1).to_big());
+        let (unknown, is_known) = (range.unknown(), range.is_known() && whole.is_valid);
+        let mut survey = Self {
+            middle: middle.map_or(unknown.clone(), |middle| middle.jet.base().to_big()),
+            constant: whole.constant.clone(),
+            trends: slopes
+                .iter()
+                .map(|slope| trend(slope, somewhere.as_ref()))
+                .collect(),
             inverse_slope: slopes
                 .first()
-                .map_or(unknown, |slope| slope.int(1).div(slope))
-                .to_big(),
-            hessian: if order > 1 {
-                hessian(&on_box, axes.len(), order)
-            } else {
-                Vec::new()
-            },
-            is_smooth: is_known && !whole.touches_corner && slopes.iter().all(T::is_known),
-            slopes: slopes.iter().map(T::to_big).collect(),
+                .map_or(unknown, |slope| slope.int(1).div(slope)),
+            hessian: hessian(&on_box, n, order),
+            series: (0..on_box.shape().len())
+                .map(|i| on_box.coefficient(i).to_big())
+                .collect(),
+            is_smooth: is_known && !whole.touches_corner && slopes.iter().all(Big::is_known),
             is_continuous: is_known && whole.rough.is_empty(),
             is_valid: whole.is_valid,
             is_guarded: whole.is_guarded,
-            steepest: taylor.steepest_axis(&on_box, &shares),
+            steepest: 0,
+            range,
+            slopes,
         };
-        if let Some(along) = whole.along {
+        if let Some(along) = &whole.along {
             survey.range = survey.range.meet(&along.range.to_big());
-            survey.trends = vec![along.rise.is_nonzero().then(|| along.rise.is_positive())];
+            survey.trends = vec![trend(&along.rise.to_big(), None)];
             survey.inverse_slope = along.inverse_slope.to_big();
             survey.is_continuous = along.is_continuous;
         }
-        Ok(survey)
+        survey
     }
+}
 
-    /// log₂ of the share of its range that `side` takes.
-    fn share<T: Enclosure>(&self, axis: usize, side: &T) -> f64 {
-        side.log_width() - self.domain().cell.enclose::<Fast>(53)[axis].log_width()
-    }
-
-    /// `patch` is the box itself, or `None` for a point inside it.
-    fn read<T: Enclosure>(
-        &self,
-        context: &Context<T>,
-        coordinates: &[Jet<T>],
-        patch: Option<&Patch>,
-    ) -> Result<Reading<T>> {
-        let mut evaluator = self.evaluator(context, coordinates)?;
-        let point = patch.filter(|patch| patch.free().is_empty());
-        let (mut expr, mut at_jump) = (self.expr.clone(), None);
-        for &game in self.whole.statement.games.keys() {
-            let kink = point.and_then(|point| self.kink_at(point, game));
-            let phase = match self.phases.get(&game) {
-                Some((phase, _)) => *phase,
-                None => evaluator.phase(game.1, game.0)?,
-            };
-            match (phase, kink) {
-                (Phase::Draws, Some((kink, _))) if kink.kind == Kind::Jump => at_jump = Some(kink),
-                (Phase::NoDraws, _) | (Phase::Draws, Some(_)) => expr = without_draws(&expr, game),
-                _ => {}
-            }
-        }
-        let is_guarded = self.is_guarded(&evaluator, point)?;
-        if let Some(kink) = at_jump {
-            let bits = coordinates[0].base().bits();
-            evaluator.set(
-                &LEAST.into(),
-                Jet::constant(kink.point(bits)[0].convert(bits)),
-            );
-            let jet = evaluator.evaluate(&through_least(&expr, kink.game()))?;
-            let (constant, along, touches_corner, rough) = Default::default();
-            return Ok(Reading {
-                jet,
-                constant,
-                along,
-                touches_corner,
-                rough,
-                is_valid: true,
-                is_guarded,
-            });
-        }
-        let mut touches_corner = false;
-        let expr = on_branches(&expr, &evaluator, &mut touches_corner);
-        let written = match patch.filter(|patch| patch.free().len() < coordinates.len()) {
-            Some(patch) => self.pinned(&expr, patch)?,
-            None => self.written(&expr)?,
-        };
-        let ways = self.written(&expr)?.statement.atoms[0].measure(&evaluator);
-        let mut jet = match ways.into_iter().reduce(|a, b| a.meet(&b)) {
-            Some(jet) => jet,
-            None => evaluator.evaluate(&expr)?,
-        };
-        let is_defined = jet.base().is_known();
-        let constant = written
-            .statement
-            .scene
-            .exact(&expr)
-            .or_else(|| written.constant.clone().filter(|_| is_defined));
-        if let Some(value) = &constant {
-            let value = T::from_rational(value, jet.base().bits());
-            jet = if point.is_some() {
-                jet.with_base(value)
-            } else {
-                Jet::constant(value)
-            };
-        }
-        let leasts = context.leasts();
-        let rough = leasts
-            .iter()
-            .filter(|(_, least)| !least.simple && least.phase != Phase::NoDraws);
-        let rough: Vec<_> = rough.map(|(game, least)| (*game, least.phase)).collect();
-        let is_valid = evaluator.law_is_valid_if_used();
-        let along = match (&rough[..], patch) {
-            ([(game, _)], Some(patch)) if is_valid && point.is_none() => {
-                match self.phases.get(game) {
-                    Some((Phase::Draws, kink)) => {
-                        let t = self.ranged(&evaluator)?.remove(0);
-                        self.along_curve(
-                            context,
-                            (&expr, patch),
-                            (*game, kink),
-                            (&t, &leasts[game].loss),
-                        )
-                    }
-                    _ => None,
-                }
-            }
-            _ => None,
-        };
-        Ok(Reading {
-            jet,
-            constant,
-            along,
-            touches_corner,
-            rough,
-            is_valid,
-            is_guarded,
-        })
-    }
-
-    fn is_guarded<T: Enclosure>(
-        &self,
-        evaluator: &Evaluator<T>,
-        point: Option<&Patch>,
-    ) -> Result<bool> {
-        let Some(guard) = &self.guard else {
-            return Ok(true);
-        };
-        if evaluator.evaluate(guard)?.base().is_known() {
-            return Ok(true);
-        }
-        let Some(point) = point else {
-            return Ok(false);
-        };
-        // Exact arithmetic tells a pole from a root where enclosures cannot.
-        let scene = &self.pinned(guard, point)?.statement.scene;
-        fn divides_by_zero(expr: &Expr, is_zero: &dyn Fn(&Expr) -> bool) -> bool {
-            matches!(expr, Expr::Binary(Operator::Div, _, y) if is_zero(y))
-                || expr.children().any(|child| divides_by_zero(child, is_zero))
-        }
-        match divides_by_zero(guard, &|y| scene.exact(y).is_some_and(|y| y.is_zero())) {
-            true => Err(Error::domain(format!(
-                "`{}` is not defined: it divides by 0",
-                guard.brief()
-            ))),
-            false => Ok(scene.exact(guard).is_some()),
-        }
-    }
+/// An analytic function of one variable that never falls, and rises `somewhere`, rises strictly.
+fn trend(slope: &Big, somewhere: Option<&Big>) -> Option<bool> {
+    let is_strict = slope.is_nonzero() || somewhere.is_some_and(Big::is_nonzero);
+    (is_strict && slope.is_nonnegative() != slope.is_nonpositive()).then(|| slope.is_nonnegative())
 }
 
 /// The second derivatives in a jet of `n` variables.
 fn hessian<T: Enclosure>(jet: &Jet<T>, n: usize, order: usize) -> Vec<Vec<Big>> {
-    if n == 0 {
+    if n == 0 || order < 2 {
         return Vec::new();
     }
     let monomials = Shape::scalar().extend(n, order).monomials();

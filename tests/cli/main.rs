@@ -5,6 +5,7 @@ mod certificates;
 mod critical;
 mod docs;
 mod duration;
+mod explore;
 mod files;
 mod formats;
 mod formula;
