@@ -11,7 +11,7 @@ use crate::solve::Taylor;
 use crate::{Error, Result};
 
 /// A least fixed point that is still not smooth at this depth is a sign of a transition.
-const KINK_DEPTH: u32 = 9;
+const KINK_DEPTH: u32 = 4;
 
 /// Why a search ends early.
 pub enum Stop {
