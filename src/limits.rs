@@ -58,3 +58,9 @@ pub const SIMULATED_ROUNDS: u16 = 1000;
 pub const NODES: u64 = 10_000_000;
 /// Memory for the trees of all threads together.
 pub const FOREST_BYTES: usize = 320_000_000;
+/// Curves in one figure.
+pub const CURVES: u64 = 56;
+/// Samples of one curve along a range.
+pub const CURVE_SAMPLES: usize = 5000;
+/// Separate points in one plot.
+pub const PLOT_POINTS: u64 = 100_000;

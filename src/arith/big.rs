@@ -77,7 +77,7 @@ impl Big {
         Self::around(Constant::Pi, bits)
     }
 
-    pub(super) fn ends(&self) -> (&Float, &Float) {
+    pub fn ends(&self) -> (&Float, &Float) {
         (&self.lo, &self.hi)
     }
 

@@ -22,16 +22,22 @@ pub struct Eval {
     output: Output,
 }
 
+/// Each expression is a key of the rows, so none may come twice.
+pub fn check_distinct(texts: &[String]) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    match texts.iter().find(|text| !seen.insert(*text)) {
+        Some(text) => Err(Error::input(format!(
+            "`{}` is given twice: give it once",
+            brief(text)
+        ))),
+        None => Ok(()),
+    }
+}
+
 impl Eval {
     pub fn run(self) -> Result<Status> {
         let texts = self.expressions;
-        let mut seen = std::collections::HashSet::new();
-        if let Some(text) = texts.iter().find(|text| !seen.insert(*text)) {
-            let text = brief(text);
-            return Err(Error::input(format!(
-                "`{text}` is given twice: give it once"
-            )));
-        }
+        check_distinct(&texts)?;
         let read = |parser: &Parser| texts.iter().map(|text| parser.expression(text)).collect();
         let plan = Plan::<Vec<Expr>>::for_expressions(&self.inputs, Freedom::Points, read)?;
         plan.report(&self.output, move |job| {

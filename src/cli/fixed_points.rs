@@ -1,14 +1,18 @@
 //! `kjump fixed-points`
 
-use super::job::Findings;
+use super::job::{Findings, Job};
 use super::options::{Games, Inputs};
-use super::output::Output;
+use super::output::{Output, finish};
+use super::picture::{Outputs, fixed_values, for_tables_only};
 use super::plan::{Freedom, Game, Plan};
 use crate::quantity::{Automaton, FixedPoint};
+use crate::report::plot::{Figure, Map};
 use crate::report::{Cell, Row, Status};
-use crate::{Error, Play, Result};
+use crate::{Answer, Error, Play, Result};
 
 /// Every fixed point of H_k (of J_k in misère play) on [0, c_{k-1}], with its slope
+///
+/// -o FILE.svg, FILE.pdf or FILE.png gets a figure of H_k against the diagonal.
 #[derive(clap::Args)]
 #[command(after_help = "Example: kjump fixed-points -k 2 --lambda 3 --automaton")]
 pub struct FixedPoints {
@@ -39,6 +43,13 @@ fn automaton_row(automaton: Automaton, k: usize, longest: usize) -> Row {
     cells.fold(start, |row, ((i, j), p)| row.with(format!("p_{i}_{j}"), p))
 }
 
+fn graph(job: &Job<Game>, points: Vec<FixedPoint>) -> Result<Answer<Map>> {
+    let Game { k, play } = *job.subject();
+    let setting = |bindings| job.question().setting(bindings);
+    let values = (job.point.bindings(), fixed_values(job));
+    Map::trace((k, play), values, &setting, job.options(), points)
+}
+
 impl FixedPoints {
     pub fn run(self) -> Result<Status> {
         if self.automaton && self.games.plays() != [Play::Normal] {
@@ -59,7 +70,15 @@ impl FixedPoints {
             .map(|sheet| sheet.subject.k)
             .max()
             .unwrap_or(0);
-        plan.report(&self.output, move |job| {
+        let outputs = Outputs::open(&self.output)?;
+        let (draws, has_rows) = (outputs.picture.is_some(), outputs.has_rows);
+        if self.automaton && !has_rows {
+            return Err(for_tables_only("--automaton"));
+        }
+        if draws {
+            Figure::check_count(plan.size)?;
+        }
+        let work = move |job: &Job<Game>| {
             let Game { k, play } = *job.subject();
             let row = |point: FixedPoint| {
                 let row = job.row().with("x", point.x).with("slope", point.slope);
@@ -75,9 +94,21 @@ impl FixedPoints {
             let answer = job
                 .setting()
                 .fixed_points(k, play, self.automaton, job.options())?;
-            Ok(Findings::new(answer, |points| {
-                points.into_iter().map(row).collect()
-            }))
-        })
+            let graph = draws.then(|| graph(job, answer.value.clone()));
+            let mut graph = graph.transpose()?;
+            let mut findings = Findings::new(answer, |points| {
+                points.into_iter().filter(|_| has_rows).map(row).collect()
+            });
+            (findings.left).extend(graph.iter_mut().flat_map(|graph| graph.left.drain(..)));
+            Ok((findings, graph.map(|graph| graph.value)))
+        };
+        let (mut report, mut maps) = (plan.open(&outputs.table)?, Vec::new());
+        plan.fill(&mut report, work, |map| maps.extend(map))?;
+        match outputs.picture {
+            Some(picture) => {
+                picture.finish(&Map::figure(&maps, plan.heading.law.as_ref())?, report)
+            }
+            None => finish(report),
+        }
     }
 }

@@ -18,7 +18,9 @@ mod job;
 mod options;
 mod outcomes;
 mod output;
+mod picture;
 mod plan;
+mod plot;
 mod points;
 mod progress;
 mod prove;
@@ -49,6 +51,7 @@ enum Command {
     FixedPoints(fixed_points::FixedPoints),
     #[command(visible_alias = "table")]
     Eval(eval::Eval),
+    Plot(plot::Plot),
     Solve(solve::Solve),
     /// The global maximum of an expression on a range or a box
     #[command(after_help = "Example: kjump maximize \"nd_2 - nd_1\" --lambda 2..10")]
@@ -75,6 +78,7 @@ impl Command {
             Self::Outcomes(command) => command.run(),
             Self::FixedPoints(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Plot(command) => command.run(),
             Self::Solve(command) => command.run(),
             Self::Maximize(command) => command.run(false),
             Self::Minimize(command) => command.run(true),

@@ -10,6 +10,7 @@ mod latex;
 mod line;
 mod markdown;
 mod pivot;
+pub mod plot;
 mod remarks;
 mod row;
 mod status;

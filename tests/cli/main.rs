@@ -14,6 +14,7 @@ mod outcomes;
 mod prove;
 mod reference;
 mod simulate;
+mod plot;
 mod stopping;
 
 use std::time::Duration;

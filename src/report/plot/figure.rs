@@ -1,0 +1,182 @@
+//! Curves with their names, and the figure that they make.
+
+use super::chart;
+use super::image::Image;
+use super::line::Line;
+use super::pen::Pen;
+use super::typeset::verbatim;
+use super::window::{Scale, Window};
+use crate::expr::{Expr, Parser, brief, latex};
+use crate::{Error, Law, Result, limits};
+
+/// What tells a curve from the others.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    /// The expression as it was typed.
+    pub text: String,
+    /// `None` if k is not used, or moves along the curve.
+    pub k: Option<usize>,
+    /// The name and the exact text of each variable but that of the axis.
+    pub values: Vec<[String; 2]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Curve {
+    pub label: Label,
+    pub line: Line,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Series {
+    /// Mathematics. A series without it is not in the legend.
+    pub label: String,
+    pub pen: Pen,
+    pub line: Line,
+}
+
+/// A figure that is ready to be drawn. Its texts are LaTeX mathematics.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub(super) series: Vec<Series>,
+    /// Of the horizontal axis and of the vertical one.
+    pub(super) titles: [String; 2],
+    pub(super) scales: [Scale; 2],
+    /// What the horizontal axis has to show.
+    pub(super) across: Vec<Window>,
+    /// The values that all curves share.
+    pub(super) heading: String,
+    /// Plain text, for the file's metadata and for those who cannot see the figure.
+    pub(super) description: String,
+}
+
+/// An expression as mathematics, with the letter k in it.
+fn general(text: &str) -> String {
+    latex::in_k(|k| for_k(text, Some(k))).unwrap_or_else(|| verbatim(text))
+}
+
+fn for_k(text: &str, k: Option<usize>) -> Option<String> {
+    Some(Parser::new(k).expression(text).ok()?.latex())
+}
+
+fn equation([name, value]: &[String; 2]) -> String {
+    format!("{} = {}", Expr::variable(name).latex(), general(value))
+}
+
+fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    let texts = texts.into_iter();
+    texts.filter(|text| seen.insert(text.clone())).collect()
+}
+
+impl Curve {
+    pub fn all(labels: Vec<Label>, lines: Vec<Line>) -> Vec<Self> {
+        let curve = |(label, line)| Self { label, line };
+        labels.into_iter().zip(lines).map(curve).collect()
+    }
+}
+
+impl Label {
+    fn particular(&self) -> String {
+        for_k(&self.text, self.k).unwrap_or_else(|| general(&self.text))
+    }
+
+    /// The expression, with the values that are not `shared`.
+    fn beside(&self, shared: &[[String; 2]]) -> String {
+        let own = self.values.iter().filter(|value| !shared.contains(value));
+        let parts = [self.particular()].into_iter().chain(own.map(equation));
+        parts.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The legend's text for each curve. Those that look alike are told apart by their k.
+fn legend(curves: &[Curve], shared: &[[String; 2]]) -> Vec<String> {
+    let texts: Vec<_> = curves.iter().map(|c| c.label.beside(shared)).collect();
+    let told_apart = |(text, curve): (&String, &Curve)| match curve.label.k {
+        _ if curves.len() == 1 => String::new(),
+        Some(k) if texts.iter().filter(|t| *t == text).count() > 1 => format!("{text}, k = {k}"),
+        _ => text.clone(),
+    };
+    texts.iter().zip(curves).map(told_apart).collect()
+}
+
+/// The names of the curves, with the letter k where one text stands for several.
+fn vertical_title(curves: &[Curve]) -> String {
+    let name = |Curve { label, .. }: &Curve| {
+        let differs =
+            |other: &Label| other.text == label.text && other.particular() != label.particular();
+        match curves.iter().any(|curve| differs(&curve.label)) {
+            true => general(&label.text),
+            false => label.particular(),
+        }
+    };
+    distinct(curves.iter().map(name)).join(", ")
+}
+
+impl Figure {
+    /// Fails if a figure cannot tell `count` curves apart.
+    pub fn check_count(count: u64) -> Result<()> {
+        match count <= limits::CURVES {
+            true => Ok(()),
+            false => Err(Error::limit(format!(
+                "{count} curves are past the limit of {} for one plot: give fewer values",
+                limits::CURVES
+            ))),
+        }
+    }
+
+    /// Curves against `variable`. One that k does not change is drawn once.
+    pub fn new(all: Vec<Curve>, variable: &str, scale: Scale, law: Option<&Law>) -> Result<Self> {
+        Self::check_count(all.len() as u64)?;
+        let mut curves: Vec<Curve> = Vec::new();
+        for curve in all {
+            let is_same = |old: &Curve| {
+                old.label.beside(&[]) == curve.label.beside(&[]) && old.line.is_like(&curve.line)
+            };
+            if !curves.iter().any(is_same) {
+                curves.push(curve);
+            }
+        }
+        let mut shared = (curves.first()).map_or_else(Vec::new, |c| c.label.values.clone());
+        shared.retain(|value| curves.iter().all(|c| c.label.values.contains(value)));
+        let texts = distinct(curves.iter().map(|curve| brief(&curve.label.text)));
+        let law = law.map_or(String::new(), |law| format!(", for the law {law}"));
+        let series = |(n, (label, curve)): (usize, (String, &Curve))| Series {
+            label,
+            pen: Pen::line(n),
+            line: curve.line.clone(),
+        };
+        let labelled = legend(&curves, &shared).into_iter().zip(&curves);
+        Ok(Self {
+            series: labelled.enumerate().map(series).collect(),
+            titles: [Expr::variable(variable).latex(), vertical_title(&curves)],
+            scales: [Scale::Linear, scale],
+            across: curves
+                .iter()
+                .filter_map(|c| c.line.across.clone())
+                .collect(),
+            heading: shared.iter().map(equation).collect::<Vec<_>>().join(", "),
+            description: format!("{} against {variable}{law}", texts.join(", ")),
+        })
+    }
+
+    /// The same with a mark at each point, on a horizontal axis of this scale.
+    pub fn marked(mut self, scale: Scale) -> Self {
+        for (n, series) in self.series.iter_mut().enumerate() {
+            series.pen = Pen::marks(n);
+        }
+        self.scales[0] = scale;
+        self
+    }
+
+    /// Whether there is no point to draw.
+    pub fn is_empty(&self) -> bool {
+        (self.series.iter()).all(|series| series.line.pieces.is_empty())
+    }
+
+    /// The file. The same figure always gives the same bytes.
+    pub fn to_bytes(&self, image: Image) -> Result<Vec<u8>> {
+        let bytes = chart::draw(self).and_then(|drawing| image.write(&drawing, &self.description));
+        bytes
+            .ok_or_else(|| Error::limit("the figure is too large to draw: shorten its expressions"))
+    }
+}
