@@ -218,10 +218,12 @@ impl Task {
 /// Puts the curves' fixed values in front of their notes.
 fn located(notes: Vec<String>, labels: &[Label]) -> Vec<String> {
     let values = labels.iter().take(1).flat_map(|label| &label.values);
-    let place: String = values
-        .map(|[name, x]| format!("at {name} = {x}: "))
-        .collect();
-    notes.iter().map(|note| format!("{place}{note}")).collect()
+    let place: Vec<_> = values.map(|[name, x]| format!("{name} = {x}")).collect();
+    let locate = |note| match place.is_empty() {
+        true => note,
+        false => format!("at {}: {note}", place.join(", ")),
+    };
+    notes.into_iter().map(locate).collect()
 }
 
 /// Refuses a file such as `draws.jpg`, which would get a table of text.

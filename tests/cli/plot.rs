@@ -238,8 +238,8 @@ fn fixed_points_are_marked_where_the_curve_meets_the_diagonal() {
     let (svg, _) = svg("fixed-points -k 1 --lambda 3", 0);
     let circles = svg.lines().filter(|line| line.matches('M').count() == 1);
     let dots = circles.filter(|l| l.starts_with(r##"<path fill="#000000""##) && !l.contains('L'));
-    // Two beside the centre, one in the legend, and the label 0 has two contours.
-    assert_eq!(dots.filter(|dot| dot.len() < 900).count(), 3);
+    // Three fixed points, and the legend's.
+    assert_eq!(dots.filter(|dot| dot.len() < 900).count(), 4);
     let diagonal = &lines(&svg, "#787878")[0];
     let slope = diagonal[1].1 - diagonal[0].1;
     let is_above = |p: &(f64, f64)| p.1 > diagonal[0].1 + slope * p.0;

@@ -39,6 +39,7 @@ pub enum Cell {
     Rough,
 }
 
+#[derive(Clone, Copy)]
 struct Chord {
     width: f64,
     rise: f64,
@@ -47,8 +48,7 @@ struct Chord {
 
 impl Chord {
     /// Heights are compressed outside the frame, where only their ratios matter.
-    fn of(nodes: &[Node], cell: usize) -> Option<Self> {
-        let (from, to) = (nodes.get(cell)?, nodes.get(cell + 1)?);
+    fn of(from: &Node, to: &Node) -> Option<Self> {
         let [start, end] = [from.y? - 0.5, to.y? - 0.5];
         let distance = start.abs().min(end.abs());
         Some(Self {
@@ -85,11 +85,16 @@ fn compressed(y: f64) -> f64 {
 
 /// What to do with each cell.
 pub fn cells(nodes: &[Node]) -> Vec<Cell> {
+    let pairs = nodes.iter().zip(nodes.iter().skip(1));
+    let chords: Vec<_> = pairs
+        .clone()
+        .map(|(from, to)| Chord::of(from, to))
+        .collect();
     let judge = |(cell, (from, to)): (usize, (&Node, &Node))| {
         let width = to.x - from.x;
         let beside = cell.checked_sub(1).into_iter().chain([cell + 1]);
-        let neighbours: Vec<_> = beside.filter_map(|cell| Chord::of(nodes, cell)).collect();
-        match Chord::of(nodes, cell) {
+        let neighbours: Vec<_> = beside.filter_map(|cell| *chords.get(cell)?).collect();
+        match chords[cell] {
             Some(chord) if !chord.is_rough(&neighbours) => Cell::Joined,
             Some(_) if width < FINEST => Cell::Gap,
             Some(_) => Cell::Rough,
@@ -97,7 +102,6 @@ pub fn cells(nodes: &[Node]) -> Vec<Cell> {
             None => Cell::Empty,
         }
     };
-    let pairs = nodes.iter().zip(nodes.iter().skip(1));
     pairs.enumerate().map(judge).collect()
 }
 

@@ -162,7 +162,10 @@ impl Axis {
     /// Ticks at `values`, which share their exponent.
     fn mark_evenly(&mut self, values: &[Round], scale: Scale) {
         let is_long = |value: &Round| value.count.as_abs().to_string().len() > TICK_DIGITS;
-        let roundest = values.iter().max_by_key(|value| value.trimmed().exponent);
+        let roundest = values
+            .iter()
+            .rev()
+            .max_by_key(|value| value.trimmed().exponent);
         let offset = roundest.filter(|_| values.iter().any(is_long));
         for value in values {
             let mut shown = value.clone();

@@ -17,10 +17,10 @@ use super::window::Window;
 
 /// The size of the frame in points, like all lengths here. With its labels, it fits the text of an
 /// `article` unscaled.
-const FRAME: Point = (290.0, 195.0);
+pub const FRAME: Point = (290.0, 195.0);
 const RULE: f32 = 0.6;
 const TICK: f32 = 3.0;
-const MARK: f32 = 2.4;
+const MARK: f32 = 2.2;
 const SPACE: f32 = 4.0;
 /// The share of a window that is added at each end, to keep curves and marks off the frame.
 const PADDING: f64 = 0.04;
@@ -213,7 +213,7 @@ fn draw_mark(page: &Area, pen: Pen, shape: Shape, is_filled: bool, (x, y): Point
     let (size, style) = match is_filled {
         true => (MARK, pen.colour.filled()),
         false => (
-            1.3 * MARK,
+            1.6 * MARK,
             pen.colour.stroke_width(pixels(1.5 * RULE) as u32),
         ),
     };

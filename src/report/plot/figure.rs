@@ -4,7 +4,7 @@ use super::chart;
 use super::image::Image;
 use super::line::Line;
 use super::pen::Pen;
-use super::typeset::verbatim;
+use super::typeset::{Text, verbatim};
 use super::window::{Scale, Window};
 use crate::expr::{Expr, Parser, brief, latex};
 use crate::{Error, Law, Result, limits};
@@ -76,6 +76,13 @@ impl Curve {
 }
 
 impl Label {
+    /// Whether the expression depends on nothing but `variable`, like the diagonal `x`.
+    fn is_plain(&self, variable: &str) -> bool {
+        Parser::new(None).expression(&self.text).is_ok_and(|expr| {
+            expr.is_elementary() && expr.variables().iter().all(|name| **name == *variable)
+        })
+    }
+
     fn particular(&self) -> String {
         for_k(&self.text, self.k).unwrap_or_else(|| general(&self.text))
     }
@@ -86,6 +93,27 @@ impl Label {
         let parts = [self.particular()].into_iter().chain(own.map(equation));
         parts.collect::<Vec<_>>().join(", ")
     }
+}
+
+/// The curves that have points, each once, though it may have come for every k and every value.
+fn worth_drawing(all: Vec<Curve>, variable: &str) -> Vec<Curve> {
+    let mut curves: Vec<Curve> = Vec::new();
+    for mut new in all.into_iter().filter(|c| !c.line.pieces.is_empty()) {
+        let is_plain = new.label.is_plain(variable);
+        if is_plain {
+            new.label.values.clear();
+        }
+        let repeats = |part: &Curve, whole: &Curve| {
+            part.label.beside(&[]) == whole.label.beside(&[])
+                && whole.line.covers(&part.line)
+                && (is_plain || whole.line.is_like(&part.line))
+        };
+        if !curves.iter().any(|old| repeats(&new, old)) {
+            curves.retain(|old| !repeats(old, &new));
+            curves.push(new);
+        }
+    }
+    curves
 }
 
 /// The legend's text for each curve. Those that look alike are told apart by their k.
@@ -109,7 +137,13 @@ fn vertical_title(curves: &[Curve]) -> String {
             false => label.particular(),
         }
     };
-    distinct(curves.iter().map(name)).join(", ")
+    match distinct(curves.iter().map(name)) {
+        // The legend has them in full.
+        names if names.len() > 1 && Text::new(&names.join(", ")).width > chart::FRAME.1 => {
+            verbatim("value")
+        }
+        names => names.join(", "),
+    }
 }
 
 impl Figure {
@@ -124,20 +158,14 @@ impl Figure {
         }
     }
 
-    /// Curves against `variable`. One that k does not change is drawn once.
+    /// Curves against `variable`.
     pub fn new(all: Vec<Curve>, variable: &str, scale: Scale, law: Option<&Law>) -> Result<Self> {
         Self::check_count(all.len() as u64)?;
-        let mut curves: Vec<Curve> = Vec::new();
-        for curve in all {
-            let is_same = |old: &Curve| {
-                old.label.beside(&[]) == curve.label.beside(&[]) && old.line.is_like(&curve.line)
-            };
-            if !curves.iter().any(is_same) {
-                curves.push(curve);
-            }
-        }
-        let mut shared = (curves.first()).map_or_else(Vec::new, |c| c.label.values.clone());
-        shared.retain(|value| curves.iter().all(|c| c.label.values.contains(value)));
+        let across = all.iter().filter_map(|c| c.line.across.clone()).collect();
+        let curves = worth_drawing(all, variable);
+        let mut others = curves.iter().filter(|c| !c.label.is_plain(variable));
+        let mut shared = (others.next()).map_or_else(Vec::new, |c| c.label.values.clone());
+        others.for_each(|other| shared.retain(|value| other.label.values.contains(value)));
         let texts = distinct(curves.iter().map(|curve| brief(&curve.label.text)));
         let law = law.map_or(String::new(), |law| format!(", for the law {law}"));
         let series = |(n, (label, curve)): (usize, (String, &Curve))| Series {
@@ -150,10 +178,7 @@ impl Figure {
             series: labelled.enumerate().map(series).collect(),
             titles: [Expr::variable(variable).latex(), vertical_title(&curves)],
             scales: [Scale::Linear, scale],
-            across: curves
-                .iter()
-                .filter_map(|c| c.line.across.clone())
-                .collect(),
+            across,
             heading: shared.iter().map(equation).collect::<Vec<_>>().join(", "),
             description: format!("{} against {variable}{law}", texts.join(", ")),
         })
@@ -170,7 +195,7 @@ impl Figure {
 
     /// Whether there is no point to draw.
     pub fn is_empty(&self) -> bool {
-        (self.series.iter()).all(|series| series.line.pieces.is_empty())
+        self.series.is_empty()
     }
 
     /// The file. The same figure always gives the same bytes.

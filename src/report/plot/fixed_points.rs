@@ -2,7 +2,7 @@
 
 use super::figure::{Curve, Figure, Label, Series};
 use super::line::Line;
-use super::pen::{Pen, Shape};
+use super::pen::Pen;
 use super::sample::Source;
 use super::trace::Trace;
 use super::window::{Scale, Window};
@@ -73,9 +73,9 @@ impl Map {
             only.label.clone_from(&figure.titles[1]);
         }
         let on_diagonal = |x: rug::Float| [x.clone(), x];
-        let marks = |centre: bool| {
+        let marks = |only_centres: bool| {
             let points = maps.iter().flat_map(|map| &map.points);
-            let points = points.filter(|p| p.centre == centre && (p.simple || centre));
+            let points = points.filter(|p| p.centre || (p.simple && !only_centres));
             let places = points.filter_map(|p| Scale::Linear.place(&p.x.enclosure()));
             places.map(|x| vec![on_diagonal(x.middle())]).collect()
         };
@@ -89,16 +89,8 @@ impl Map {
         };
         let more = [
             series("x", Pen::GUIDE, vec![ends.into()]),
-            series(
-                r"\mathrm{centre}",
-                Pen::black(Shape::Circle, false),
-                marks(true),
-            ),
-            series(
-                r"\mathrm{other fixed points}",
-                Pen::black(Shape::Circle, true),
-                marks(false),
-            ),
+            series(r"\mathrm{fixed point}", Pen::black(true), marks(false)),
+            series(r"\mathrm{centre}", Pen::black(false), marks(true)),
         ];
         (figure.series).extend(more.into_iter().filter(|s| !s.line.pieces.is_empty()));
         figure.description.insert_str(0, "The fixed points of ");

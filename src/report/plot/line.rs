@@ -11,6 +11,9 @@ use crate::{Error, ErrorKind, Left};
 /// A value that cannot be told from 0 is drawn there, if its bound is this many bits below the
 /// curve's median size.
 const NEGLIGIBLE_BITS: f64 = 30.0;
+/// A gap this few cells from a point that is not drawn is part of the gap there. Closing in on a
+/// break of its own would have put far more cells between the two.
+const EDGE_CELLS: usize = 8;
 
 /// What is drawn of one expression, in the coordinates of its axes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +39,11 @@ impl Line {
             window,
             across,
         }
+    }
+
+    /// Whether this line was sampled wherever `other` was.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        Window::hull(self.across.iter().chain(&other.across)) == self.across
     }
 
     /// Whether two lines of one expression are the same curve. Their samples may differ, since
@@ -216,9 +224,10 @@ impl<'a> Column<'a> {
         });
         let gaps = runs(cells.iter().map(|&cell| (cell == Cell::Gap).then_some(())));
         let gaps = gaps.into_iter().filter(|&((), first, last)| {
-            // Beside a point that is not drawn, there is a gap anyway.
-            let beside = [first.checked_sub(1), Some(last + 1)];
-            (beside.into_iter().flatten()).all(|cell| cells.get(cell) != Some(&Cell::Empty))
+            let around = first.saturating_sub(EDGE_CELLS)..=last + EDGE_CELLS;
+            !around
+                .into_iter()
+                .any(|n| cells.get(n) == Some(&Cell::Empty))
         });
         let gaps = gaps.map(|((), first, last)| {
             let stretch = self.stretch(variable, first, last + 1);

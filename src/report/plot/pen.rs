@@ -85,7 +85,9 @@ impl Pen {
         }
     }
 
-    pub fn black(shape: Shape, is_filled: bool) -> Self {
+    /// A dot, or a ring that fits around one.
+    pub fn black(is_filled: bool) -> Self {
+        let shape = Shape::Circle;
         Self {
             colour: RGBColor(0, 0, 0),
             style: Style::Marks { shape, is_filled },

@@ -65,3 +65,33 @@ fn declarations(
     };
     values.iter().map(fixed).chain([Ok(range)]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::plot::Image;
+
+    #[test]
+    fn a_figure_has_a_series_for_each_curve_and_keeps_text_as_text() {
+        let law = Law::parse("poisson(lambda)").unwrap();
+        let (values, range) = ([["lambda", "2"]], ["x", "0", "c_{k-1}"]);
+        let (scale, options) = (Scale::Linear, Options::default());
+        let answer = figure(
+            &["H_k(x)", "x"],
+            &[1, 2],
+            &law,
+            &values,
+            range,
+            scale,
+            &options,
+        );
+        let Answer { mut value, left } = answer.unwrap();
+        assert!(left.is_empty());
+        let labels: Vec<_> = value.series.iter().map(|s| s.label.as_str()).collect();
+        assert_eq!(labels, ["H_{1}(x)", "x", "H_{2}(x)"]);
+        assert_eq!(value.heading, r"\lambda = 2");
+        value.description = "</title><a>&\0".into();
+        let svg = String::from_utf8(value.to_bytes(Image::Svg).unwrap()).unwrap();
+        assert!(svg.contains("<title>&lt;/title&gt;&lt;a&gt;&amp; </title>"));
+    }
+}

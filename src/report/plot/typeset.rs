@@ -163,7 +163,7 @@ impl Text {
     }
 
     fn fraction(top: Self, bottom: Self) -> Self {
-        let [top, bottom] = [top, bottom].map(|part| part.scaled(0.85, 0.85));
+        let [top, bottom] = [top, bottom].map(|part| part.scaled(0.9, 0.9));
         let (width, gap) = (top.width.max(bottom.width) + 2.0 * RULE, 3.0 * RULE);
         let heights = [-gap - top.ink((0.0, 0.0)).1, gap + bottom.ink((0.0, 0.0)).0];
         let mut text = Self::space(0.0);
