@@ -11,10 +11,10 @@ mod formats;
 mod formula;
 mod grids;
 mod outcomes;
+mod plot;
 mod prove;
 mod reference;
 mod simulate;
-mod plot;
 mod stopping;
 
 use std::time::Duration;

@@ -277,7 +277,7 @@ fn bad_requests_are_refused() {
     refuses("plot nd_2 --lambda 3", "nothing to plot against");
     refuses("plot nd_2 --lambda 3..1", "has no length");
     refuses("plot nd_2 --lambda 1..inf", "finite ends");
-    refuses("plot nd_2 --lambda -2..-1", "lambda");
+    refuses("plot nd_2 --lambda -2..-1", "not a valid law");
     refuses("plot x*y --over x=0..1 --over y=0..1", "both ranges");
     refuses("plot sqrt(x) --over x=-2..-1", "not defined");
     refuses("plot nd_k -k 1..100 --lambda 1..2", "100 curves");

@@ -43,7 +43,10 @@ impl Line {
 
     /// Whether this line was sampled wherever `other` was.
     pub(super) fn covers(&self, other: &Self) -> bool {
-        Window::hull(self.across.iter().chain(&other.across)) == self.across
+        // The place of an end is a little inside it, by an amount that depends on the range.
+        let own = Window::around(&self.across).padded(1e-9);
+        let mut ends = other.across.iter().flat_map(Window::ends);
+        ends.all(|end| (0.0..=1.0).contains(&own.position(end)))
     }
 
     /// Whether two lines of one expression are the same curve. Their samples may differ, since
