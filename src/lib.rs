@@ -30,6 +30,7 @@ mod interrupt;
 mod law;
 mod limits;
 mod options;
+mod paper;
 mod play;
 mod prove;
 mod quantity;

@@ -18,6 +18,7 @@ mod job;
 mod options;
 mod outcomes;
 mod output;
+mod paper;
 mod picture;
 mod plan;
 mod plot;
@@ -66,6 +67,7 @@ enum Command {
     Formula(formula::Formula),
     Conjecture(conjecture::Conjecture),
     Simulate(simulate::Simulate),
+    Paper(paper::Paper),
     Completions(completions::Completions),
 }
 
@@ -89,6 +91,7 @@ impl Command {
             Self::Formula(command) => command.run(),
             Self::Conjecture(command) => command.run(),
             Self::Simulate(command) => command.run(),
+            Self::Paper(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

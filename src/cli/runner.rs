@@ -22,7 +22,7 @@ use crate::{Error, ErrorKind, Result, interrupt, limits};
 const CHUNK: u64 = 128;
 /// Tasks that each thread may be ahead of the output, which bounds the memory.
 const AHEAD: usize = 32;
-const TICK: Duration = Duration::from_millis(100);
+pub const TICK: Duration = Duration::from_millis(100);
 
 /// What the taker of a result wants next.
 #[derive(Clone, Copy, PartialEq, Eq)]

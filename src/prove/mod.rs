@@ -16,4 +16,4 @@ mod thresholds;
 pub use claim::{Verdict, prove};
 pub use critical::{Critical, Scope, Transition};
 pub use question::TransitionQuestion;
-pub use thresholds::setting;
+pub use thresholds::{Resolver, setting};

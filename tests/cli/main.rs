@@ -11,6 +11,7 @@ mod formats;
 mod formula;
 mod grids;
 mod outcomes;
+mod paper;
 mod plot;
 mod prove;
 mod reference;

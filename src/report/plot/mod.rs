@@ -23,7 +23,7 @@ mod window;
 pub use figure::{Curve, Figure, Label};
 pub use fixed_points::Map;
 pub use image::Image;
-pub use request::figure;
+pub use request::{declarations, figure};
 pub use sample::{Sample, Source, Value};
 pub use trace::Trace;
 pub use window::Scale;

@@ -49,7 +49,8 @@ pub fn figure(
     Ok(Answer { value, left })
 }
 
-fn declarations(
+/// The variables that are fixed, and then the one with a range.
+pub fn declarations(
     parser: &Parser,
     values: &[[&str; 2]],
     [name, from, to]: [&str; 3],

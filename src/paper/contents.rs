@@ -1,0 +1,145 @@
+//! The schema of `contents.json`. All mathematics in it is in the expression language.
+
+use std::fmt::{self, Display, Formatter};
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+
+use crate::report::Status;
+use crate::{Error, Result};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contents {
+    pub law: String,
+    /// The table of thresholds runs from k = 1 to this.
+    pub(super) last_threshold: usize,
+    pub(super) crossings: Vec<Equation>,
+    pub(super) claims: Vec<Claim>,
+    pub(super) figures: Vec<Figure>,
+}
+
+/// An equation whose solutions are ends of the claims' ranges.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Equation {
+    /// A name for each solution, in increasing order.
+    pub names: Vec<String>,
+    pub sides: [String; 2],
+    /// Variables with values, as a name and an expression.
+    #[serde(default)]
+    pub at: Vec<[String; 2]>,
+    /// The unknown, and the ends of the range to search.
+    pub over: [String; 3],
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Claim {
+    /// Names the claim in the output, and its certificate's file.
+    pub id: String,
+    /// Its place in the paper.
+    pub place: String,
+    pub source: Source,
+    /// What it means, in words.
+    pub says: String,
+    pub claim: String,
+    pub k: Option<Jumps>,
+    /// Each variable's name, with a range or a list of values.
+    #[serde(default)]
+    pub scope: Vec<[String; 2]>,
+    #[serde(default)]
+    pub expect: Expectation,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Figure {
+    pub number: String,
+    pub caption: String,
+    pub curves: Vec<String>,
+    pub k: Jumps,
+    #[serde(default)]
+    pub at: Vec<[String; 2]>,
+    pub over: [String; 3],
+}
+
+/// The first and the last k.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Jumps(pub usize, pub usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    /// The paper's introduction says it in words.
+    Prose,
+    /// Our reading of a statement that we did not see.
+    Inferred,
+    Ours,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Expectation {
+    #[default]
+    Proved,
+    Refuted,
+    /// An equation that no rule proves. It is checked at points.
+    Agrees,
+}
+
+impl Contents {
+    pub fn read() -> Result<Self> {
+        serde_json::from_str(include_str!("contents.json"))
+            .map_err(|error| Error::input(format!("the list of claims is malformed: {error}")))
+    }
+
+    /// The number of pieces of work.
+    pub fn steps(&self) -> usize {
+        2 * self.last_threshold + self.crossings.len() + self.claims.len() + self.figures.len()
+    }
+}
+
+impl Jumps {
+    pub fn all(self) -> RangeInclusive<usize> {
+        self.0..=self.1
+    }
+}
+
+impl Source {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Prose => "prose",
+            Self::Inferred => "inferred",
+            Self::Ours => "ours",
+        }
+    }
+}
+
+impl From<Expectation> for Status {
+    fn from(expectation: Expectation) -> Self {
+        match expectation {
+            Expectation::Proved => Self::Proved,
+            Expectation::Refuted => Self::Refuted,
+            Expectation::Agrees => Self::Agrees,
+        }
+    }
+}
+
+impl Display for Equation {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(&self.sides.join(" = "))
+    }
+}
+
+impl Display for Claim {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "claim {}", self.id)
+    }
+}
+
+impl Display for Figure {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "Figure {}", self.number)
+    }
+}
