@@ -7,6 +7,7 @@ use super::job::{Findings, Job};
 use super::plan::Plan;
 use super::runner::Flow;
 use super::stop;
+use crate::report::plot::Image;
 use crate::report::{Destination, Format, Heading, Report, Status, Style};
 use crate::{Error, Result};
 
@@ -33,6 +34,12 @@ impl Output {
             .as_ref()
             .map(Path::new)
             .and_then(Format::of_file);
+        let is_image = |path: &String| Image::of_file(Path::new(path)).is_some();
+        if self.format.is_none() && self.output.as_ref().is_some_and(is_image) {
+            return Err(Error::input(
+                "this command writes a table, not a figure: use `plot`, or a file such as table.tex",
+            ));
+        }
         let format = self.format.or(implied).unwrap_or(Format::Text);
         if self.k_columns && format == Format::Json {
             return Err(Error::input(

@@ -100,8 +100,9 @@ impl<'a> Landscape<'a> {
         Ok(landscape)
     }
 
-    /// Refuses a range that runs backwards in the middle of the ranges before it.
+    /// Refuses a range that runs backwards: its coordinate would reach points outside it.
     fn check_order(&self) -> Result<()> {
+        self.problem.check_moving_ends()?;
         let (domain, bits) = (self.domain(), self.problem.sharp_bits() + 64);
         let middle = Patch::new(Cell::new(
             domain.cell.middle().into_iter().map(|x| [x.clone(), x]),

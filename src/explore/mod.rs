@@ -27,6 +27,7 @@ pub use solutions::Solution;
 
 use crate::arith::{Big, Enclosure, Number};
 use crate::expr::{Claim, Declaration, Expr, Name, Relation};
+use crate::prove::{Verdict, prove};
 use crate::quantity::Setting;
 use crate::solve::{Budget, highest_bits};
 use crate::verify::Statement;
@@ -69,6 +70,35 @@ impl Problem<'_> {
             Declaration::Range { name, from, to } => Some((name, from, to.as_ref())),
             Declaration::Value(_) => None,
         })
+    }
+
+    /// Proves that each range after the first stays in order as the ranges before it move.
+    fn check_moving_ends(&self) -> Result<()> {
+        let ranges = self
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, v)| v.binding().is_none());
+        for (i, variable) in ranges.skip(1) {
+            let Declaration::Range {
+                name,
+                from,
+                to: Some(to),
+            } = variable
+            else {
+                continue;
+            };
+            let ordered = Claim::Compare(from.clone(), Relation::AtMost, to.clone());
+            if !matches!(
+                prove(self.law, &ordered, &self.variables[..i], self.options)?,
+                Verdict::Proved(..)
+            ) {
+                return Err(crate::Error::input(format!(
+                    "the range of `{name}` may be empty, as {ordered} is not proved throughout: narrow the ranges before it"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn budget(&self) -> Budget {

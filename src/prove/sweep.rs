@@ -7,10 +7,11 @@ use rug::{Complete, Rational};
 use super::search::Search;
 use crate::Result;
 use crate::arith::decimal::simplest_between;
-use crate::arith::{Big, Enclosure, Fast};
+use crate::arith::{Big, Enclosure, Fast, Real};
 use crate::game::{GameFamily, LocalTransition, Phase};
+use crate::solve::Effort;
 use crate::verify::format::{Exact, SegmentRule};
-use crate::verify::{Cell, Region, Simple, Trial};
+use crate::verify::{Cell, Frame, Region, Simple, Trial};
 
 /// Halvings of the range after which a piece is left.
 const MAX_DEPTH: usize = 80;
@@ -138,6 +139,11 @@ impl<'a> Sweep<'a> {
         let precise = Big::around(t, 256);
         if phase == Phase::Unknown && self.family.is_valid(&precise) {
             phase = self.phase_on(&precise);
+            // A hair's breadth before a continuous transition, the slope at the centre is the best guide.
+            let q = |effort: Effort| Frame::at(self.family, &precise, effort).q();
+            if phase == Phase::Unknown && self.search.checker.with_effort(q).base().is_positive() {
+                phase = Phase::NoDraws;
+            }
         }
         self.phases.insert(t.clone(), phase);
         phase

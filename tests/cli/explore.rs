@@ -282,6 +282,12 @@ fn a_starved_search_loses_nothing() {
 }
 
 #[test]
+fn a_corner_in_the_middle_of_a_box_hides_nothing() {
+    assert_eq!(crate::rows("solve max(0,x^2)=1/4 --over x=-1..1").len(), 2);
+    assert_eq!(crate::rows("maximize max(0,x^2) --over x=-1..1").len(), 2);
+}
+
+#[test]
 fn threads_do_not_change_the_output() {
     let run = |threads| {
         kjump(&format!(
@@ -303,6 +309,8 @@ fn bad_questions_are_refused() {
     );
     refuses("solve \"x = 1\" --over x=3..0", "is empty");
     refuses("solve \"nl_2 = 0.5\" --lambda -2..-1", "not a valid law");
+    refuses("maximize y --over x=0..1 --over y=x..0.6", "may be empty");
+    refuses("maximize x --over x=0..1 -o peak.svg", "not a figure");
     refuses("maximize x --at x=1", "nothing varies");
     refuses("maximize nl_2 --lambda 1..inf", "must be bounded");
     refuses("maximize \"H_2(x)\" --lambda 3 --over x=0..1", "outside");
