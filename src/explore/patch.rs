@@ -142,14 +142,16 @@ fn simplest(lo: Rational, hi: Rational) -> Rational {
     if !lo.is_positive() && !hi.is_negative() {
         return Rational::new();
     }
-    let middle = (&lo + &hi).complete() >> 1_u32;
+    let middle: Rational = (&lo + &hi).complete() >> 1_u32;
     let (mut lo, mut hi) = (lo, hi);
     // The last two convergents of the continued fraction that both ends share.
     let mut last: [[Integer; 2]; 2] = [[0.into(), 1.into()], [1.into(), 0.into()]];
     while last[1][1].significant_bits() < SIMPLE_BITS {
         let is_last = lo.clone().ceil() <= hi;
         let whole = match is_last {
-            true => ((&lo + &hi).complete() >> 1_u32).round(),
+            // Of several integers, the most central makes the best cut.
+            true if last[1][1] == 0 => middle.clone().round(),
+            true => lo.clone().ceil(),
             false => lo.clone().floor(),
         };
         let next = [0, 1].map(|i| whole.numer().clone() * &last[1][i] + &last[0][i]);

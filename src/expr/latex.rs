@@ -247,7 +247,6 @@ impl Claim {
 #[cfg(test)]
 mod tests {
     use super::escape;
-    use crate::Law;
     use crate::expr::Parser;
 
     #[test]
@@ -270,15 +269,10 @@ mod tests {
     }
 
     #[test]
-    fn claims_and_laws() {
+    fn claims() {
         let claim = Parser::new(None).claim("a <= 1 or b > 1 implies λ = 2");
         let expected = r"(a \le 1 \;\mathrm{or}\; b > 1) \;\Rightarrow\; \lambda = 2";
         assert_eq!(claim.unwrap().latex(), expected);
-        let law = Law::parse("pmf(0: 1-t, 2: t)").unwrap();
-        assert_eq!(
-            law.latex(),
-            r"\mathrm{pmf}\left(0\colon 1 - t,\; 2\colon t\right)"
-        );
     }
 
     #[test]

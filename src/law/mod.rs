@@ -5,7 +5,6 @@ mod description;
 mod family;
 mod file;
 mod formulas;
-mod latex;
 mod mass;
 mod parse;
 mod pgf;

@@ -149,7 +149,7 @@ impl<'a> Region<'a> {
             false => &*deflated,
         };
         let relative = |side: &T, [lo, hi]: &[Rational; 2]| {
-            side.log_width() - (hi.to_f64() - lo.to_f64()).log2()
+            side.log_width() - T::from_rational(&(hi.clone() - lo), 53).log_magnitude()
         };
         let shares: Vec<f64> = sides
             .iter()

@@ -125,11 +125,11 @@ impl Statement {
                 .filter(|atom| atom.key == *key)
                 .count()
         };
-        let helpers = statement.atoms[statement.comparisons..]
+        let added = statement.atoms[statement.comparisons..]
             .iter()
             .rev()
             .map(|atom| atom.key);
-        statement.linking_keys = helpers
+        statement.linking_keys = added
             .chain((0..statement.keys.len()).filter(|key| uses(key) > 1))
             .collect();
         Ok(statement)

@@ -221,8 +221,8 @@ fn extrema_match_closed_forms() {
             &[0.375, 0.375, 0.140_625],
         ),
         (
-            "maximize \"x + 2*exp(-1e8*(x - 1/pi)^2)\" --over x=0..1 --digits 5",
-            &[0.31831, 2.3183],
+            "maximize \"x + 2*exp(-1e8*(x - sqrt(0.1))^2)\" --over x=0..1 --digits 5",
+            &[0.31623, 2.3162],
         ),
     ] {
         finds(question, expected);
