@@ -6,7 +6,7 @@ use super::{Doubling, Taylor};
 use crate::arith::{Big, Enclosure, Real};
 
 /// As many smooth equations as unknowns.
-pub trait System {
+pub trait System: Sync {
     fn residuals<R: Real>(&self, unknowns: &[R]) -> Vec<R>;
 }
 
@@ -153,10 +153,13 @@ impl Solution<Big> {
             let Some(bits) = doubling.next(2.0 * before) else {
                 break;
             };
-            self.jacobian = jacobian(system, &at(&self.unknowns, doubling.for_slope(before)));
+            let coarse = at(&self.unknowns, doubling.for_slope(before));
             let sides = at(&self.unknowns, bits.max(self.unknowns[0].bits()));
             let middle: Vec<Big> = sides.iter().map(Big::mid).collect();
-            let step = eliminate(self.jacobian.clone(), system.residuals(&middle));
+            let residuals;
+            (residuals, self.jacobian) =
+                rayon::join(|| system.residuals(&middle), || jacobian(system, &coarse));
+            let step = eliminate(self.jacobian.clone(), residuals);
             self.unknowns = pairwise(&sides, &pairwise(&middle, &step, Big::sub), Big::meet);
             doubling.record(bits, self.accuracy() - before);
         }
