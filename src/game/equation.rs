@@ -80,7 +80,11 @@ impl<T: Enclosure> Game<T> {
                 let bits = doubling.for_slope(root.range.accuracy());
                 let (game, range) = (self.convert::<T>(bits), root.range.convert(bits));
                 let slope = (equation, &game).dual(&range).slope;
-                root.slope = root.slope.convert::<T>(bits).meet(&slope);
+                // A smaller ball need not lie within the one on which the old slope holds.
+                root.slope = match T::MULTIPRECISION {
+                    true => root.slope.convert::<T>(bits).meet(&slope),
+                    false => slope,
+                };
             }
         }
         root
