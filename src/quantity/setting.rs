@@ -145,6 +145,17 @@ impl Point<'_> {
         f(&evaluator)
     }
 
+    /// `None` means that this precision does not suffice to use the law.
+    fn game<T: Enclosure>(
+        &self,
+        k: usize,
+        play: Play,
+        bits: u32,
+        effort: Effort,
+    ) -> Result<Option<Game<T>>> {
+        self.with_evaluator(bits, effort, |evaluator| evaluator.game(k, play))
+    }
+
     pub fn unknown(&self) -> Number {
         Number::new(Big::unknown_at(64), self.digits)
     }
@@ -227,10 +238,7 @@ impl Job for OutcomesJob<'_> {
         effort: Effort,
         previous: Option<Vec<Number>>,
     ) -> Result<Vec<Number>> {
-        let game = self
-            .point
-            .with_evaluator::<T, _>(bits, effort, |e| e.game(self.k, self.play))?;
-        let Some(game) = game else {
+        let Some(game) = self.point.game::<T>(self.k, self.play, bits, effort)? else {
             return Ok(previous.unwrap_or_else(|| vec![self.point.unknown(); 3]));
         };
         let least = game.least(effort);
@@ -295,10 +303,7 @@ impl Job for FixedPointsJob<'_> {
         effort: Effort,
         previous: Option<Vec<FixedPoint>>,
     ) -> Result<Vec<FixedPoint>> {
-        let game = self
-            .point
-            .with_evaluator::<T, _>(bits, effort, |e| e.game(self.k, self.play))?;
-        let Some(game) = game else {
+        let Some(game) = self.point.game::<T>(self.k, self.play, bits, effort)? else {
             return Ok(previous.unwrap_or_default());
         };
         let points = game.fixed_points(effort);
