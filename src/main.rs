@@ -1,5 +1,9 @@
 //! The `kjump` command.
 
+// MPFR allocates for every number, and this also replaces the `malloc` that it calls.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     kjump::run_cli()
 }

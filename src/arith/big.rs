@@ -7,15 +7,17 @@
 use std::cmp::Ordering;
 
 use rug::float::{Constant, Round};
-use rug::ops::AssignRound;
+use rug::ops::{AddAssignRound, AssignRound, MulAssignRound, SubAssignRound};
 use rug::{Float, Rational};
 
-use super::{Enclosure, Real, enclosure_is_real};
+use super::{Enclosure, Real, enclosure_is_real, long_exp};
 
 /// The precision of radii.
 const RADIUS_BITS: u32 = 32;
 /// From here on, one long product and a radius cost less than two long products.
-const BALL_PRODUCT_BITS: u32 = 1536;
+const BALL_PRODUCT_BITS: u32 = 1024;
+/// Bounds exp w for a width w below 2⁻²⁰.
+const GROWTH: f32 = 1.0 + 1.0 / (1 << 19) as f32;
 
 /// An interval with MPFR ends. Both are finite, or both are NaN for an unknown.
 #[derive(Clone, Debug)]
@@ -90,38 +92,58 @@ impl Big {
         Self::new(x.clone(), x)
     }
 
-    /// [0, width], briefly.
-    fn offsets(&self) -> Self {
-        let width = up(RADIUS_BITS, &self.hi - &self.lo);
-        Self::new(Float::new(RADIUS_BITS), width)
+    /// The quotient by 2ⁿ.
+    pub(super) fn shifted(&self, n: u32) -> Self {
+        Self::new(
+            down(self.bits(), &self.lo >> n),
+            up(self.bits(), &self.hi >> n),
+        )
     }
 
-    fn brief(&self) -> Self {
-        Self::from_big(self, RADIUS_BITS)
+    fn width(&self) -> Float {
+        up(RADIUS_BITS, &self.hi - &self.lo)
     }
 
-    fn is_narrow(&self) -> bool {
-        self.accuracy() > f64::from(RADIUS_BITS)
+    /// The width, if it is tiny beside both ends. They then have one sign, and are not 0.
+    fn narrow_width(&self) -> Option<Float> {
+        let (size, width) = (self.lo.get_exp()?, self.width());
+        let is_tiny = |exponent| exponent < size - RADIUS_BITS as i32;
+        width.get_exp().is_none_or(is_tiny).then_some(width)
     }
 
-    /// An increasing function, given its tight enclosure `at` a point. On a narrow interval the
-    /// mean value theorem saves the second call: `slope` bounds f' there, given f at the low end.
-    fn increasing(&self, at: impl Fn(&Float) -> Self, slope: impl Fn(Self) -> Self) -> Self {
-        let low = at(&self.lo);
-        if self.lo == self.hi {
-            return low;
+    /// An increasing function, given an enclosure `at` a point. On a narrow interval the mean value
+    /// theorem saves the second call: `slope` bounds f' there, given a bound on f at the low end.
+    fn increasing(&self, at: impl Fn(&Float) -> Self, slope: impl Fn(&Float) -> Float) -> Self {
+        let mut low = at(&self.lo);
+        match self.narrow_width() {
+            _ if self.lo == self.hi => {}
+            Some(mut rise) if self.bits() > 2 * RADIUS_BITS && rise.get_exp() <= Some(-20) => {
+                rise.mul_assign_round(slope(&low.hi), Round::Up);
+                low.hi.add_assign_round(rise, Round::Up);
+            }
+            _ => low.hi = at(&self.hi).hi,
         }
-        if self.bits() > 2 * RADIUS_BITS && self.is_narrow() && self.log_width() < -20.0 {
-            let rise = slope(low.clone()).mul(&self.offsets());
-            return Self::new(low.lo, up(self.bits(), &low.hi + &rise.hi));
-        }
-        Self::new(low.lo, at(&self.hi).hi)
+        Self::new(low.lo, low.hi)
     }
 
-    /// The factor by which exp can grow across a narrow interval: exp w ≤ 1 + 2w for w ≤ 1.
-    fn growth(&self) -> Self {
-        let w = self.offsets();
-        w.add(&w).add(&w.int(1))
+    /// The product of two narrow intervals, from that of the ends nearest to 0.
+    fn narrow_product(&self, other: &Self, bits: u32) -> Option<Self> {
+        let widths = (self.narrow_width()?, other.narrow_width()?);
+        let [(a, b), (c, d)] = [self, other].map(|x| match x.is_positive() {
+            true => (&x.lo, &x.hi),
+            false => (&x.hi, &x.lo),
+        });
+        let size = |end: &Float| up(RADIUS_BITS, &*end.as_abs());
+        let excess = up(
+            RADIUS_BITS,
+            size(b).mul_add_mul_ref(&widths.1, &size(d), &widths.0),
+        );
+        let mut product = Self::around(a * c, bits);
+        match self.is_positive() == other.is_positive() {
+            true => product.hi.add_assign_round(excess, Round::Up),
+            false => product.lo.sub_assign_round(excess, Round::Down),
+        };
+        Some(Self::new(product.lo, product.hi))
     }
 }
 
@@ -147,11 +169,10 @@ impl Real for Big {
     fn mul(&self, other: &Self) -> Self {
         let bits = self.bits().max(other.bits());
         let (Self { lo: a, hi: b }, Self { lo: c, hi: d }) = (self, other);
-        if bits >= BALL_PRODUCT_BITS && self.is_narrow() && other.is_narrow() {
-            // xy = ac + x (y - c) + (x - a) c
-            let first = self.brief().mul(&other.offsets());
-            let second = self.offsets().mul(&other.brief());
-            return Self::around(a * c, bits).add(&first.add(&second));
+        if bits >= BALL_PRODUCT_BITS
+            && let Some(product) = self.narrow_product(other, bits)
+        {
+            return product;
         }
         let side = |x: &Self| (x.is_nonnegative(), x.is_nonpositive());
         let (lo, hi) = match (side(self), side(other)) {
@@ -187,7 +208,11 @@ impl Real for Big {
     }
 
     fn neg(&self) -> Self {
-        let (lo, hi) = (-self.hi.clone(), -self.lo.clone());
+        self.clone().negated()
+    }
+
+    fn negated(self) -> Self {
+        let (lo, hi) = (-self.hi, -self.lo);
         Self { lo, hi }
     }
 
@@ -206,15 +231,21 @@ impl Real for Big {
 
     fn exp(&self) -> Self {
         self.increasing(
-            |x| Self::around(x.exp_ref(), self.bits()),
-            |low| low.brief().mul(&self.growth()),
+            |x| match long_exp::exp(x) {
+                Some(exp) => exp.convert(self.bits()),
+                None => Self::around(x.exp_ref(), self.bits()),
+            },
+            |low| up(RADIUS_BITS, low * GROWTH),
         )
     }
 
     fn expm1(&self) -> Self {
         self.increasing(
-            |x| Self::around(x.exp_m1_ref(), self.bits()),
-            |low| low.add(&low.int(1)).brief().mul(&self.growth()),
+            |x| match long_exp::exp(x) {
+                Some(exp) => exp.sub(&exp.int(1)).convert(self.bits()),
+                None => Self::around(x.exp_m1_ref(), self.bits()),
+            },
+            |low| up(RADIUS_BITS, &up(RADIUS_BITS, low + 1_u32) * GROWTH),
         )
     }
 
@@ -235,14 +266,14 @@ impl Real for Big {
     fn ln(&self) -> Self {
         self.increasing(
             |x| Self::around(x.ln_ref(), self.bits()),
-            |_| self.brief().int(1).div(&self.brief()),
+            |_| up(RADIUS_BITS, self.lo.recip_ref()),
         )
     }
 
     fn ln1p(&self) -> Self {
         self.increasing(
             |x| Self::around(x.ln_1p_ref(), self.bits()),
-            |_| self.brief().int(1).div(&self.add(&self.int(1)).brief()),
+            |_| up(RADIUS_BITS, down(RADIUS_BITS, &self.lo + 1_u32).recip_ref()),
         )
     }
 }
@@ -346,6 +377,6 @@ impl Enclosure for Big {
     }
 
     fn log_width(&self) -> f64 {
-        log_magnitude(&up(RADIUS_BITS, &self.hi - &self.lo))
+        log_magnitude(&self.width())
     }
 }

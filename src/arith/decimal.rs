@@ -1,15 +1,26 @@
 //! Exact decimal input, and decimal rounding in a chosen direction.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Complete, Float, Integer, Rational};
 
+use super::{Double, Enclosure, Real};
 use crate::{Error, Result, limits};
 
 fn ten_to(n: u32) -> Integer {
     Integer::u_pow_u(10, n).complete()
+}
+
+fn ten_to_double(n: usize) -> Option<Double> {
+    static POWERS: LazyLock<Vec<Double>> = LazyLock::new(|| {
+        let one = Double::from_rational(Rational::ONE, 0);
+        let powers = std::iter::successors(Some(one), |power| Some(power.mul(&one.int(10))));
+        powers.take(200).collect()
+    });
+    POWERS.get(n).copied()
 }
 
 /// 10ⁿ, for |n| within the range of `u32`.
@@ -120,6 +131,23 @@ impl Decimal {
             },
             _ => Self::from_integer(&Integer::ZERO, 0),
         }
+    }
+
+    /// What every member of `value` rounds to, if double-doubles suffice to tell.
+    pub fn from_double(value: &Double, digits: usize) -> Option<Self> {
+        let negative = value.is_negative();
+        let size = if negative { value.neg() } else { *value };
+        let exponent = i64::from(size.estimate().log10().floor() as i32);
+        let shift = digits as i64 - 1 - exponent;
+        let scaled = size.mul(&ten_to_double(shift.try_into().ok()?)?);
+        let integer = scaled.nearest_integer().filter(|n| *n > 0)?.to_string();
+        // Just below a power of ten, the last digit has another place.
+        let is_clear = integer.len() == digits && integer.trim_end_matches('0') != "1";
+        is_clear.then_some(Self {
+            negative,
+            digits: integer,
+            exponent,
+        })
     }
 
     /// `value`, rounded to `digits` significant digits. A tie goes away from zero.

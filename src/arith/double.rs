@@ -7,7 +7,7 @@ use rug::float::Round;
 use rug::ops::AddAssignRound;
 use rug::{Float, Rational};
 
-use super::fast::two_to;
+use super::ends::two_to;
 use super::{Big, Enclosure, Fast, Real, double_functions, enclosure_is_real};
 
 pub(super) const BITS: u32 = 106;
@@ -56,7 +56,7 @@ impl Double {
         let spread = self.spread();
         match spread == 0.0 {
             true => Fast::point(self.hi),
-            false => Fast::point(self.hi).add(&Fast::new(-spread, spread, 0)),
+            false => Fast::point(self.hi).add(&Fast::between(-spread, spread)),
         }
     }
 
@@ -70,6 +70,15 @@ impl Double {
     #[inline]
     pub(super) fn size(&self) -> f64 {
         (self.hi.abs() + self.rad) * INFLATE
+    }
+
+    /// The integer that is nearest to every member, if there is one.
+    pub(super) fn nearest_integer(&self) -> Option<i128> {
+        let high = self.hi as i128;
+        let rest = self.sub(&self.float(high as f64));
+        let low = (rest.hi + 0.5_f64.copysign(rest.hi)) as i64;
+        let is_near = self.size() < two_to(100) && rest.sub(&self.float(low as f64)).size() < 0.5;
+        is_near.then(|| high + i128::from(low))
     }
 
     /// For operations that are too rare to deserve their own error analysis.
@@ -173,10 +182,10 @@ impl Enclosure for Double {
 
     #[inline]
     fn from_fast(value: &Fast, _: u32) -> Self {
-        if value.scale != 0 {
+        if value.scale() != 0 {
             return Self::from_big(&value.to_big(), BITS);
         }
-        let (low, high) = (0.5 * value.lo, 0.5 * value.hi);
+        let (low, high) = (0.5 * value.lo(), 0.5 * value.hi());
         Self::new(low, high, high - low)
     }
 
@@ -191,7 +200,12 @@ impl Enclosure for Double {
     }
 
     fn from_rational(value: &Rational, _: u32) -> Self {
-        Self::from_big(&Big::around(value, BITS + 16), BITS)
+        let exact = |x| Self::new(x, 0.0, 0.0);
+        match super::short_fraction(value) {
+            Some((p, q)) if value.denom().is_power_of_two() => exact(p / q),
+            Some((p, q)) => exact(p).div(&exact(q)),
+            None => Self::from_big(&Big::around(value, BITS + 16), BITS),
+        }
     }
 
     #[inline]

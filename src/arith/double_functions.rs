@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rug::float::Constant;
 
 use super::double::{BITS, U};
-use super::fast::two_to;
+use super::ends::two_to;
 use super::fast_functions::EXP_SERIES;
 use super::{Big, Double, Enclosure, Fast, Real};
 
@@ -41,12 +41,15 @@ static CONSTANTS: LazyLock<Constants> = LazyLock::new(|| {
 
 /// exp r - 1, for |r| ≤ 2⁻⁹.
 #[inline]
-fn small_expm1(r: &Double, series: &[Double]) -> Double {
+fn small_expm1(r: &Double, series: &[Double; LONG_TERMS]) -> Double {
     let short = EXP_SERIES[LONG_TERMS - 1..][..SHORT_TERMS].iter();
     let tail = short.rfold(0.0, |sum, c| sum * r.hi + c);
     // The tail's slope is below 2⁻¹².
     let tail = Double::new(tail, 0.0, 3.0 * U * tail + two_to(-12) * r.spread());
-    series.iter().rfold(tail, |sum, c| sum.mul(r).add(c)).mul(r)
+    // In pairs, which the processor can work on at once.
+    let (square, pair) = (r.sqr(), |i: usize| series[i].add(&series[i + 1].mul(r)));
+    let high = square.sqr().mul(&pair(3).add(&square.mul(&tail)));
+    r.add(&square.mul(&pair(1))).add(&high)
 }
 
 pub fn exp_pair(x: &Double) -> (Double, Double) {

@@ -9,18 +9,18 @@ pub struct Dual<T> {
 }
 
 impl<T: Real> Dual<T> {
-    #[inline]
+    #[inline(always)]
     fn new(value: T, slope: T) -> Self {
         Self { value, slope }
     }
 
     /// The variable of differentiation, at `x`.
-    #[inline]
+    #[inline(always)]
     pub fn variable(x: &T) -> Self {
         Self::new(x.clone(), x.int(1))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fixed(x: &T) -> Self {
         Self::new(x.clone(), x.int(0))
     }
@@ -37,17 +37,17 @@ impl<T: Real> Dual<T> {
 impl<T: Real> Real for Dual<T> {
     type Base = T::Base;
 
-    #[inline]
+    #[inline(always)]
     fn constant(value: T::Base) -> Self {
         Self::fixed(&T::constant(value))
     }
 
-    #[inline]
+    #[inline(always)]
     fn base(&self) -> &T::Base {
         self.value.base()
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_base(self, value: T::Base) -> Self {
         Self::new(self.value.with_base(value), self.slope)
     }
@@ -56,40 +56,40 @@ impl<T: Real> Real for Dual<T> {
         Self::new(self.value.map(f), self.slope.map(f))
     }
 
-    #[inline]
+    #[inline(always)]
     fn meet(&self, other: &Self) -> Self {
         Self::new(self.value.meet(&other.value), self.slope.meet(&other.slope))
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, other: &Self) -> Self {
         Self::new(self.value.add(&other.value), self.slope.add(&other.slope))
     }
 
-    #[inline]
+    #[inline(always)]
     fn sub(&self, other: &Self) -> Self {
         Self::new(self.value.sub(&other.value), self.slope.sub(&other.slope))
     }
 
-    #[inline]
+    #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
         let (left, right) = (self.slope.mul(&other.value), self.value.mul(&other.slope));
         Self::new(self.value.mul(&other.value), left.add(&right))
     }
 
-    #[inline]
+    #[inline(always)]
     fn div(&self, other: &Self) -> Self {
         let value = self.value.div(&other.value);
         let slope = self.slope.sub(&value.mul(&other.slope)).div(&other.value);
         Self::new(value, slope)
     }
 
-    #[inline]
+    #[inline(always)]
     fn neg(&self) -> Self {
         Self::new(self.value.neg(), self.slope.neg())
     }
 
-    #[inline]
+    #[inline(always)]
     fn sqr(&self) -> Self {
         let half = self.value.mul(&self.slope);
         Self::new(self.value.sqr(), half.add(&half))
@@ -101,7 +101,7 @@ impl<T: Real> Real for Dual<T> {
         Self::new(root, slope)
     }
 
-    #[inline]
+    #[inline(always)]
     fn exp_pair(&self) -> (Self, Self) {
         let (exp, expm1) = self.value.exp_pair();
         let slope = exp.mul(&self.slope);

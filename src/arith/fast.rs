@@ -4,6 +4,7 @@
 use rug::Float;
 use rug::float::Round;
 
+use super::ends::{Ends, two_to};
 use super::{Big, Double, Enclosure, Real, enclosure_is_real, fast_functions};
 
 /// One unit of `scale` is this many bits.
@@ -13,13 +14,6 @@ const MAX_SCALE: i32 = 1 << 21;
 const LARGE: f64 = two_to(200);
 const SMALL: f64 = two_to(-200);
 const TINY: f64 = two_to(-500);
-/// This share of a double is just over half its last place, so adding it gives the next double.
-const NUDGE: f64 = 17.0 * two_to(-57);
-
-/// 2ⁿ, for -1022 ≤ n ≤ 1023.
-pub(super) const fn two_to(n: i32) -> f64 {
-    f64::from_bits(((1023 + n) as u64) << 52)
-}
 
 /// The interval [lo, hi] · 2^(256 scale). Both ends are NaN for an unknown.
 ///
@@ -27,53 +21,57 @@ pub(super) const fn two_to(n: i32) -> f64 {
 /// both are 0. So no product or quotient of ends overflows or underflows, and a result of 0 is exact.
 #[derive(Clone, Copy, Debug)]
 pub struct Fast {
-    pub(super) lo: f64,
-    pub(super) hi: f64,
-    pub(super) scale: i32,
-}
-
-// These two compile to one instruction each, unlike `f64::min` and `f64::max`.
-#[inline]
-fn min(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline]
-fn max(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-/// Moves ends that were rounded to nearest past their true values.
-#[inline(always)]
-fn outward((lo, hi): (f64, f64)) -> (f64, f64) {
-    (lo - lo.abs() * NUDGE, hi + hi.abs() * NUDGE)
+    ends: Ends,
+    scale: wide::i32x4,
 }
 
 impl Fast {
-    const UNKNOWN: Self = Self::raw(f64::NAN, f64::NAN, 0);
+    const UNKNOWN: Self = Self::raw(Ends::new(f64::NAN, f64::NAN), 0);
 
-    #[inline]
-    const fn raw(lo: f64, hi: f64, scale: i32) -> Self {
-        Self { lo, hi, scale }
+    #[inline(always)]
+    const fn raw(ends: Ends, scale: i32) -> Self {
+        Self {
+            ends,
+            scale: wide::i32x4::new([scale; 4]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lo(&self) -> f64 {
+        self.ends.lo()
+    }
+
+    #[inline(always)]
+    pub(super) fn hi(&self) -> f64 {
+        self.ends.hi()
+    }
+
+    #[inline(always)]
+    pub(super) fn scale(&self) -> i32 {
+        self.scale.to_array()[0]
     }
 
     /// Exactly `x`.
     #[inline]
     pub fn point(x: f64) -> Self {
-        Self::new(x, x, 0)
+        Self::between(x, x)
     }
 
-    /// Encloses [lo, hi] · 2^(256 scale).
     #[inline(always)]
-    pub(super) fn new(lo: f64, hi: f64, scale: i32) -> Self {
-        let (large, small) = (max(lo.abs(), hi.abs()), min(lo.abs(), hi.abs()));
-        if small >= SMALL && large <= LARGE && (-MAX_SCALE..=MAX_SCALE).contains(&scale) {
-            return Self::raw(lo, hi, scale);
+    pub(super) fn between(lo: f64, hi: f64) -> Self {
+        Self::new(Ends::new(lo, hi), 0)
+    }
+
+    /// Encloses `ends` · 2^(256 scale).
+    #[inline(always)]
+    pub(super) fn new(ends: Ends, scale: i32) -> Self {
+        if ends.are_within(SMALL, LARGE) && (-MAX_SCALE..=MAX_SCALE).contains(&scale) {
+            return Self::raw(ends, scale);
         }
-        if large == 0.0 {
-            return Self::raw(0.0, 0.0, 0);
+        if ends.are_within(0.0, 0.0) {
+            return Self::raw(Ends::new(0.0, 0.0), 0);
         }
-        Self::rescaled(lo, hi, scale)
+        Self::rescaled(ends.lo(), ends.hi(), scale)
     }
 
     #[cold]
@@ -82,88 +80,70 @@ impl Fast {
         if !(lo.is_finite() && hi.is_finite()) {
             return Self::UNKNOWN;
         }
-        while max(-lo, hi) < SMALL {
+        while -SMALL < lo && hi < SMALL {
             (lo, hi, scale) = (lo * two_to(STEP), hi * two_to(STEP), scale - 1);
         }
-        while max(-lo, hi) > LARGE {
+        while lo < -LARGE || LARGE < hi {
             (lo, hi) = flush(lo, hi);
             (lo, hi, scale) = (lo * two_to(-STEP), hi * two_to(-STEP), scale + 1);
         }
         (lo, hi) = flush(lo, hi);
-        if scale > MAX_SCALE {
-            return Self::UNKNOWN;
+        match scale {
+            _ if scale > MAX_SCALE => Self::UNKNOWN,
+            _ if scale < -MAX_SCALE => Self::raw(negligible(lo, hi, 1.0), -MAX_SCALE),
+            _ => Self::raw(Ends::new(lo, hi), scale),
         }
-        if scale < -MAX_SCALE {
-            let (lo, hi) = negligible(lo, hi, 1.0);
-            return Self::raw(lo, hi, -MAX_SCALE);
-        }
-        Self::raw(lo, hi, scale)
     }
 
-    /// Encloses an interval whose ends were rounded to nearest.
+    /// Encloses `ends` · 2^exponent, for ends of ordinary size.
     #[inline(always)]
-    fn rounded(lo: f64, hi: f64, scale: i32) -> Self {
-        let (lo, hi) = outward((lo, hi));
-        Self::new(lo, hi, scale)
-    }
-
-    /// Encloses [lo, hi] · 2^exponent, for ends of ordinary size.
-    #[inline]
-    pub(super) fn shifted(lo: f64, hi: f64, exponent: i32) -> Self {
+    pub(super) fn shifted(ends: Ends, exponent: i32) -> Self {
         let scale = (exponent + STEP / 2).div_euclid(STEP);
-        let factor = two_to(exponent - scale * STEP);
-        Self::new(lo * factor, hi * factor, scale)
-    }
-
-    /// The least and the greatest of `f` at an end of each.
-    #[inline(always)]
-    fn corners(&self, other: &Self, f: impl Fn(f64, f64) -> f64) -> (f64, f64) {
-        let (ac, ad) = (f(self.lo, other.lo), f(self.lo, other.hi));
-        let (bc, bd) = (f(self.hi, other.lo), f(self.hi, other.hi));
-        (min(min(ac, ad), min(bc, bd)), max(max(ac, ad), max(bc, bd)))
+        Self::new(ends.scaled(two_to(exponent - scale * STEP)), scale)
     }
 
     /// The ends of both on one scale, rounded outward.
     #[inline(always)]
-    fn aligned(&self, other: &Self) -> ((f64, f64), (f64, f64), i32) {
-        if self.scale == other.scale {
-            return ((self.lo, self.hi), (other.lo, other.hi), self.scale);
+    fn aligned(&self, other: &Self) -> (Ends, Ends, i32) {
+        if self.scale() == other.scale() {
+            return (self.ends, other.ends, self.scale());
         }
         let scale = match () {
-            _ if self.is_zero() => other.scale,
-            _ if other.is_zero() => self.scale,
-            _ => Ord::max(self.scale, other.scale),
+            _ if self.is_zero() => other.scale(),
+            _ if other.is_zero() => self.scale(),
+            _ => Ord::max(self.scale(), other.scale()),
         };
         (self.ends_at(scale), other.ends_at(scale), scale)
     }
 
     /// The ends on a scale at or above its own, rounded outward.
     #[inline]
-    pub(super) fn ends_at(&self, scale: i32) -> (f64, f64) {
-        match scale - self.scale {
-            0 => (self.lo, self.hi),
-            steps @ (1 | 2) => {
-                let factor = two_to(-STEP * steps);
-                (self.lo * factor, self.hi * factor)
-            }
-            _ => negligible(self.lo, self.hi, TINY),
+    pub(super) fn ends_at(&self, scale: i32) -> Ends {
+        match scale - self.scale() {
+            steps @ 0..=2 => self.ends.scaled(two_to(-STEP * steps)),
+            _ => negligible(self.lo(), self.hi(), TINY),
         }
+    }
+
+    #[inline]
+    fn at(&self, x: f64) -> Self {
+        Self::new(Ends::new(x, x), self.scale())
     }
 }
 
 /// Moves an end that is too close to 0 outward.
 fn flush(lo: f64, hi: f64) -> (f64, f64) {
-    let (low, high) = negligible(lo, hi, TINY);
+    let moved = negligible(lo, hi, TINY);
     (
-        if lo.abs() < TINY { low } else { lo },
-        if hi.abs() < TINY { high } else { hi },
+        if lo.abs() < TINY { moved.lo() } else { lo },
+        if hi.abs() < TINY { moved.hi() } else { hi },
     )
 }
 
 /// Replaces ends that stand for less than `size` by 0 or ±size, outward. NaN stays.
 #[inline]
-fn negligible(lo: f64, hi: f64, size: f64) -> (f64, f64) {
-    (
+fn negligible(lo: f64, hi: f64, size: f64) -> Ends {
+    Ends::new(
         if lo < 0.0 { -size } else { 0.0 * lo },
         if hi > 0.0 { size } else { 0.0 * hi },
     )
@@ -174,8 +154,8 @@ impl Real for Fast {
 
     #[inline(always)]
     fn add(&self, other: &Self) -> Self {
-        let ((a, b), (c, d), scale) = self.aligned(other);
-        Self::rounded(a + c, b + d, scale)
+        let (x, y, scale) = self.aligned(other);
+        Self::new(x.add(y).outward(), scale)
     }
 
     #[inline(always)]
@@ -185,8 +165,10 @@ impl Real for Fast {
 
     #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
-        let (lo, hi) = self.corners(other, |x, y| x * y);
-        Self::rounded(lo, hi, self.scale + other.scale)
+        Self::new(
+            self.ends.mul(other.ends).outward(),
+            self.scale() + other.scale(),
+        )
     }
 
     #[inline]
@@ -194,31 +176,36 @@ impl Real for Fast {
         if !other.is_nonzero() {
             return Self::UNKNOWN;
         }
-        let (lo, hi) = self.corners(other, |x, y| x / y);
-        Self::rounded(lo, hi, self.scale - other.scale)
+        Self::new(
+            self.ends.div(other.ends).outward(),
+            self.scale() - other.scale(),
+        )
     }
 
     #[inline]
     fn neg(&self) -> Self {
-        Self::raw(-self.hi, -self.lo, self.scale)
+        Self {
+            ends: self.ends.neg(),
+            ..*self
+        }
     }
 
     #[inline]
     fn sqr(&self) -> Self {
         let square = self.mul(self);
-        Self::new(max(0.0, square.lo), square.hi, square.scale)
+        Self::new(Ends::new(square.lo().max(0.0), square.hi()), square.scale())
     }
 
     fn sqrt(&self) -> Self {
         if !self.is_nonnegative() {
             return Self::UNKNOWN;
         }
-        let odd = two_to(STEP * self.scale.rem_euclid(2));
-        let (lo, hi) = ((self.lo * odd).sqrt(), (self.hi * odd).sqrt());
-        Self::rounded(lo, hi, self.scale.div_euclid(2))
+        let odd = two_to(STEP * self.scale().rem_euclid(2));
+        let roots = Ends::new((self.lo() * odd).sqrt(), (self.hi() * odd).sqrt());
+        Self::new(roots.outward(), self.scale().div_euclid(2))
     }
 
-    #[inline]
+    #[inline(always)]
     fn exp_pair(&self) -> (Self, Self) {
         fast_functions::exp_pair(self)
     }
@@ -242,7 +229,7 @@ impl Enclosure for Fast {
     fn from_big(value: &Big, _: u32) -> Self {
         let end = |x: &Float, round| {
             let (mantissa, exponent) = x.to_f64_exp_round(round);
-            Self::shifted(mantissa, mantissa, exponent)
+            Self::shifted(Ends::new(mantissa, mantissa), exponent)
         };
         let (lo, hi) = value.ends();
         match value.is_known() {
@@ -252,13 +239,16 @@ impl Enclosure for Fast {
     }
 
     fn to_big(&self) -> Big {
-        let end = |x: f64| Float::with_val(self.bits(), x) << (self.scale * STEP);
-        Big::new(end(self.lo), end(self.hi))
+        let end = |x: f64| Float::with_val(self.bits(), x) << (self.scale() * STEP);
+        Big::new(end(self.lo()), end(self.hi()))
     }
 
     fn from_rational(value: &rug::Rational, _: u32) -> Self {
         let bits = f64::MANTISSA_DIGITS;
-        Self::from_big(&Big::around(value, bits), bits)
+        match super::short_fraction(value) {
+            Some((p, q)) if value.denom().is_power_of_two() => Self::point(p / q),
+            _ => Self::from_big(&Big::around(value, bits), bits),
+        }
     }
 
     #[inline]
@@ -273,18 +263,17 @@ impl Enclosure for Fast {
 
     #[inline]
     fn lower(&self) -> Self {
-        Self::new(self.lo, self.lo, self.scale)
+        self.at(self.lo())
     }
 
     #[inline]
     fn upper(&self) -> Self {
-        Self::new(self.hi, self.hi, self.scale)
+        self.at(self.hi())
     }
 
     #[inline]
     fn mid(&self) -> Self {
-        let mid = 0.5 * (self.lo + self.hi);
-        Self::new(mid, mid, self.scale)
+        self.at(0.5 * (self.lo() + self.hi()))
     }
 
     #[inline]
@@ -292,8 +281,8 @@ impl Enclosure for Fast {
         if !(self.is_known() && other.is_known()) {
             return Self::UNKNOWN;
         }
-        let ((a, b), (c, d), scale) = self.aligned(other);
-        Self::new(min(a, c), max(b, d), scale)
+        let (x, y, scale) = self.aligned(other);
+        Self::new(x.hull(y), scale)
     }
 
     #[inline]
@@ -303,9 +292,9 @@ impl Enclosure for Fast {
             (_, false) => return Some(*self),
             _ => {}
         }
-        if self.scale == other.scale {
-            let (lo, hi) = (max(self.lo, other.lo), min(self.hi, other.hi));
-            return (lo <= hi).then(|| Self::new(lo, hi, self.scale));
+        if self.scale() == other.scale() {
+            let ends = self.ends.common(other.ends);
+            return (ends.lo() <= ends.hi()).then(|| Self::new(ends, self.scale()));
         }
         // Aligning would cost the smaller one its digits.
         let lo = self.lower().max(&other.lower());
@@ -318,60 +307,66 @@ impl Enclosure for Fast {
     fn convolution(a: &[Self], b: &[Self], pairs: &[(usize, usize)]) -> Self {
         let term = |&(i, j): &(usize, usize)| {
             (
-                outward(a[i].corners(&b[j], |x, y| x * y)),
-                a[i].scale + b[j].scale,
+                a[i].ends.mul(b[j].ends).outward(),
+                a[i].scale() + b[j].scale(),
             )
         };
-        let ((mut lo, mut hi), scale) = term(&pairs[0]);
-        for ((low, high), term_scale) in pairs[1..].iter().map(term) {
+        let (mut sum, scale) = term(&pairs[0]);
+        for (ends, term_scale) in pairs[1..].iter().map(term) {
             if term_scale != scale {
                 return super::convolution_by_terms(a, b, pairs);
             }
-            (lo, hi) = outward((lo + low, hi + high));
+            sum = sum.add(ends).outward();
         }
-        Self::new(lo, hi, scale)
+        Self::new(sum, scale)
     }
 
     #[inline]
     fn max(&self, other: &Self) -> Self {
-        match self.scale == other.scale && self.is_known() && other.is_known() {
-            true => Self::new(max(self.lo, other.lo), max(self.hi, other.hi), self.scale),
-            false => super::max_by_ends(self, other),
+        if self.scale() != other.scale() || !self.is_known() || !other.is_known() {
+            return super::max_by_ends(self, other);
         }
+        let (lo, hi) = (self.lo().max(other.lo()), self.hi().max(other.hi()));
+        Self::new(Ends::new(lo, hi), self.scale())
     }
 
     #[inline]
     fn is_known(&self) -> bool {
-        !self.lo.is_nan()
+        !self.lo().is_nan()
     }
 
     #[inline]
     fn is_positive(&self) -> bool {
-        self.lo > 0.0
+        self.lo() > 0.0
     }
 
     #[inline]
     fn is_negative(&self) -> bool {
-        self.hi < 0.0
+        self.hi() < 0.0
     }
 
     #[inline]
     fn is_nonnegative(&self) -> bool {
-        self.lo >= 0.0
+        self.lo() >= 0.0
+    }
+
+    #[inline(always)]
+    fn is_zero(&self) -> bool {
+        self.ends.are_within(0.0, 0.0)
     }
 
     #[inline]
     fn estimate(&self) -> f64 {
-        let mid = 0.5 * (self.lo + self.hi);
-        let half_shift = two_to(self.scale.clamp(-7, 7) * STEP / 2);
+        let mid = 0.5 * (self.lo() + self.hi());
+        let half_shift = two_to(self.scale().clamp(-7, 7) * STEP / 2);
         mid * half_shift * half_shift
     }
 
     fn log_magnitude(&self) -> f64 {
-        max(-self.lo, self.hi).log2() + f64::from(self.scale * STEP)
+        self.hi().max(-self.lo()).log2() + f64::from(self.scale() * STEP)
     }
 
     fn log_width(&self) -> f64 {
-        (self.hi - self.lo).log2() + f64::from(self.scale * STEP)
+        (self.hi() - self.lo()).log2() + f64::from(self.scale() * STEP)
     }
 }

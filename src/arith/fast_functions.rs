@@ -3,7 +3,10 @@
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
-use super::fast::{Fast, STEP, two_to};
+use wide::f64x2;
+
+use super::ends::{Ends, two_to};
+use super::fast::{Fast, STEP};
 use super::{Enclosure, Real};
 
 /// Covers a relative error of 3.5u, and the rounding of the bound itself.
@@ -25,50 +28,61 @@ pub(super) const EXP_SERIES: [f64; 12] = {
     series
 };
 
-/// Bounds on a number that `x` approximates to within 3.5u.
-#[inline]
-fn bounds(x: f64) -> (f64, f64) {
-    (x - x.abs() * ERROR, x + x.abs() * ERROR)
+/// Bounds on numbers that `lo` and `hi` approximate to within 3.5u.
+#[inline(always)]
+fn bounds(lo: f64, hi: f64) -> Ends {
+    Ends::new(lo, hi).widened(ERROR)
 }
 
-/// (n, m) with exp x ≈ 2ⁿ (1 + m), for |x| ≤ `EXP_RANGE`.
-#[inline]
-fn reduced_exp(x: f64) -> (i32, f64) {
+/// (n, m) with exp x ≈ 2ⁿ (1 + m), for two numbers x of a size up to `EXP_RANGE`.
+#[inline(always)]
+fn reduced_exp(x: f64x2) -> ([i32; 2], [f64; 2]) {
+    // Adding it leaves the nearest integer in the last bits.
     const TO_INTEGER: f64 = 1.5 * two_to(52);
-    let n = (x * LOG2_E + TO_INTEGER) - TO_INTEGER;
+    let sum = x * LOG2_E + TO_INTEGER;
+    let n = sum - TO_INTEGER;
     let r = (x - n * LN_2_HIGH) - n * LN_2_LOW;
     let square = r * r;
-    let (mut even, mut odd) = (EXP_SERIES[10], EXP_SERIES[11]);
+    let (mut even, mut odd) = (f64x2::splat(EXP_SERIES[10]), f64x2::splat(EXP_SERIES[11]));
     for i in [8, 6, 4, 2, 0] {
         even = even * square + EXP_SERIES[i];
         odd = odd * square + EXP_SERIES[i + 1];
     }
-    (n as i32, r + square * (even + r * odd))
+    let m = r + square * (even + r * odd);
+    (sum.to_array().map(|n| n.to_bits() as i32), m.to_array())
 }
 
+#[inline(always)]
 pub fn exp_pair(x: &Fast) -> (Fast, Fast) {
-    if x.scale < -1 {
-        // |x| < 2⁻³⁰⁰, so exp x - 1 = x exp ξ is x to far better than one rounding.
-        let one = Fast::new(1.0_f64.next_down(), 1.0_f64.next_up(), 0);
+    if x.scale() < 0 || (x.scale() == 0 && x.ends_at(0).are_within(0.0, two_to(-56))) {
+        // |x| ≤ 2⁻⁵⁶, so exp x and (exp x - 1) / x are within one double of 1.
+        let one = match x.is_zero() {
+            true => Fast::point(1.0),
+            false => Fast::between(1.0_f64.next_down(), 1.0_f64.next_up()),
+        };
         return (one, x.mul(&one));
     }
-    let (lo, hi) = x.ends_at(0);
-    if x.scale > 0 || !(-EXP_RANGE <= lo && hi <= EXP_RANGE) {
+    exp_pair_by_series(x)
+}
+
+fn exp_pair_by_series(x: &Fast) -> (Fast, Fast) {
+    if x.scale() > 0 || !x.ends_at(0).are_within(0.0, EXP_RANGE) {
         return exp_pair_out_of_range(x);
     }
-    let ((low_n, low_m), (high_n, high_m)) = (reduced_exp(lo), reduced_exp(hi));
-    let (low, high) = (bounds(1.0 + low_m).0, bounds(1.0 + high_m).1);
-    let exp = match high_n - low_n {
-        gap @ 0..STEP => Fast::shifted(low, high * two_to(gap), low_n),
-        _ => Fast::shifted(low, low, low_n).hull(&Fast::shifted(high, high, high_n)),
-    };
+    let ([low_n, high_n], [low_m, high_m]) = reduced_exp(f64x2::new([x.lo(), x.hi()]));
+    let (near, factor) = (bounds(low_m, high_m), bounds(1.0 + low_m, 1.0 + high_m));
     if low_n == 0 && high_n == 0 {
-        return (exp, Fast::new(bounds(low_m).0, bounds(high_m).1, 0));
+        return (Fast::new(factor, 0), Fast::new(near, 0));
     }
+    let exp = match high_n - low_n {
+        0 => Fast::shifted(factor, low_n),
+        gap @ 1..STEP => Fast::shifted(Ends::new(factor.lo(), factor.hi() * two_to(gap)), low_n),
+        _ => (Fast::shifted(factor, low_n).lower()).hull(&Fast::shifted(factor, high_n).upper()),
+    };
     let far = exp.sub(&Fast::point(1.0));
     let expm1 = match (low_n, high_n) {
-        (0, _) => Fast::point(bounds(low_m).0).hull(&far.upper()),
-        (_, 0) => far.lower().hull(&Fast::point(bounds(high_m).1)),
+        (0, _) => Fast::point(near.lo()).hull(&far.upper()),
+        (_, 0) => far.lower().hull(&Fast::point(near.hi())),
         _ => far,
     };
     (exp, expm1)
@@ -87,8 +101,8 @@ fn exp_pair_out_of_range(x: &Fast) -> (Fast, Fast) {
 fn log_ratio(s: f64) -> Fast {
     let square = s * s;
     let tail = (1..=10).rfold(0.0, |sum, n| (sum + 1.0 / f64::from(2 * n + 1)) * square);
-    let (lo, hi) = bounds(2.0 * (s + s * tail));
-    Fast::new(lo, hi, 0)
+    let log = 2.0 * (s + s * tail);
+    Fast::new(bounds(log, log), 0)
 }
 
 /// log(x · 2^(256 scale)), for a normal x > 0.
@@ -96,23 +110,23 @@ fn ln_point(x: f64, scale: i32) -> Fast {
     let exponent = (x.to_bits() >> 52) as i32 - 1023;
     let exponent = exponent + i32::from(x * two_to(-exponent) > SQRT_2);
     let m = x * two_to(-exponent);
-    let ln_2 = Fast::new(LN_2, LN_2.next_up(), 0);
+    let ln_2 = Fast::between(LN_2, LN_2.next_up());
     let whole = ln_2.mul(&Fast::point(f64::from(exponent + scale * STEP)));
     whole.add(&log_ratio((m - 1.0) / (m + 1.0)))
 }
 
 pub fn ln(x: &Fast) -> Fast {
     match x.is_positive() {
-        true => ln_point(x.lo, x.scale).hull(&ln_point(x.hi, x.scale)),
+        true => ln_point(x.lo(), x.scale()).hull(&ln_point(x.hi(), x.scale())),
         false => x.unknown(),
     }
 }
 
 pub fn ln1p(x: &Fast) -> Fast {
-    let at = |end: Fast| match end.scale {
+    let at = |end: Fast| match end.scale() {
         // log(1 + x) = x / (1 + ξ), with ξ between 0 and x.
         ..0 => end.div(&end.hull(&end.int(0)).add(&end.int(1))),
-        0 if (-0.29..0.41).contains(&end.lo) => log_ratio(end.lo / (2.0 + end.lo)),
+        0 if (-0.29..0.41).contains(&end.lo()) => log_ratio(end.lo() / (2.0 + end.lo())),
         _ => ln(&end.add(&end.int(1))),
     };
     at(x.lower()).hull(&at(x.upper()))

@@ -1,13 +1,6 @@
 //! Truncated Taylor series in any number of variables: derivatives of any order from one formula.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::{Enclosure, Real, Shape};
-
-/// This many coefficients need no allocation: enough for order 2 in two variables.
-const INLINE: usize = 6;
-
-type Coefficients<T> = SmallVec<[T; INLINE]>;
 
 /// Taylor coefficients, each enclosed for every point of expansion in a box.
 ///
@@ -15,32 +8,18 @@ type Coefficients<T> = SmallVec<[T; INLINE]>;
 #[derive(Clone, Debug)]
 pub struct Jet<T> {
     shape: &'static Shape,
-    coefficients: Coefficients<T>,
+    coefficients: Vec<T>,
 }
 
 impl<T: Enclosure> Jet<T> {
-    #[inline]
-    fn new(shape: &'static Shape, coefficients: Coefficients<T>) -> Self {
+    /// The jet whose kth coefficient is `entry(k)`.
+    #[inline(always)]
+    fn from_fn(shape: &'static Shape, entry: impl FnMut(usize) -> T) -> Self {
+        let coefficients = (0..shape.len()).map(entry).collect();
         Self {
             shape,
             coefficients,
         }
-    }
-
-    /// The jet whose kth coefficient is `entry(k)`.
-    #[inline(always)]
-    fn from_fn(shape: &'static Shape, entry: impl Fn(usize) -> T) -> Self {
-        let len = shape.len();
-        if T::MULTIPRECISION || len > INLINE {
-            return Self::new(shape, (0..len).map(entry).collect());
-        }
-        // Filling an array is much faster than pushing.
-        let first = entry(0);
-        let mut array: [T; INLINE] = std::array::from_fn(|_| first.clone());
-        for (k, slot) in array[..len].iter_mut().enumerate().skip(1) {
-            *slot = entry(k);
-        }
-        Self::new(shape, SmallVec::from_buf_and_len(array, len))
     }
 
     #[inline]
@@ -92,8 +71,11 @@ impl<T: Enclosure> Jet<T> {
     }
 
     #[inline]
-    pub fn scaled(&self, factor: &T) -> Self {
-        self.map(&|c| c.mul(factor))
+    pub fn scaled(mut self, factor: &T) -> Self {
+        self.coefficients
+            .iter_mut()
+            .for_each(|c| *c = c.mul(factor));
+        self
     }
 
     /// f(self), where `taylor(j)` is the jth Taylor coefficient of f at the value of `self`.
@@ -116,23 +98,24 @@ impl<T: Enclosure> Jet<T> {
         })
     }
 
-    /// exp δ, where δ is `self` without its value. It follows from D exp δ = exp δ · Dδ, where D
-    /// multiplies each monomial by its degree.
+    /// `value` · exp δ, where δ is `self` without its value. It follows from ∂ exp δ = exp δ · ∂δ.
+    /// The factor is applied last, so its width cannot blur the sign of a derivative.
     #[inline]
-    fn exp_of_change(&self) -> Self {
-        let (shape, a) = (self.shape, &self.coefficients[..]);
-        let mut exp = self.clone().with_base(a[0].int(1));
+    fn exponential(&self, value: T) -> Self {
+        let (a, mut exp) = (&self.coefficients[..], self.clone());
         let e = &mut exp.coefficients[..];
         for k in 1..a.len() {
-            let term = |&(i, j): &(usize, usize)| match shape.degree(i) {
-                1 => a[i].mul(&e[j]),
-                degree => a[i].mul(&e[j]).mul(&a[0].float(degree as f64)),
-            };
-            if let Some(sum) = shape.factors(k).iter().map(term).reduce(|s, t| s.add(&t)) {
-                e[k] = a[k].add(&sum.div(&a[0].float(shape.degree(k) as f64)));
+            let (power, terms) = self.shape.split(k);
+            for &(i, j, share) in terms {
+                let mut term = a[i].mul(&e[j]);
+                if share != power {
+                    term = term.mul(&term.float(share as f64).div(&term.float(power as f64)));
+                }
+                e[k] = e[k].add(&term);
             }
         }
-        exp
+        e[1..].iter_mut().for_each(|c| *c = c.mul(&value));
+        exp.with_base(value)
     }
 
     /// Combines coefficients, where `alone` stands for f(0, ·).
@@ -156,7 +139,10 @@ impl<T: Enclosure> Real for Jet<T> {
 
     #[inline]
     fn constant(value: T) -> Self {
-        Self::new(Shape::scalar(), smallvec![value])
+        Self {
+            shape: Shape::scalar(),
+            coefficients: vec![value],
+        }
     }
 
     #[inline]
@@ -232,6 +218,12 @@ impl<T: Enclosure> Real for Jet<T> {
         self.map(&T::neg)
     }
 
+    #[inline]
+    fn negated(mut self) -> Self {
+        self.coefficients.iter_mut().for_each(|c| *c = c.neg());
+        self
+    }
+
     fn sqr(&self) -> Self {
         self.mul(self).with_base(self.base().sqr())
     }
@@ -239,19 +231,22 @@ impl<T: Enclosure> Real for Jet<T> {
     fn sqrt(&self) -> Self {
         let (root, zero) = (self.base().sqrt(), self.base().int(0));
         let log = self.logarithm(zero, self.base()).scaled(&root.float(0.5));
-        log.exp_of_change().scaled(&root).with_base(root)
+        log.exponential(root)
     }
 
-    /// The factor exp(value) is applied last, so its width cannot blur the sign of a derivative.
     fn exp_pair(&self) -> (Self, Self) {
         let (exp, expm1) = self.base().exp_pair();
-        let jet = self.exp_of_change().scaled(&exp);
-        (jet.clone().with_base(exp), jet.with_base(expm1))
+        let jet = self.exponential(exp);
+        (jet.clone(), jet.with_base(expm1))
+    }
+
+    fn exp(&self) -> Self {
+        self.exponential(self.base().exp())
     }
 
     fn expm1(&self) -> Self {
         let (exp, expm1) = self.base().exp_pair();
-        self.exp_of_change().scaled(&exp).with_base(expm1)
+        self.exponential(exp).with_base(expm1)
     }
 
     fn ln(&self) -> Self {

@@ -16,9 +16,11 @@ pub mod decimal;
 mod double;
 mod double_functions;
 mod dual;
+mod ends;
 mod fast;
 mod fast_functions;
 mod jet;
+mod long_exp;
 mod moments;
 mod number;
 mod shape;
@@ -71,10 +73,18 @@ pub trait Real: Clone + Send + Sync {
     /// ∫ θⁿ exp(θx) dθ over [0, 1]: the nth derivative of (exp x - 1) / x, also across 0.
     fn exp_moment(&self, n: usize) -> Self;
 
+    /// -x, in the storage of x.
+    #[inline(always)]
+    fn negated(self) -> Self {
+        self.neg()
+    }
+
+    #[inline]
     fn exp(&self) -> Self {
         self.exp_pair().0
     }
 
+    #[inline]
     fn expm1(&self) -> Self {
         self.exp_pair().1
     }
@@ -246,6 +256,13 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
     fn abs(&self) -> Self {
         self.max(&self.neg()).max(&self.int(0))
     }
+}
+
+/// The numerator and the denominator, if doubles hold both exactly.
+#[inline]
+fn short_fraction(value: &Rational) -> Option<(f64, f64)> {
+    let exact = |n: &rug::Integer| n.to_i64().filter(|n| n.unsigned_abs() <= 1 << 53);
+    Some((exact(value.numer())? as f64, exact(value.denom())? as f64))
 }
 
 fn convolution_by_terms<T: Enclosure>(a: &[T], b: &[T], pairs: &[(usize, usize)]) -> T {

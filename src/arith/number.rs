@@ -6,7 +6,7 @@ use rug::Rational;
 use rug::float::Round;
 
 use super::decimal::Decimal;
-use super::{Big, Enclosure};
+use super::{Big, Double, Enclosure};
 
 /// Bounds show this many digits more than the value.
 const GUARD_DIGITS: usize = 4;
@@ -26,6 +26,8 @@ pub struct Number {
 enum Source {
     Exact(Rational),
     Enclosed(Big),
+    /// It always has a value.
+    Ball(Double),
     /// From the lower end of this enclosure to ∞, which is included.
     AtLeast(Big),
 }
@@ -80,6 +82,22 @@ impl Number {
         }
     }
 
+    /// As [`new`](Self::new), but without MPFR where a hardware tier suffices.
+    pub(crate) fn of<T: Enclosure>(enclosure: &T, digits: usize) -> Self {
+        if !T::MULTIPRECISION && enclosure.accuracy() >= f64::from(Self::bits_for(digits)) {
+            let ball = enclosure.convert(enclosure.bits());
+            if let value @ Some(_) = Decimal::from_double(&ball, digits) {
+                let source = Source::Ball(ball);
+                return Self {
+                    source,
+                    digits,
+                    value,
+                };
+            }
+        }
+        Self::new(enclosure.to_big(), digits)
+    }
+
     /// A number with a lower bound alone. It may be ∞.
     pub(crate) fn at_least(floor: Big, digits: usize) -> Self {
         Self {
@@ -117,21 +135,25 @@ impl Number {
         match &self.source {
             Source::Exact(value) => Big::around(value, Self::bits_for(self.digits) + 64),
             Source::Enclosed(enclosure) => enclosure.clone(),
+            Source::Ball(ball) => ball.to_big(),
             Source::AtLeast(floor) => floor.unknown(),
         }
     }
 
     /// The lower (`Round::Down`) or upper (`Round::Up`) bound, to `digits` digits.
     pub(crate) fn bound(&self, digits: usize, round: Round) -> Option<Decimal> {
+        let end = |enclosure: &Big| {
+            let (lo, hi) = enclosure.ends();
+            let end = if round == Round::Down { lo } else { hi };
+            enclosure
+                .is_known()
+                .then(|| Decimal::from_float(end, digits, round))
+        };
         match &self.source {
             Source::Exact(value) => Some(Decimal::from_rational(value, digits, round)),
             Source::AtLeast(_) if round == Round::Up => None,
-            Source::Enclosed(enclosure) | Source::AtLeast(enclosure) => {
-                enclosure.is_known().then(|| {
-                    let (lo, hi) = enclosure.ends();
-                    Decimal::from_float(if round == Round::Down { lo } else { hi }, digits, round)
-                })
-            }
+            Source::Enclosed(enclosure) | Source::AtLeast(enclosure) => end(enclosure),
+            Source::Ball(ball) => end(&ball.to_big()),
         }
     }
 }

@@ -12,10 +12,13 @@ pub struct Shape {
     parent: Option<&'static Shape>,
     /// The exponents of the newest group's monomials, by rising degree.
     monomials: Vec<Vec<usize>>,
-    /// The total degree of each entry.
-    degrees: Vec<usize>,
+    /// The exponents of each entry, in the variables of all groups.
+    exponents: Vec<Vec<usize>>,
     /// For each entry, the pairs of entries whose product it is. Those with the constant come first.
     products: Vec<Vec<(usize, usize)>>,
+    /// For each entry, a variable's exponent in it, and those `factors` whose first has that variable,
+    /// each with the exponent there.
+    splits: Vec<(usize, Vec<(usize, usize, usize)>)>,
     /// The shapes grown from this one so far, by number of variables and order.
     children: RwLock<Vec<(usize, usize, &'static Shape)>>,
 }
@@ -23,8 +26,9 @@ pub struct Shape {
 static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
     parent: None,
     monomials: vec![vec![]],
-    degrees: vec![0],
+    exponents: vec![vec![]],
     products: vec![vec![(0, 0)]],
+    splits: vec![(0, vec![])],
     children: RwLock::default(),
 });
 
@@ -69,10 +73,10 @@ impl Shape {
     fn build(&'static self, variables: usize, order: usize) -> Self {
         let group: Vec<_> = (0..=order).flat_map(|d| monomials(variables, d)).collect();
         let block = self.len();
-        let mut degrees = Vec::new();
+        let mut exponents = Vec::new();
         let mut products = Vec::new();
         for product in &group {
-            let splits: Vec<(usize, usize)> = (group.iter().enumerate())
+            let blocks: Vec<(usize, usize)> = (group.iter().enumerate())
                 .filter_map(|(a, left)| {
                     let rest = product.iter().zip(left).map(|(p, l)| p.checked_sub(*l));
                     let rest: Vec<usize> = rest.collect::<Option<_>>()?;
@@ -81,19 +85,29 @@ impl Shape {
                 .collect();
             for entry in 0..block {
                 let inner = &self.products[entry];
-                let pairs = (splits.iter()).flat_map(|(a, b)| {
+                let pairs = (blocks.iter()).flat_map(|(a, b)| {
                     (inner.iter()).map(move |(i, j)| (a * block + i, b * block + j))
                 });
                 let mut pairs: Vec<_> = pairs.collect();
                 pairs.sort_by_key(|&(i, j)| i != 0 && j != 0);
                 products.push(pairs);
-                degrees.push(self.degrees[entry] + product.iter().sum::<usize>());
+                exponents.push([&self.exponents[entry][..], product].concat());
             }
         }
+        let split = |(powers, pairs): (&Vec<usize>, &Vec<(usize, usize)>)| {
+            // The lowest exponent leaves the fewest terms.
+            let present = (0..powers.len()).filter(|&v| powers[v] > 0);
+            let Some(v) = present.min_by_key(|&v| powers[v]) else {
+                return (0, Vec::new());
+            };
+            let terms = pairs[2..].iter().map(|&(i, j)| (i, j, exponents[i][v]));
+            (powers[v], terms.filter(|term| term.2 > 0).collect())
+        };
         Self {
             parent: Some(self),
             monomials: group,
-            degrees,
+            splits: exponents.iter().zip(&products).map(split).collect(),
+            exponents,
             products,
             children: RwLock::default(),
         }
@@ -101,12 +115,12 @@ impl Shape {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.degrees.len()
+        self.exponents.len()
     }
 
     /// The highest total degree.
     pub fn order(&self) -> usize {
-        self.degrees[self.len() - 1]
+        self.degree(self.len() - 1)
     }
 
     pub fn monomials(&self) -> &[Vec<usize>] {
@@ -129,7 +143,7 @@ impl Shape {
 
     #[inline]
     pub fn degree(&self, entry: usize) -> usize {
-        self.degrees[entry]
+        self.exponents[entry].iter().sum()
     }
 
     #[inline]
@@ -141,5 +155,11 @@ impl Shape {
     #[inline]
     pub(super) fn factors(&self, entry: usize) -> &[(usize, usize)] {
         &self.products[entry][2..]
+    }
+
+    #[inline]
+    pub(super) fn split(&self, entry: usize) -> (usize, &[(usize, usize, usize)]) {
+        let (power, terms) = &self.splits[entry];
+        (*power, terms)
     }
 }

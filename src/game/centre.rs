@@ -49,13 +49,15 @@ impl<T: Enclosure> Game<T> {
             let at = |offset: f64| one.float(log + f64::from(side as i8) * offset).exp().mid();
             let holds = |offset: f64| self.side(&at(offset)) == Some(side);
             let first = spread + 1e-13 * (1.0 + log.abs());
-            let mut tries = (0..64).map(|i| first * 2_f64.powi(i));
-            let mut good = tries.find(|&offset| !at(offset).is_inside(&known) || holds(offset))?;
             // With wide parameters Newton stalls, so the bracket itself has to be tight.
-            let mut bad = 0.0;
-            for _ in 0..if good > 1e-9 { 6 } else { 0 } {
-                let middle = 0.5 * (good + bad);
-                *(if holds(middle) { &mut good } else { &mut bad }) = middle;
+            let mut tries = [1.02, 1.1, 1.25, 1.5]
+                .into_iter()
+                .chain((1..64).map(|i| 2_f64.powi(i)));
+            let is_good = |offset: f64| !at(offset).is_inside(&known) || holds(offset);
+            let factor = tries.find(|factor| is_good(factor * first))?;
+            let mut good = factor * first;
+            while factor < 1.1 && good > 0.1 * first.max(1.0) && holds(0.85 * good) {
+                good *= 0.85;
             }
             let end = at(good);
             end.is_inside(&known).then_some(end)
@@ -76,7 +78,7 @@ impl<T: Enclosure> Game<T> {
         let log_of = |x: &T| x.log_magnitude() * LN_2;
         let typical = self.map(&T::mid);
         let (game, mut low, mut high) = (typical.dual(), log_of(&typical.floor()).max(-3e8), 0.0);
-        let (mut log, mut slope) = (low, -1.0);
+        let (origin, mut log, mut slope) = (low - 1.0, low, -1.0);
         for _ in 0..100 {
             let x = self.shift.float(log).exp().mid();
             let chain = game.chain(&Dual::variable(&x));
@@ -94,11 +96,11 @@ impl<T: Enclosure> Game<T> {
                 log -= step;
                 break;
             }
-            let inside = low < log - step && log - step < high;
-            log = if inside {
-                log - step
-            } else {
-                0.5 * (low + high)
+            // c is often near H(0), and F flat there, so a step or a cut goes by distance from it.
+            let (newton, reach) = (log - step, origin + 4.0 * (log - origin));
+            log = match low < newton && newton < high {
+                true => newton.min(reach),
+                false => origin + ((low - origin) * (high - origin)).sqrt(),
             };
             if high - low < 1e-14 * (1.0 + log.abs()) {
                 break;

@@ -1,4 +1,4 @@
-//! The two equations in x that the solvers are given, and their roots to full precision.
+//! The equations in x that the solvers are given, and their roots to full precision.
 
 use super::Game;
 use crate::arith::{Double, Dual, Enclosure, Jet, Real};
@@ -8,6 +8,8 @@ use crate::solve::{Doubling, Effort, Function, Root};
 pub enum Equation {
     /// ε(x) = 0
     Centre,
+    /// H(x) = x
+    Fixed,
     /// Q(x) = 0
     Deflated,
 }
@@ -16,6 +18,7 @@ impl Equation {
     pub fn residual<R: Real>(self, game: &Game<R>, x: &R) -> R {
         match self {
             Self::Centre => game.epsilon(&game.chain(x)),
+            Self::Fixed => game.h(x).sub(x),
             Self::Deflated => game.deflated(x),
         }
     }

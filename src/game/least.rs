@@ -2,10 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::Game;
 use super::equation::Equation;
+use super::{Chain, Game};
 use crate::arith::{Big, Dual, Enclosure, Fast, Jet, Real, Shape};
 use crate::solve::{Budget, Effort, Function, Root, Zero, implicit, isolate};
+
+/// Steps towards ℓ, after which a search is cheaper.
+const MARCH_STEPS: usize = 20;
 
 /// What is proved about draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +31,8 @@ pub struct Least<T> {
 
 /// ℓ as found on one tier.
 enum Located<T> {
-    Simple(Phase, Root<T>),
+    /// A simple root of this equation. There are draws unless it is that of the centre.
+    Simple(Equation, Root<T>),
     Within(Phase, T),
 }
 
@@ -93,8 +97,12 @@ impl<T: Enclosure> Game<T> {
 
     fn improve<S: Enclosure>(&self, least: &mut Least<T>, located: Located<S>, effort: Effort) {
         match located {
-            Located::Simple(phase, root) => {
-                let loss = self.sharpen(phase.equation(), &root, effort);
+            Located::Simple(equation, root) => {
+                let loss = self.sharpen(equation, &root, effort);
+                let phase = match equation {
+                    Equation::Centre => Phase::NoDraws,
+                    _ => Phase::Draws,
+                };
                 *least = Least {
                     loss,
                     phase,
@@ -116,46 +124,79 @@ impl<T: Enclosure> Game<T> {
         if end.is_positive() { end } else { end.int(0) }
     }
 
-    /// ℓ, if Q falls all the way from H(0) to a witness that one Newton step suggests. That is the
-    /// usual case well beyond a transition, and it needs neither the centre nor a search.
-    fn early_root(&self) -> Option<Root<T>> {
-        let (q, floor) = ((Equation::Deflated, self), self.floor());
-        let Dual { value, slope } = q.dual(&floor.mid());
-        let step = value.div(&slope).mid().mul(&floor.float(-1.25));
-        let witness = floor.mul(&floor.float(1.0 + 1e-9)).add(&step).upper();
-        if !slope.is_negative()
-            || !floor.is_below(&witness)
-            || self.side(&witness) != Some(Ordering::Less)
-        {
-            return None;
+    /// Moves a lower bound a on ℓ to the right, until H' < 1 from a to a fixed point. That takes a
+    /// few steps except near a transition, and needs no search for the centre.
+    fn march(&self, start: Chain<T>) -> Option<Located<T>> {
+        let (game, mut chain, mut stride) = (self.dual(), start, 1.5);
+        for _ in 0..MARCH_STEPS {
+            let (a, rise) = (&chain.x, self.excess(&self.apex(&chain)).sub(&chain.x));
+            let length = rise
+                .upper()
+                .mul(&a.float(stride))
+                .add(&a.mul(&a.float(1e-9)));
+            let range = a.hull(&a.add(&length).upper());
+            let across = game.chain(&Dual::variable(&range));
+            let slope = game.excess(&game.apex(&across)).slope.sub(&a.int(1));
+            if !across.is_inside() || !slope.is_known() {
+                return None;
+            }
+            // H(x) - x is positive up to the lower end of this, and if it falls, negative beyond it.
+            let zero = |slope: &T| a.sub(&rise.div(slope));
+            if slope.is_negative() && zero(&slope).is_below(&range.upper()) {
+                let root = Root {
+                    range: range.meet(&zero(&slope)),
+                    slope,
+                };
+                return self.only_fixed_point(root, &range, game.epsilon(&across));
+            }
+            let steepest = slope.lower().max(&a.int(-1));
+            if !steepest.is_negative() || !rise.is_positive() {
+                return None;
+            }
+            stride = (1.5 / -slope.estimate()).clamp(1.5, 2.0 * stride);
+            chain = self.chain(&zero(&steepest).min(&range.upper()).lower());
         }
-        let range = floor.hull(&witness);
-        let root = Root {
-            slope: q.dual(&range).slope,
-            range,
+        None
+    }
+
+    /// ℓ, given that `root` holds the only fixed point up to the end of `range`, and ε on `range`.
+    fn only_fixed_point(&self, root: Root<T>, range: &T, epsilon: Dual<T>) -> Option<Located<T>> {
+        let side = match epsilon.value.is_positive() {
+            true => Ordering::Less,
+            false => self.side(&range.upper())?,
         };
-        (root.slope.is_negative() && q.value(&witness).is_negative()).then(|| root.contract(&q))?
+        let (equation, slope) = match side {
+            Ordering::Less => (Equation::Fixed, root.slope),
+            _ => (Equation::Centre, epsilon.slope),
+        };
+        let root = Root { slope, ..root }.refreshed(&(equation, self));
+        Some(Located::Simple(equation, root.contract(&(equation, self))?))
     }
 
     /// ℓ is the first zero of Q, or the centre if none comes before it.
     fn locate_least(&self, budget: &Budget) -> Located<T> {
-        if self.is_subcritical() || self.contracts() {
-            return Located::Simple(Phase::NoDraws, self.locate_centre());
+        let at_centre = || Located::Simple(Equation::Centre, self.locate_centre());
+        if self.is_subcritical() {
+            return at_centre();
         }
-        if let Some(root) = self.early_root() {
-            return Located::Simple(Phase::Draws, root);
+        let start = self.chain(&self.floor().lower().max(&self.shift.int(0)));
+        if self.descent(&start).complement().is_positive() {
+            return at_centre();
+        }
+        if let Some(located) = self.march(start) {
+            return located;
         }
         let centre = self.locate_centre();
         let (q, c) = ((Equation::Deflated, self), &centre.range);
         let mut zeros = isolate(&q, self.left_end().hull(&c.upper()), budget);
         let first = match zeros.next() {
-            None => return Located::Simple(Phase::NoDraws, centre),
+            None => return Located::Simple(Equation::Centre, centre),
             Some(Zero::Simple(mut root)) if root.range.is_below(c) => {
                 // Newton's steps are too few to reach an ℓ thousands of decades below c.
                 if !root.range.is_positive() {
                     root.range = root.range.meet(&self.h(&root.range));
                 }
-                return Located::Simple(Phase::Draws, root);
+                return Located::Simple(Equation::Deflated, root);
             }
             Some(zero) => zero.range().clone(),
         };
@@ -183,16 +224,6 @@ impl<T: Enclosure> Game<T> {
             if steep { Phase::Draws } else { Phase::Unknown },
             lower.hull(&c.upper()),
         )
-    }
-}
-
-impl Phase {
-    /// The equation of which ℓ is a root.
-    fn equation(self) -> Equation {
-        match self {
-            Self::NoDraws => Equation::Centre,
-            _ => Equation::Deflated,
-        }
     }
 }
 

@@ -124,7 +124,7 @@ impl<'a, T: Real> Triangle<'a, T> {
             if self.is_lean && self.gaps.len() < j && j + 1 < last {
                 let q = self.complements[j].add(&self.subtracted.p);
                 if let Some(exponent) = law.exponent(&q) {
-                    (self.values[j], self.complements[j]) = (None, exponent.expm1().neg());
+                    (self.values[j], self.complements[j]) = (None, exponent.expm1().negated());
                     continue;
                 }
             }

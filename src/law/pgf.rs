@@ -34,7 +34,7 @@ impl<T: Real> Probability<T> {
         Self { p, q }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn minus(&self, y: &T) -> Self {
         let (p, q) = (self.p.sub(y), self.q.add(y));
         Self { p, q }
@@ -161,11 +161,11 @@ impl<T: Real> Pgf<T> {
     }
 
     /// log G(1 - q), for the laws whose G is an exponential.
-    #[inline]
+    #[inline(always)]
     pub fn exponent(&self, q: &T) -> Option<T> {
         match self {
-            Self::Poisson { rate } => Some(rate.neg().mul(q)),
-            Self::NegativeBinomial { r, odds } => Some(r.neg().mul(&odds.mul(q).ln1p())),
+            Self::Poisson { rate } => Some(rate.mul(q).negated()),
+            Self::NegativeBinomial { r, odds } => Some(r.mul(&odds.mul(q).ln1p()).negated()),
             _ => None,
         }
     }
@@ -177,9 +177,13 @@ impl<T: Real> Pgf<T> {
             let (p, minus_q) = exponent.exp_pair();
             return Probability {
                 p,
-                q: minus_q.neg(),
+                q: minus_q.negated(),
             };
         }
+        self.without_exponent(y)
+    }
+
+    fn without_exponent(&self, y: &Probability<T>) -> Probability<T> {
         let mut value = Probability::new(self.plain(y));
         if value.q.base().estimate() < SMALL && !matches!(self, Self::Formula(..)) {
             value.q = value.q.meet(&self.increment(&Sample::one(&y.p), y, &y.q));
@@ -187,7 +191,7 @@ impl<T: Real> Pgf<T> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, argument: Probability<T>) -> Sample<T> {
         Sample {
             value: self.at(&argument),
@@ -214,7 +218,7 @@ impl<T: Real> Pgf<T> {
     /// G(a) - G(b), for a sample at a, and h = a - b.
     pub fn increment(&self, a: &Sample<T>, b: &Probability<T>, h: &T) -> T {
         match self {
-            Self::Poisson { rate } => a.value.p.mul(&rate.neg().mul(h).expm1().neg()),
+            Self::Poisson { rate } => a.value.p.mul(&rate.mul(h).negated().expm1().negated()),
             Self::Mix(parts) => weighted_sum(parts, h, |part| {
                 part.increment(&part.sample(a.argument.clone()), b, h)
             }),
@@ -232,7 +236,7 @@ impl<T: Real> Pgf<T> {
     pub fn secant(&self, a: &Sample<T>, b: &Probability<T>, h: &T) -> T {
         let y = &a.argument;
         match self {
-            Self::Poisson { rate } => self.slope(a).mul(&rate.neg().mul(h).exp_moment(0)),
+            Self::Poisson { rate } => self.slope(a).mul(&rate.mul(h).negated().exp_moment(0)),
             Self::Binomial { n, p } => {
                 let (_, _, secant) = powers(&thinned(p, y), &thinned(p, b), *n);
                 secant.mul(&p.p)

@@ -76,7 +76,7 @@ pub fn numbers<T: Enclosure>(
     let improve = |enclosure: T| match previous.next() {
         Some(known) if known.is_decided() => known,
         Some(known) => Number::new(enclosure.to_big().meet(&known.enclosure()), digits),
-        None => Number::new(enclosure.to_big(), digits),
+        None => Number::of(&enclosure, digits),
     };
     enclosures.into_iter().map(improve).collect()
 }

@@ -53,9 +53,15 @@ impl<T: Enclosure> Root<T> {
             if !gained || is_sharp || (!residual.is_nonzero() && self.slope.accuracy() > 20.0) {
                 break;
             }
-            self.slope = self.slope.meet(&f.dual(&self.range).slope);
+            self = self.refreshed(f);
         }
         Some(self)
+    }
+
+    /// With the slope that the present range gives.
+    pub fn refreshed(mut self, f: &dyn Function<T>) -> Self {
+        self.slope = self.slope.meet(&f.dual(&self.range).slope);
+        self
     }
 }
 

@@ -102,7 +102,7 @@ fn above_floors<T: Enclosure>(form: &Form, evaluator: &Evaluator<T>) -> Result<O
     {
         return Ok(None);
     }
-    let times = |x: &Jet<T>, q: &Rational| x.scaled(&T::from_rational(q, x.base().bits()));
+    let times = |x: &Jet<T>, q: &Rational| x.clone().scaled(&T::from_rational(q, x.base().bits()));
     let mut sum = evaluator.constant(0);
     let mut floors: BTreeMap<Play, (Rational, Jet<T>)> = BTreeMap::new();
     for (piece, coefficient) in form.pieces() {
