@@ -54,6 +54,9 @@ pub fn parse(text: &str) -> Result<Rational> {
 
 /// The exact text of a number: a decimal if it has one, and otherwise a fraction.
 pub fn exact_text(value: &Rational) -> String {
+    if let Some(decimal) = short_decimal(value) {
+        return decimal.to_string();
+    }
     let twos = value.denom().find_one(0).unwrap_or(0);
     let (rest, fives) = (value.denom() >> twos).complete().remove_factor(&5.into());
     if rest != 1 {
@@ -70,6 +73,18 @@ pub fn exact_text(value: &Rational) -> String {
             .truncate(decimal.digits.trim_end_matches('0').len());
     }
     decimal.to_string()
+}
+
+/// `value` with all its digits, if they fit a machine word, as those of a grid do.
+fn short_decimal(value: &Rational) -> Option<Decimal> {
+    let (numerator, denominator) = (value.numer().to_i64()?, value.denom().to_i64()?);
+    let places = (0..=18).find(|&places| 10_i64.pow(places) % denominator == 0)?;
+    let scaled = numerator.checked_mul(10_i64.pow(places) / denominator)?;
+    Some(Decimal::from_digits(
+        scaled < 0,
+        scaled.unsigned_abs().to_string(),
+        -i64::from(places),
+    ))
 }
 
 /// The decimal with the fewest digits in [lo, hi], and of those the closest to the middle.
@@ -110,12 +125,13 @@ pub struct Decimal {
 impl Decimal {
     /// integer · 10^shift, with all the digits of `integer`.
     fn from_integer(integer: &Integer, shift: i64) -> Self {
-        let digits = match integer.is_zero() {
-            true => String::new(),
-            false => integer.as_abs().to_string(),
-        };
+        Self::from_digits(integer.is_negative(), integer.as_abs().to_string(), shift)
+    }
+
+    fn from_digits(negative: bool, digits: String, shift: i64) -> Self {
+        let digits = if digits == "0" { String::new() } else { digits };
         Self {
-            negative: integer.is_negative(),
+            negative,
             exponent: digits.len() as i64 - 1 + shift,
             digits,
         }

@@ -84,10 +84,11 @@ impl Ends {
     /// The least and the greatest of `f` at an end of each, for an `f` that is odd in both.
     #[inline(always)]
     fn corners(self, other: Self, f: impl Fn(f64x2, f64x2) -> f64x2) -> Self {
-        let at = |end: f64| f(self.0, f64x2::splat(end));
-        let (low, high) = (at(other.lo()), at(other.hi()));
-        // A corner that is computed in one lane counts for the other too, with its sign turned.
-        Self((low.fast_max(high)).fast_max(swapped(-low.fast_min(high))))
+        // With ends [a, b] and [c, d], these are f at (a, c) and (b, d), and -f at (a, d) and (b, c).
+        let (alike, crossed) = (f(self.0, other.0), f(self.0, swapped(other.0)));
+        let [low, other_low] = crossed.fast_max(-alike).to_array();
+        let [high, other_high] = alike.fast_max(-crossed).to_array();
+        Self(f64x2::new([low, high]).fast_max(f64x2::new([other_low, other_high])))
     }
 
     #[inline(always)]

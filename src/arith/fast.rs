@@ -22,6 +22,7 @@ const TINY: f64 = two_to(-500);
 #[derive(Clone, Copy, Debug)]
 pub struct Fast {
     ends: Ends,
+    /// In every lane: copying a short field that was just stored would stall the processor.
     scale: wide::i32x4,
 }
 
@@ -123,6 +124,12 @@ impl Fast {
             steps @ 0..=2 => self.ends.scaled(two_to(-STEP * steps)),
             _ => negligible(self.lo(), self.hi(), TINY),
         }
+    }
+
+    /// With each end moved out by one double.
+    #[inline(always)]
+    pub(super) fn nudged(&self) -> Self {
+        Self::new(self.ends.outward(), self.scale())
     }
 
     #[inline]

@@ -55,12 +55,12 @@ fn reduced_exp(x: f64x2) -> ([i32; 2], [f64; 2]) {
 #[inline(always)]
 pub fn exp_pair(x: &Fast) -> (Fast, Fast) {
     if x.scale() < 0 || (x.scale() == 0 && x.ends_at(0).are_within(0.0, two_to(-56))) {
-        // |x| ≤ 2⁻⁵⁶, so exp x and (exp x - 1) / x are within one double of 1.
+        // |x| ≤ 2⁻⁵⁶, so exp x is within one double of 1, and exp x - 1 of x.
         let one = match x.is_zero() {
             true => Fast::point(1.0),
             false => Fast::between(1.0_f64.next_down(), 1.0_f64.next_up()),
         };
-        return (one, x.mul(&one));
+        return (one, x.nudged());
     }
     exp_pair_by_series(x)
 }

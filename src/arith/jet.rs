@@ -122,15 +122,18 @@ impl<T: Enclosure> Jet<T> {
     #[inline]
     fn zip(&self, other: &Self, f: impl Fn(&T, &T) -> T, alone: impl Fn(&T) -> T) -> Self {
         let (a, b) = (&self.coefficients[..], &other.coefficients[..]);
-        Self::from_fn(
-            self.shape.widest(other.shape),
-            #[inline(always)]
-            |i| match (a.get(i), b.get(i)) {
-                (Some(a), Some(b)) => f(a, b),
-                (None, _) => alone(&b[i]),
-                (_, None) => a[i].clone(),
-            },
-        )
+        let mut coefficients = Vec::with_capacity(a.len().max(b.len()));
+        for (a, b) in a.iter().zip(b) {
+            coefficients.push(f(a, b));
+        }
+        if a.len() != b.len() {
+            coefficients.extend(a.iter().skip(b.len()).cloned());
+            coefficients.extend(b.iter().skip(a.len()).map(alone));
+        }
+        Self {
+            shape: self.shape.widest(other.shape),
+            coefficients,
+        }
     }
 }
 
@@ -183,20 +186,17 @@ impl<T: Enclosure> Real for Jet<T> {
             return other.mul(self);
         }
         let a = &self.coefficients[..];
-        Self::from_fn(
-            other.shape,
-            #[inline(always)]
-            |entry| {
-                // Each block of `other` is multiplied by `self`. Most jets have one block.
-                let k = if entry < a.len() {
-                    entry
-                } else {
-                    entry % a.len()
-                };
-                let b = &other.coefficients[entry - k..];
-                T::convolution(a, b, self.shape.products(k))
-            },
-        )
+        let mut coefficients = Vec::with_capacity(other.coefficients.len());
+        // Each block of `other` is multiplied by `self`. Most jets have one block.
+        for b in other.coefficients.chunks(a.len()) {
+            for pairs in self.shape.products() {
+                coefficients.push(T::convolution(a, b, pairs));
+            }
+        }
+        Self {
+            shape: other.shape,
+            coefficients,
+        }
     }
 
     fn div(&self, other: &Self) -> Self {

@@ -147,8 +147,8 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn products(&self, entry: usize) -> &[(usize, usize)] {
-        &self.products[entry]
+    pub(super) fn products(&self) -> &[Vec<(usize, usize)>] {
+        &self.products
     }
 
     /// The pairs of non-constant entries whose product is the non-constant `entry`.

@@ -35,12 +35,16 @@ impl Expr {
     /// The variables that are written, that of a `diff` included.
     pub fn variables(&self) -> BTreeSet<Name> {
         let mut names = BTreeSet::new();
+        self.add_variables(&mut names);
+        names
+    }
+
+    pub fn add_variables(&self, names: &mut BTreeSet<Name>) {
         self.visit(&mut |node| {
             if let Self::Variable(name) | Self::Diff(_, name) = node {
                 names.insert(name.clone());
             }
         });
-        names
     }
 
     pub fn terms(&self) -> BTreeSet<Term> {

@@ -8,6 +8,10 @@ use super::equation::Equation;
 use crate::arith::{Dual, Enclosure, Fast, Jet, Real, Shape};
 use crate::solve::{Effort, Function, Root, implicit};
 
+fn log_of<T: Enclosure>(x: &T) -> f64 {
+    x.log_magnitude() * LN_2
+}
+
 impl<T: Enclosure> Game<T> {
     /// On which side of the centre `x` is proved to lie.
     ///
@@ -25,18 +29,28 @@ impl<T: Enclosure> Game<T> {
 
     /// Encloses the centre at the game's precision.
     pub fn centre(&self, effort: Effort) -> T {
+        self.centre_near(None, effort)
+    }
+
+    /// The same, where the search may start from a `guess`.
+    pub fn centre_near(&self, guess: Option<&T>, effort: Effort) -> T {
+        let start = guess.map(log_of);
         match effort.hardware {
             true => self.sharpen(
                 Equation::Centre,
-                &self.convert::<Fast>(53).locate_centre(),
+                &self.convert::<Fast>(53).bracket_centre(start),
                 effort,
             ),
-            false => self.locate_centre().range,
+            false => self.bracket_centre(start).range,
         }
     }
 
-    /// Brackets the centre between two points whose sides are proved, on this tier alone.
     pub(super) fn locate_centre(&self) -> Root<T> {
+        self.bracket_centre(None)
+    }
+
+    /// Brackets the centre between two points whose sides are proved, on this tier alone.
+    fn bracket_centre(&self, start: Option<f64>) -> Root<T> {
         let one = self.shift.int(1);
         let known = self
             .floor()
@@ -44,7 +58,7 @@ impl<T: Enclosure> Game<T> {
             .max(&one.int(0))
             .meet(&one.int(0).hull(&one))
             .hull(&one);
-        let (log, spread) = self.guess_centre();
+        let (log, spread) = self.guess_centre(start);
         let end = |side: Ordering| {
             let at = |offset: f64| one.float(log + f64::from(side as i8) * offset).exp().mid();
             let holds = |offset: f64| self.side(&at(offset)) == Some(side);
@@ -74,11 +88,11 @@ impl<T: Enclosure> Game<T> {
 
     /// Estimates log c, and how far it varies with the parameters, by Newton's method on
     /// log(F - s) - log x, kept within a bracket.
-    fn guess_centre(&self) -> (f64, f64) {
-        let log_of = |x: &T| x.log_magnitude() * LN_2;
+    fn guess_centre(&self, start: Option<f64>) -> (f64, f64) {
         let typical = self.map(&T::mid);
         let (game, mut low, mut high) = (typical.dual(), log_of(&typical.floor()).max(-3e8), 0.0);
-        let (origin, mut log, mut slope) = (low - 1.0, low, -1.0);
+        let start = start.filter(|start| (low..high).contains(start));
+        let (origin, mut log, mut slope) = (low - 1.0, start.unwrap_or(low), -1.0);
         for _ in 0..100 {
             let x = self.shift.float(log).exp().mid();
             let chain = game.chain(&Dual::variable(&x));
@@ -92,7 +106,7 @@ impl<T: Enclosure> Game<T> {
             *(if left { &mut low } else { &mut high }) = log;
             slope = rate.mul(&x).div(&value).estimate() - 1.0;
             let step = gap / slope;
-            if step.abs() < 1e-8 * (1.0 + log.abs()).sqrt() && (left || gap <= 0.0) {
+            if step.abs() < 1e-7 * (1.0 + log.abs()).sqrt() && (left || gap <= 0.0) {
                 log -= step;
                 break;
             }

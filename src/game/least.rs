@@ -129,14 +129,17 @@ impl<T: Enclosure> Game<T> {
     fn march(&self, start: Chain<T>) -> Option<Located<T>> {
         let (game, mut chain, mut stride) = (self.dual(), start, 1.5);
         for _ in 0..MARCH_STEPS {
-            let (a, rise) = (&chain.x, self.excess(&self.apex(&chain)).sub(&chain.x));
+            let (a, rise) = (
+                &chain.x,
+                self.excess(&self.quick_apex(&chain)).sub(&chain.x),
+            );
             let length = rise
                 .upper()
                 .mul(&a.float(stride))
                 .add(&a.mul(&a.float(1e-9)));
             let range = a.hull(&a.add(&length).upper());
             let across = game.chain(&Dual::variable(&range));
-            let slope = game.excess(&game.apex(&across)).slope.sub(&a.int(1));
+            let slope = game.excess(&game.quick_apex(&across)).slope.sub(&a.int(1));
             if !across.is_inside() || !slope.is_known() {
                 return None;
             }

@@ -49,10 +49,8 @@ impl<T: Real> Chain<T> {
 /// products of increments, as the difference of two entries would cancel.
 pub struct Triangle<'a, T> {
     game: &'a Game<T>,
-    /// 1 - v_j, for all entries but the last.
-    complements: Vec<T>,
-    /// v_j, where it may be needed to more digits than its complement gives.
-    values: Vec<Option<T>>,
+    /// All entries but the last.
+    entries: Vec<Entry<T>>,
     /// Whether values may be dropped. They are, unless the domain has to be watched.
     is_lean: bool,
     /// v_last - s.
@@ -63,14 +61,30 @@ pub struct Triangle<'a, T> {
     pub left_domain: bool,
 }
 
+struct Entry<T> {
+    /// 1 - v_j
+    complement: T,
+    /// v_j, where it may be needed to more digits than its complement gives.
+    value: Option<T>,
+}
+
+impl<T> From<Probability<T>> for Entry<T> {
+    #[inline(always)]
+    fn from(Probability { p, q }: Probability<T>) -> Self {
+        Self {
+            complement: q,
+            value: Some(p),
+        }
+    }
+}
+
 impl<'a, T: Real> Triangle<'a, T> {
     /// The row (x_0, ..., x_i), with its first gap. It needs two entries or more.
     pub fn of_row(game: &'a Game<T>, row: &[T]) -> Option<Self> {
         let (last, entries) = row.split_last()?;
         Some(Self {
             game,
-            complements: entries.iter().map(T::complement).collect(),
-            values: entries.iter().cloned().map(Some).collect(),
+            entries: (entries.iter().map(|v| Probability::new(v.clone()).into())).collect(),
             is_lean: false,
             subtracted: Probability::new(last.sub(&game.shift)),
             gaps: vec![entries.first()?.sub(row.get(1)?)],
@@ -80,18 +94,21 @@ impl<'a, T: Real> Triangle<'a, T> {
 
     /// The row (F_0, ..., F_k), with its first `gaps` gaps.
     pub fn of_chain(game: &'a Game<T>, chain: &Chain<T>, gaps: usize) -> Self {
-        let inner = chain.inner.iter().map(|step| step.value.clone());
-        let entries = [Probability::one(&chain.x)].into_iter().chain(inner);
-        let (values, complements) = entries.map(|v| (Some(v.p), v.q)).unzip();
-        let mut gaps_so_far = vec![chain.step(0).value.q.clone()];
-        for j in 1..gaps {
-            let (a, b) = (chain.step(j - 1), &chain.step(j).argument);
-            gaps_so_far.push(game.law.increment(a, b, &gaps_so_far[j - 1]));
+        let mut entries = Vec::with_capacity(game.k);
+        entries.push(Probability::one(&chain.x).into());
+        entries.extend(chain.inner.iter().map(|step| step.value.clone().into()));
+        let mut gaps_so_far = Vec::with_capacity(gaps);
+        for j in 0..gaps {
+            gaps_so_far.push(match gaps_so_far.last() {
+                None => chain.step(0).value.q.clone(),
+                Some(gap) => game
+                    .law
+                    .increment(chain.step(j - 1), &chain.step(j).argument, gap),
+            });
         }
         Self {
             game,
-            complements,
-            values,
+            entries,
             is_lean: game.law.is_exponential(),
             subtracted: game.shifted_down(&chain.last),
             gaps: gaps_so_far,
@@ -102,8 +119,8 @@ impl<'a, T: Real> Triangle<'a, T> {
     /// s + v_j - v_last, from whichever of the values and their complements are smaller.
     #[inline]
     fn argument(&self, j: usize) -> Probability<T> {
-        let (complement, y) = (&self.complements[j], &self.subtracted);
-        let p = match &self.values[j] {
+        let (Entry { complement, value }, y) = (&self.entries[j], &self.subtracted);
+        let p = match value {
             Some(value) if y.p.base().estimate() <= 0.5 => value.sub(&y.p),
             _ => y.q.sub(complement),
         };
@@ -113,7 +130,7 @@ impl<'a, T: Real> Triangle<'a, T> {
 
     /// Plays one round. False means that only two entries are left, and nothing was done.
     pub fn round(&mut self) -> bool {
-        let last = self.complements.len() - 1;
+        let last = self.entries.len() - 1;
         if last == 0 {
             return false;
         }
@@ -121,10 +138,14 @@ impl<'a, T: Real> Triangle<'a, T> {
         self.gaps.truncate(last);
         for j in 0..=last {
             // Where G depends on the complement alone, most entries need nothing else.
-            if self.is_lean && self.gaps.len() < j && j + 1 < last {
-                let q = self.complements[j].add(&self.subtracted.p);
+            let is_plain = self.gaps.is_empty() || (self.gaps.len() < j && j + 1 < last);
+            if self.is_lean && is_plain && j < last {
+                let q = self.entries[j].complement.add(&self.subtracted.p);
                 if let Some(exponent) = law.exponent(&q) {
-                    (self.values[j], self.complements[j]) = (None, exponent.expm1().negated());
+                    self.entries[j] = Entry {
+                        complement: exponent.expm1().negated(),
+                        value: None,
+                    };
                     continue;
                 }
             }
@@ -135,37 +156,52 @@ impl<'a, T: Real> Triangle<'a, T> {
                 self.gaps[j] = law.increment(&sample, &self.argument(j + 1), &self.gaps[j]);
             }
             match j < last {
-                true => {
-                    (self.values[j], self.complements[j]) = (Some(sample.value.p), sample.value.q)
-                }
+                true => self.entries[j] = sample.value.into(),
                 false => self.subtracted = self.game.shifted_down(&sample),
             }
         }
-        self.complements.pop();
+        self.entries.pop();
         true
+    }
+
+    /// Plays the remaining rounds, and returns s + v_0 - v_1. It is unknown after an interruption.
+    fn last_argument(&mut self) -> Probability<T> {
+        while self.round() {
+            // At large k and high precision, one triangle can outlast a timeout.
+            if self.entries.len() > 64 && interrupt::requested() {
+                let y = &self.subtracted.p;
+                self.gaps.clear();
+                return Probability::new(y.rough(y.base().unknown()));
+            }
+        }
+        self.argument(0)
     }
 
     /// Plays the remaining rounds, and returns g_k or γ_k of the row.
     pub fn finish(&mut self) -> T {
-        while self.round() {
-            // At large k and high precision, one triangle can outlast a timeout.
-            if self.complements.len() > 64 && interrupt::requested() {
-                return self.gaps[0].rough(self.gaps[0].base().unknown());
-            }
-        }
-        let difference = self.argument(0).p.sub(&self.game.shift);
-        self.gaps[0].meet(&difference)
+        let argument = self.last_argument();
+        self.gap(&argument)
+    }
+
+    fn gap(&self, last_argument: &Probability<T>) -> T {
+        let difference = last_argument.p.sub(&self.game.shift);
+        self.gaps
+            .iter()
+            .take(1)
+            .fold(difference, |best, gap| gap.meet(&best))
     }
 }
 
 impl<T: Real> Game<T> {
     pub fn chain(&self, x: &T) -> Chain<T> {
-        let mut last = self.law.sample(Probability::one(x).minus(x));
+        let mut argument = Probability::one(x).minus(x);
         let mut inner = Vec::with_capacity(self.k - 1);
         for _ in 1..self.k {
-            let next = self.law.sample(last.value.minus(x));
-            inner.push(std::mem::replace(&mut last, next));
+            let step = self.law.sample(argument);
+            argument = step.value.minus(x);
+            inner.push(step);
         }
+        let last = self.law.sample(argument);
         Chain {
             x: x.clone(),
             inner,
@@ -189,14 +225,23 @@ impl<T: Real> Game<T> {
         self.apex_and_gap(chain).0
     }
 
+    /// The same, at less cost where G depends on the complement alone. It carries no gap, so it is
+    /// as good at a point, but wider on a box.
+    pub fn quick_apex(&self, chain: &Chain<T>) -> Sample<T> {
+        match self.play == Play::Normal && self.law.is_exponential() {
+            true => self
+                .law
+                .sample(Triangle::of_chain(self, chain, 0).last_argument()),
+            false => self.apex(chain),
+        }
+    }
+
     fn apex_and_gap(&self, chain: &Chain<T>) -> (Sample<T>, T) {
         let mut triangle = Triangle::of_chain(self, chain, 1);
-        let gap = triangle.finish();
+        let argument = triangle.last_argument();
+        let gap = triangle.gap(&argument);
         let p = gap.add(&self.shift);
-        let q = match triangle.complements.len() {
-            1 => triangle.argument(0).q.meet(&p.complement()),
-            _ => p.complement(),
-        };
+        let q = argument.q.meet(&p.complement());
         (self.law.sample(Probability { p, q }), gap)
     }
 

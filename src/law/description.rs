@@ -33,8 +33,10 @@ impl Law {
     }
 
     pub(crate) fn variables(&self) -> BTreeSet<Name> {
-        let arguments = self.0.parts().into_iter().flat_map(Family::arguments);
-        let mut names: BTreeSet<_> = arguments.flat_map(Expr::variables).collect();
+        let mut names = BTreeSet::new();
+        for part in self.0.parts() {
+            (part.arguments().iter()).for_each(|argument| argument.add_variables(&mut names));
+        }
         names.remove(ARGUMENT);
         names
     }

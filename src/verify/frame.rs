@@ -18,9 +18,12 @@ pub struct Frame<T> {
 }
 
 impl<T: Enclosure> Frame<T> {
-    pub fn new(family: &GameFamily, t: &Jet<T>, effort: Effort) -> Self {
+    /// A frame that is `near` saves part of the search for the centre.
+    pub fn new(family: &GameFamily, t: &Jet<T>, near: Option<&Self>, effort: Effort) -> Self {
         let game = family.at(t);
-        let centre = game.base().centre(effort);
+        let centre = game
+            .base()
+            .centre_near(near.map(|frame| &frame.centre), effort);
         let log_floor = game.log_excess(&game.origin());
         let mut log_centre = game.log_centre(&centre, t.shape());
         if t.shape().len() > 1 && !family.is_valid(t.base()) {
@@ -36,7 +39,7 @@ impl<T: Enclosure> Frame<T> {
     }
 
     pub fn at(family: &GameFamily, t: &T, effort: Effort) -> Self {
-        Self::new(family, &Jet::constant(t.clone()), effort)
+        Self::new(family, &Jet::constant(t.clone()), None, effort)
     }
 
     /// Tightens a frame on a box by Taylor forms, given the frame in its middle.
@@ -84,7 +87,7 @@ impl<T: Enclosure> Frame<T> {
 
     fn h(&self, z: &Jet<T>) -> Jet<T> {
         self.game
-            .log_excess(&self.game.apex(&self.game.chain(&z.exp())))
+            .log_excess(&self.game.quick_apex(&self.game.chain(&z.exp())))
     }
 
     /// Q(x).

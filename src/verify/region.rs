@@ -86,11 +86,14 @@ impl<'a> Region<'a> {
 
     /// The frames on a box and in its middle. The last variable is t.
     fn frames<T: Enclosure>(&self, taylor: &Taylor<T>, effort: Effort) -> [Frame<T>; 2] {
-        let frame = |variables: Vec<Jet<T>>| {
-            Frame::new(self.family, &variables[variables.len() - 1], effort)
+        let frame = |variables: Vec<Jet<T>>, near: Option<&Frame<T>>| {
+            Frame::new(self.family, &variables[variables.len() - 1], near, effort)
         };
-        let middle = frame(taylor.at_middle());
-        [frame(taylor.on_box()).tightened(taylor, &middle), middle]
+        let middle = frame(taylor.at_middle(), None);
+        [
+            frame(taylor.on_box(), Some(&middle)).tightened(taylor, &middle),
+            middle,
+        ]
     }
 
     fn on_line<T: Enclosure>(&self, t: &[T], effort: Effort) -> Trial<Leaf> {

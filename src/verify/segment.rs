@@ -163,8 +163,15 @@ impl<'a> Bracketed<'a> {
     pub fn check_corner(&self, checker: Checker) -> Result<(), Refusal> {
         let [quiet, far] = self.ends();
         let q = |t: &Big, effort: Effort| Frame::at(self.family, t, effort).q().base().clone();
-        let crosses = self.is_positive(checker, &quiet, q)
-            && self.is_positive(checker, &far, |t, e| q(t, e).neg());
+        let curvature = |t: &Big, effort: Effort| Frame::at(self.family, t, effort).curvature();
+        let (crosses, convex) = rayon::join(
+            || {
+                self.is_positive(checker, &quiet, q)
+                    && self.is_positive(checker, &far, |t, e| q(t, e).neg())
+            },
+            // For k = 1, H is the square of F - s, and H'(c) = 1 makes H''(c) exactly 0.
+            || self.family.k == 1 || self.is_positive(checker, &self.bracket, curvature),
+        );
         Refusal::unless(
             crosses,
             "H'(c) - 1 is not shown to change sign across the bracket",
@@ -175,9 +182,6 @@ impl<'a> Bracketed<'a> {
         let steepening = self.region(&[Leaf::Steepening], around);
         let once = checker.holds(&steepening, &steepening.cell);
         Refusal::unless(once, "H'(c) is not shown to be monotone on the bracket")?;
-        // For k = 1, H is the square of F - s, and H'(c) = 1 makes H''(c) exactly 0.
-        let curvature = |t: &Big, effort: Effort| Frame::at(self.family, t, effort).curvature();
-        let convex = self.family.k == 1 || self.is_positive(checker, &self.bracket, curvature);
         Refusal::unless(convex, "H''(c) > 0 is not confirmed on the bracket")
     }
 
