@@ -156,7 +156,7 @@ impl<T: Enclosure> Game<T> {
             if !steepest.is_negative() || !rise.is_positive() {
                 return None;
             }
-            stride = (1.5 / -slope.estimate()).clamp(1.5, 2.0 * stride);
+            stride = 1.5 / -steepest.estimate();
             chain = self.chain(&zero(&steepest).min(&range.upper()).lower());
         }
         None

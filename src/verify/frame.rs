@@ -3,7 +3,7 @@
 //! x = H(0)^{1-w} c^w runs from H(0), below every fixed point, to the centre. So the region to
 //! cover is a rectangle whatever the law, and it never leaves the domain of H.
 
-use crate::arith::{Enclosure, Jet, Real, Shape};
+use crate::arith::{Dual, Enclosure, Jet, Real, Shape};
 use crate::game::{Game, GameFamily};
 use crate::solve::{Effort, Taylor};
 
@@ -15,6 +15,11 @@ pub struct Frame<T> {
     log_centre: Jet<T>,
     /// log(c / H(0))
     length: Jet<T>,
+}
+
+/// log H(exp z).
+fn h<R: Real>(game: &Game<R>, z: &R) -> R {
+    game.log_excess(&game.quick_apex(&game.chain(&z.exp())))
 }
 
 impl<T: Enclosure> Frame<T> {
@@ -74,20 +79,20 @@ impl<T: Enclosure> Frame<T> {
     /// φ = log H(x) - log x.
     pub fn phi(&self, w: &Jet<T>) -> Jet<T> {
         let z = self.log_x(w);
-        self.h(&z).sub(&z)
+        h(&self.game, &z).sub(&z)
     }
 
     /// The derivatives of h(z) = log H(exp z) at z = log x, from the first, σ, to the `order`th.
     pub fn slopes(&self, w: &Jet<T>, order: usize) -> Vec<Jet<T>> {
         let z = self.log_x(w);
+        if order == 1 && z.shape().len() == 1 {
+            let h = h(&self.game.base().dual(), &Dual::variable(z.base()));
+            let slope = if h.value.is_known() { h.slope } else { h.value };
+            return vec![Jet::constant(slope)];
+        }
         let shape = z.shape().extend(1, order);
-        let h = self.h(&z.perturbed(shape, 0));
+        let h = h(&self.game, &z.perturbed(shape, 0));
         (1..=order).map(|n| h.derivative(shape, n)).collect()
-    }
-
-    fn h(&self, z: &Jet<T>) -> Jet<T> {
-        self.game
-            .log_excess(&self.game.quick_apex(&self.game.chain(&z.exp())))
     }
 
     /// Q(x).

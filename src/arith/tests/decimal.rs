@@ -5,7 +5,7 @@ use rug::{Float, Rational};
 
 use super::Sampler;
 use crate::arith::decimal::{Decimal, exact_text, parse, power_of_ten, simplest_between};
-use crate::arith::{Big, Enclosure, Number, Real};
+use crate::arith::{Big, Double, Enclosure, Number, Real};
 
 fn read(text: &str) -> Rational {
     parse(text).unwrap()
@@ -113,6 +113,35 @@ fn printed_bounds_hold_the_enclosure_and_the_value_is_nearest() {
         }
     }
     assert!(decided > 1000);
+}
+
+#[test]
+fn double_doubles_round_as_their_ends_do_or_refuse() {
+    let (mut sampler, mut decided) = (Sampler(4), 0);
+    for _ in 0..20_000 {
+        let digits = sampler.between(1, 26);
+        let size = power_of_ten(sampler.between(-120, 30).into()) * sampler.sign();
+        // Close to a power of ten, to a tie, or to neither.
+        let tie = power_of_ten((-digits).into()) * (10 * sampler.between(0, 8) + 5) + 1;
+        let any = sampler.sized(106, 0, 2).to_rational().unwrap();
+        let near = [1.into(), tie, any]
+            .into_iter()
+            .nth(sampler.between(0, 2) as usize);
+        let centre = size * (sampler.sized(8, -110, -3).to_rational().unwrap() + near.unwrap());
+        let blur = sampler.sized(8, -120, -40).to_rational().unwrap() * &centre;
+        let ends = [centre.clone(), centre + blur].map(|end| Big::around(&end, 200));
+        let ball: Double = ends[0].hull(&ends[1]).convert(106);
+        if let Some(decimal) = Decimal::from_double(&ball, digits as usize) {
+            decided += 1;
+            for end in <[Rational; 2]>::from(ball.to_big().rational_ends().unwrap()) {
+                assert_eq!(
+                    decimal,
+                    Decimal::from_rational(&end, digits as usize, Round::Nearest)
+                );
+            }
+        }
+    }
+    assert!(decided > 8000, "{decided}");
 }
 
 #[test]

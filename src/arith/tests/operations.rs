@@ -5,7 +5,7 @@ use rug::float::Round;
 use rug::ops::Pow;
 
 use super::{Sampler, assert_tight, holds_rounded, on_every_tier, point};
-use crate::arith::{Big, Double, Enclosure, Fast};
+use crate::arith::{Big, Double, Enclosure, Fast, long_exp};
 
 struct Operation<T> {
     name: &'static str,
@@ -175,6 +175,34 @@ fn shortcuts_of_big_hold_at_their_widest() {
                 let corner = |bits, round| mpfr(&xs[i / 2], &ys[i % 2], bits, round);
                 assert!(holds_rounded(&result, corner), "{name} at {xs:?}, {ys:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn long_exponentials_hold_the_true_value_and_are_tight() {
+    let mut sampler = Sampler(6);
+    for size in [-66, -64, -63, -30, -3, -1, 0, 5, 28].repeat(3) {
+        let bits = sampler.between(20_000, 33_000) as u32;
+        // Short arguments leave blocks of zeros, or of ones if they are negative.
+        let length = [2, 300, bits][sampler.between(0, 2) as usize];
+        let x = Float::with_val(bits, sampler.sized(length, size, size));
+        for Operation { name, ours, mpfr } in operations::<Big>() {
+            if ["x.exp()", "x.expm1()"].contains(&name) {
+                let result = ours(&point(&x, bits), &point(&x, bits));
+                assert!(holds_rounded(&result, |bits, round| mpfr(
+                    &x, &x, bits, round
+                )));
+                assert!(
+                    result.accuracy() > f64::from(bits - 3),
+                    "{name} near 2^{size}"
+                );
+            }
+        }
+        // Rounding to the precision of x would hide a small error in the guard bits.
+        if let Some(exp) = long_exp::exp(&x) {
+            let value = Float::with_val(2 * bits, x.exp_ref());
+            assert!(*exp.ends().0 < value && value < *exp.ends().1);
         }
     }
 }
