@@ -1,5 +1,6 @@
 //! exp and log on the double-double tier. `docs/arithmetic.md` derives the error bounds.
 
+use std::f64::consts::LOG2_E;
 use std::sync::LazyLock;
 
 use rug::float::Constant;
@@ -58,7 +59,7 @@ pub fn exp_pair(x: &Double) -> (Double, Double) {
         return (exp.convert(BITS), expm1.convert(BITS));
     }
     let (constants, one) = (&*CONSTANTS, x.int(1));
-    let n = (x.hi / constants.step.hi + 0.5_f64.copysign(x.hi)) as i32;
+    let n = (x.hi * (LOG2_E * f64::from(TABLE)) + 0.5_f64.copysign(x.hi)) as i32;
     let r = x.sub(&constants.step.mul(&x.int(n)));
     let m = small_expm1(&r, &constants.series);
     let (whole, j) = (

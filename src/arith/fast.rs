@@ -365,6 +365,9 @@ impl Enclosure for Fast {
     #[inline]
     fn estimate(&self) -> f64 {
         let mid = 0.5 * (self.lo() + self.hi());
+        if self.scale() == 0 {
+            return mid;
+        }
         let half_shift = two_to(self.scale().clamp(-7, 7) * STEP / 2);
         mid * half_shift * half_shift
     }

@@ -66,17 +66,21 @@ pub fn exp_pair(x: &Fast) -> (Fast, Fast) {
 }
 
 fn exp_pair_by_series(x: &Fast) -> (Fast, Fast) {
-    if x.scale() > 0 || !x.ends_at(0).are_within(0.0, EXP_RANGE) {
+    if x.scale() != 0 || !x.ends_at(0).are_within(0.0, EXP_RANGE) {
         return exp_pair_out_of_range(x);
     }
     let ([low_n, high_n], [low_m, high_m]) = reduced_exp(f64x2::new([x.lo(), x.hi()]));
     let (near, factor) = (bounds(low_m, high_m), bounds(1.0 + low_m, 1.0 + high_m));
-    if low_n == 0 && high_n == 0 {
-        return (Fast::new(factor, 0), Fast::new(near, 0));
+    if low_n == high_n && low_n.abs() < STEP / 2 {
+        let exp = factor.scaled(two_to(low_n));
+        let far = exp.add(Ends::new(-1.0, -1.0)).outward();
+        return (
+            Fast::new(exp, 0),
+            Fast::new(if low_n == 0 { near } else { far }, 0),
+        );
     }
     let exp = match high_n - low_n {
-        0 => Fast::shifted(factor, low_n),
-        gap @ 1..STEP => Fast::shifted(Ends::new(factor.lo(), factor.hi() * two_to(gap)), low_n),
+        gap @ 0..STEP => Fast::shifted(Ends::new(factor.lo(), factor.hi() * two_to(gap)), low_n),
         _ => (Fast::shifted(factor, low_n).lower()).hull(&Fast::shifted(factor, high_n).upper()),
     };
     let far = exp.sub(&Fast::point(1.0));

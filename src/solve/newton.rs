@@ -44,16 +44,21 @@ impl<T: Enclosure> Root<T> {
 
     /// Steps while that helps. It keeps every root in the range: `None` proves that there is none.
     pub fn contract(mut self, f: &dyn Function<T>) -> Option<Self> {
+        let (bits, mut width) = (f64::from(self.range.bits()), self.range.log_width());
         for _ in 0..200 {
-            let before = self.range.log_width();
             let residual = self.step(f)?;
-            let gained = before - self.range.log_width() > 0.4;
-            let is_sharp =
-                self.range.accuracy() + self.slope.accuracy() > 1.6 * f64::from(self.range.bits());
-            if !gained || is_sharp || (!residual.is_nonzero() && self.slope.accuracy() > 20.0) {
+            let before = std::mem::replace(&mut width, self.range.log_width());
+            let (accuracy, slope) = (self.range.log_magnitude() - width, self.slope.accuracy());
+            let gained = before - width > 0.4;
+            if !gained || accuracy + slope > 1.6 * bits || (!residual.is_nonzero() && slope > 20.0)
+            {
                 break;
             }
+            // A sharp slope serves the next tier, even if another step here would gain nothing.
             self = self.refreshed(f);
+            if accuracy > bits - 8.0 {
+                break;
+            }
         }
         Some(self)
     }
