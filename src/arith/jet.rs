@@ -1,5 +1,6 @@
 //! Truncated Taylor series in any number of variables: derivatives of any order from one formula.
 
+use super::shape::Split;
 use super::{Enclosure, Real, Shape};
 
 /// Taylor coefficients, each enclosed for every point of expansion in a box.
@@ -105,11 +106,11 @@ impl<T: Enclosure> Jet<T> {
         let (a, mut exp) = (&self.coefficients[..], self.clone());
         let e = &mut exp.coefficients[..];
         for k in 1..a.len() {
-            let (power, terms) = self.shape.split(k);
+            let Split { power, terms } = self.shape.split(k);
             for &(i, j, share) in terms {
                 let mut term = a[i].mul(&e[j]);
-                if share != power {
-                    term = term.mul(&term.float(share as f64).div(&term.float(power as f64)));
+                if share != *power {
+                    term = term.mul(&term.float(share as f64).div(&term.float(*power as f64)));
                 }
                 e[k] = e[k].add(&term);
             }

@@ -16,11 +16,18 @@ pub struct Shape {
     exponents: Vec<Vec<usize>>,
     /// For each entry, the pairs of entries whose product it is. Those with the constant come first.
     products: Vec<Vec<(usize, usize)>>,
-    /// For each entry, a variable's exponent in it, and those `factors` whose first has that variable,
-    /// each with the exponent there.
-    splits: Vec<(usize, Vec<(usize, usize, usize)>)>,
+    splits: Vec<Split>,
     /// The shapes grown from this one so far, by number of variables and order.
     children: RwLock<Vec<(usize, usize, &'static Shape)>>,
+}
+
+/// How an entry's derivative in one of its variables splits by the product rule.
+#[derive(Debug, Default)]
+pub(super) struct Split {
+    /// The exponent of that variable.
+    pub power: usize,
+    /// The entry's `factors` (i, j) for which i has the variable, each with the exponent there.
+    pub terms: Vec<(usize, usize, usize)>,
 }
 
 static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
@@ -28,7 +35,7 @@ static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
     monomials: vec![vec![]],
     exponents: vec![vec![]],
     products: vec![vec![(0, 0)]],
-    splits: vec![(0, vec![])],
+    splits: vec![Split::default()],
     children: RwLock::default(),
 });
 
@@ -98,10 +105,13 @@ impl Shape {
             // The lowest exponent leaves the fewest terms.
             let present = (0..powers.len()).filter(|&v| powers[v] > 0);
             let Some(v) = present.min_by_key(|&v| powers[v]) else {
-                return (0, Vec::new());
+                return Split::default();
             };
             let terms = pairs[2..].iter().map(|&(i, j)| (i, j, exponents[i][v]));
-            (powers[v], terms.filter(|term| term.2 > 0).collect())
+            Split {
+                power: powers[v],
+                terms: terms.filter(|term| term.2 > 0).collect(),
+            }
         };
         Self {
             parent: Some(self),
@@ -158,8 +168,7 @@ impl Shape {
     }
 
     #[inline]
-    pub(super) fn split(&self, entry: usize) -> (usize, &[(usize, usize, usize)]) {
-        let (power, terms) = &self.splits[entry];
-        (*power, terms)
+    pub(super) fn split(&self, entry: usize) -> &Split {
+        &self.splits[entry]
     }
 }

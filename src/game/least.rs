@@ -1,14 +1,9 @@
 //! The least fixed point ℓ of H, and the three outcomes that follow from it.
 
-use std::cmp::Ordering;
-
+use super::Game;
 use super::equation::Equation;
-use super::{Chain, Game};
-use crate::arith::{Big, Dual, Enclosure, Fast, Jet, Real, Shape};
+use crate::arith::{Big, Enclosure, Fast, Jet, Real, Shape};
 use crate::solve::{Budget, Effort, Function, Root, Zero, implicit, isolate};
-
-/// Steps towards ℓ, after which a search is cheaper.
-const MARCH_STEPS: usize = 20;
 
 /// What is proved about draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,70 +119,20 @@ impl<T: Enclosure> Game<T> {
         if end.is_positive() { end } else { end.int(0) }
     }
 
-    /// Moves a lower bound a on ℓ to the right, until H' < 1 from a to a fixed point. That takes a
-    /// few steps except near a transition, and needs no search for the centre.
-    fn march(&self, start: Chain<T>) -> Option<Located<T>> {
-        let (game, mut chain, mut stride) = (self.dual(), start, 1.5);
-        for _ in 0..MARCH_STEPS {
-            let (a, rise) = (
-                &chain.x,
-                self.excess(&self.quick_apex(&chain)).sub(&chain.x),
-            );
-            let length = rise
-                .upper()
-                .mul(&a.float(stride))
-                .add(&a.mul(&a.float(1e-9)));
-            let range = a.hull(&a.add(&length).upper());
-            let across = game.chain(&Dual::variable(&range));
-            let slope = game.excess(&game.quick_apex(&across)).slope.sub(&a.int(1));
-            if !across.is_inside() || !slope.is_known() {
-                return None;
-            }
-            // H(x) - x is positive up to the lower end of this, and if it falls, negative beyond it.
-            let zero = |slope: &T| a.sub(&rise.div(slope));
-            if slope.is_negative() && zero(&slope).is_below(&range.upper()) {
-                let root = Root {
-                    range: range.meet(&zero(&slope)),
-                    slope,
-                };
-                return self.only_fixed_point(root, &range, game.epsilon(&across));
-            }
-            let steepest = slope.lower().max(&a.int(-1));
-            if !steepest.is_negative() || !rise.is_positive() {
-                return None;
-            }
-            stride = 1.5 / -steepest.estimate();
-            chain = self.chain(&zero(&steepest).min(&range.upper()).lower());
-        }
-        None
-    }
-
-    /// ℓ, given that `root` holds the only fixed point up to the end of `range`, and ε on `range`.
-    fn only_fixed_point(&self, root: Root<T>, range: &T, epsilon: Dual<T>) -> Option<Located<T>> {
-        let side = match epsilon.value.is_positive() {
-            true => Ordering::Less,
-            false => self.side(&range.upper())?,
-        };
-        let (equation, slope) = match side {
-            Ordering::Less => (Equation::Fixed, root.slope),
-            _ => (Equation::Centre, epsilon.slope),
-        };
-        let root = Root { slope, ..root }.refreshed(&(equation, self));
-        Some(Located::Simple(equation, root.contract(&(equation, self))?))
-    }
-
-    /// ℓ is the first zero of Q, or the centre if none comes before it.
+    /// Tries the cheap ways first. Failing those, ℓ is the first zero of Q, or the centre if none
+    /// comes before it.
     fn locate_least(&self, budget: &Budget) -> Located<T> {
         let at_centre = || Located::Simple(Equation::Centre, self.locate_centre());
         if self.is_subcritical() {
             return at_centre();
         }
+        // -F' falls, so a point left of H(0) serves for the test of `contracts` too.
         let start = self.chain(&self.floor().lower().max(&self.shift.int(0)));
         if self.descent(&start).complement().is_positive() {
             return at_centre();
         }
-        if let Some(located) = self.march(start) {
-            return located;
+        if let Some((equation, root)) = self.march(start) {
+            return Located::Simple(equation, root);
         }
         let centre = self.locate_centre();
         let (q, c) = ((Equation::Deflated, self), &centre.range);

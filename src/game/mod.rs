@@ -10,6 +10,7 @@ mod equation;
 mod family;
 mod fixed_points;
 mod least;
+mod march;
 #[cfg(test)]
 mod tests;
 mod transition;

@@ -5,9 +5,11 @@ mod description;
 mod family;
 mod file;
 mod formulas;
+mod instance;
 mod mass;
 mod parse;
 mod pgf;
+mod probability;
 mod range;
 mod spot_check;
 #[cfg(test)]
@@ -18,4 +20,5 @@ pub(crate) use conditions::Condition;
 pub use description::Law;
 pub(crate) use family::{ARGUMENT, Family};
 pub(crate) use file::read_file;
-pub(crate) use pgf::{Pgf, Probability, Sample};
+pub(crate) use pgf::Pgf;
+pub(crate) use probability::{Probability, Sample};

@@ -2,51 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{ARGUMENT, Family, Law};
+use super::{ARGUMENT, Probability, Sample};
 use crate::arith::{Dual, Enclosure, Real};
-use crate::expr::{Elementary, Expr, Name, Operator, evaluate};
-use crate::{Error, Result};
+use crate::expr::{Elementary, Expr, Name, evaluate};
 
 /// Stands for `1 - s` in a user's formula. No user's variable can have this name.
-const COMPLEMENT: &str = "1-s";
+pub(super) const COMPLEMENT: &str = "1-s";
 /// Below this, the complement 1 - G is worth a formula of its own.
 const SMALL: f64 = 1.0 / 64.0;
-
-/// A number p with its complement q = 1 - p, so that neither loses its digits when it is small.
-#[derive(Clone, Debug)]
-pub struct Probability<T> {
-    pub p: T,
-    pub q: T,
-}
-
-impl<T: Real> Probability<T> {
-    #[inline]
-    pub fn new(p: T) -> Self {
-        Self {
-            q: p.complement(),
-            p,
-        }
-    }
-
-    #[inline]
-    pub fn one(like: &T) -> Self {
-        let (p, q) = (like.int(1), like.int(0));
-        Self { p, q }
-    }
-
-    #[inline(always)]
-    pub fn minus(&self, y: &T) -> Self {
-        let (p, q) = (self.p.sub(y), self.q.add(y));
-        Self { p, q }
-    }
-}
-
-/// A point of the graph of G.
-#[derive(Clone, Debug)]
-pub struct Sample<T> {
-    pub argument: Probability<T>,
-    pub value: Probability<T>,
-}
 
 /// G for given parameters. Outside [0, 1] it follows its formula, with no clamping.
 #[derive(Clone, Debug)]
@@ -72,61 +35,7 @@ pub enum Pgf<T> {
     Formula(Arc<Expr>, Vec<(Name, T)>),
 }
 
-impl Law {
-    /// G at the given values of the law's variables. It does not check that the law is valid.
-    pub(crate) fn pgf<T: Real>(&self, values: &[(Name, T)], bits: u32) -> Result<Pgf<T>> {
-        Pgf::new(self.family(), &Elementary { bits, values })
-    }
-}
-
 impl<T: Real> Pgf<T> {
-    fn new(family: &Family, scope: &Elementary<T>) -> Result<Self> {
-        let value = |expr: &Expr| evaluate(expr, scope);
-        // Subtracting exactly first keeps the digits of 1 - 0.999999999999999999999.
-        let probability = |p: &Expr| -> Result<_> {
-            let (p, q) = (value(p)?, value(&(Expr::from(1) - p.clone()).folded())?);
-            Ok(Probability { p, q })
-        };
-        let negative_binomial = |r: &Expr, p: &Expr| -> Result<_> {
-            let (r, Probability { p, q }) = (value(r)?, probability(p)?);
-            Ok(Self::NegativeBinomial { r, odds: q.div(&p) })
-        };
-        Ok(match family {
-            Family::Poisson(rate) => Self::Poisson { rate: value(rate)? },
-            Family::Binomial(n, p) => Self::Binomial {
-                n: trials(n)?,
-                p: probability(p)?,
-            },
-            Family::Geometric(p) => negative_binomial(&Expr::from(1), p)?,
-            Family::NegativeBinomial(r, p) => negative_binomial(r, p)?,
-            Family::Binary(t) => {
-                let Probability { p, q } = probability(t)?;
-                Self::Polynomial(vec![(0, q), (2, p)])
-            }
-            Family::Pmf(weights) => {
-                let terms = weights.iter().map(|(n, weight)| Ok((*n, value(weight)?)));
-                Self::Polynomial(terms.collect::<Result<_>>()?)
-            }
-            Family::Mix(parts) => {
-                let parts = parts
-                    .iter()
-                    .map(|(w, part)| Ok((value(w)?, Self::new(part, scope)?)));
-                Self::Mix(parts.collect::<Result<_>>()?)
-            }
-            Family::Pgf(formula) => {
-                let names = formula
-                    .variables()
-                    .into_iter()
-                    .filter(|name| &**name != ARGUMENT);
-                let values = names.map(|name| Ok((name.clone(), value(&Expr::Variable(name))?)));
-                Self::Formula(
-                    Arc::new(with_complement(formula)),
-                    values.collect::<Result<_>>()?,
-                )
-            }
-        })
-    }
-
     /// The same law with `f` applied to each parameter.
     pub fn map<U>(&self, f: &dyn Fn(&T) -> U) -> Pgf<U> {
         match self {
@@ -300,23 +209,6 @@ impl<T: Real> Pgf<T> {
     }
 }
 
-impl<T: Real> Sample<T> {
-    /// G(1) = 1.
-    pub fn one(like: &T) -> Self {
-        let (argument, value) = (Probability::one(like), Probability::one(like));
-        Self { argument, value }
-    }
-}
-
-fn trials(n: &Expr) -> Result<u64> {
-    let whole = n.exact(&|_| None).filter(|n| n.is_integer());
-    whole.and_then(|n| n.numer().to_u64()).ok_or_else(|| {
-        Error::input(format!(
-            "binomial's n = {n} must be a fixed whole number; set it with --at"
-        ))
-    })
-}
-
 /// 1 - p + p y.
 fn thinned<T: Real>(p: &Probability<T>, y: &Probability<T>) -> T {
     p.q.add(&p.p.mul(&y.p)).meet(&p.p.mul(&y.q).complement())
@@ -360,15 +252,4 @@ fn formula_at<T: Real>(formula: &Expr, mut values: Vec<(Name, T)>, y: &Probabili
         values: &values,
     };
     evaluate(formula, &scope).unwrap_or_else(|_| y.p.rough(y.p.base().unknown()))
-}
-
-/// Replaces `1 - s` and `s - 1`, so that the formula keeps its digits near s = 1.
-fn with_complement(formula: &Expr) -> Expr {
-    let (one, s) = (Expr::from(1), Expr::Variable(ARGUMENT.into()));
-    let complement = Expr::Variable(COMPLEMENT.into());
-    match formula {
-        Expr::Binary(Operator::Sub, a, b) if **a == one && **b == s => complement,
-        Expr::Binary(Operator::Sub, a, b) if **a == s && **b == one => -complement,
-        _ => formula.map_children(&mut with_complement),
-    }
 }

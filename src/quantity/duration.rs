@@ -67,9 +67,7 @@ impl Job for DurationJob<'_> {
             finite: false,
             evaluations: 0,
         });
-        let game =
-            (self.point).with_evaluator::<T, _>(bits, effort, |e| e.game(self.k, self.play))?;
-        let Some(game) = game else {
+        let Some(game) = self.point.game::<T>(self.k, self.play, bits, effort)? else {
             return Ok(progress);
         };
         let mut found = vec![game.shift.unknown(); SUMMARY + self.rounds];

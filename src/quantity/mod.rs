@@ -2,13 +2,15 @@
 
 mod duration;
 mod evaluator;
-mod results;
+mod fixed_points;
+mod outcomes;
 mod scene;
 mod setting;
 mod terms;
 
 pub use duration::Duration;
 pub use evaluator::{Context, Evaluator, Thresholds};
-pub use results::{Automaton, FixedPoint, Outcomes};
+pub use fixed_points::{Automaton, FixedPoint};
+pub use outcomes::Outcomes;
 pub use scene::Scene;
 pub use setting::Setting;

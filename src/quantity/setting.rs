@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Automaton, Context, Evaluator, FixedPoint, Outcomes, Scene, Thresholds};
-use crate::arith::{Big, Dual, Enclosure, Number, Real, Shape};
+use super::{Context, Evaluator, Scene, Thresholds};
+use crate::arith::{Big, Enclosure, Number, Real, Shape};
 use crate::expr::{Binding, Expr, Symbol};
-use crate::game::{Fixed, Game};
+use crate::game::Game;
 use crate::law::Law;
 use crate::solve::{Effort, Job, Reason, climb, numbers};
 use crate::{Answer, Left, Options, Play, Result};
@@ -54,60 +54,10 @@ impl Setting {
         let point = self.point(expressions, options);
         Ok(point.answer(climb(&point, options)?))
     }
-
-    pub fn outcomes(&self, k: usize, play: Play, options: &Options) -> Result<Answer<Outcomes>> {
-        let job = OutcomesJob {
-            point: self.point(&[], options),
-            k,
-            play,
-        };
-        Ok(job.point.answer(climb(&job, options)?).map(|numbers| {
-            let mut numbers = numbers.into_iter();
-            let mut next = || numbers.next().unwrap_or_else(|| job.point.unknown());
-            Outcomes {
-                lose: next(),
-                win: next(),
-                draw: next(),
-            }
-        }))
-    }
-
-    /// Every fixed point of H on its domain, in increasing order.
-    pub fn fixed_points(
-        &self,
-        k: usize,
-        play: Play,
-        automaton: bool,
-        options: &Options,
-    ) -> Result<Answer<Vec<FixedPoint>>> {
-        let job = FixedPointsJob {
-            point: self.point(&[], options),
-            k,
-            play,
-            automaton,
-        };
-        let (mut value, stop) = climb(&job, options)?;
-        let reason = stop.unwrap_or(Reason::Precision).to_string();
-        let mut left = Vec::new();
-        for point in &mut value {
-            if !settle(point.numbers()) || !point.simple {
-                let region = vec![("x".into(), [point.x.lo(), point.x.hi()])];
-                left.push(Left {
-                    region,
-                    reason: reason.clone(),
-                });
-            }
-        }
-        left.extend(value.is_empty().then(|| Left {
-            region: Vec::new(),
-            reason,
-        }));
-        Ok(Answer { value, left })
-    }
 }
 
 /// Breaks the ties that are left, and tells whether every number then has its value.
-fn settle<'a>(numbers: impl IntoIterator<Item = &'a mut Number>) -> bool {
+pub(super) fn settle<'a>(numbers: impl IntoIterator<Item = &'a mut Number>) -> bool {
     let mut settled = true;
     for number in numbers.into_iter().filter(|number| !number.is_decided()) {
         *number = number.clone().break_tie();
@@ -146,7 +96,7 @@ impl Point<'_> {
     }
 
     /// `None` means that this precision does not suffice to use the law.
-    fn game<T: Enclosure>(
+    pub(super) fn game<T: Enclosure>(
         &self,
         k: usize,
         play: Play,
@@ -220,106 +170,5 @@ impl Job for Point<'_> {
 
     fn is_done(&self, numbers: &Vec<Number>) -> bool {
         numbers.iter().all(Number::is_decided)
-    }
-}
-
-struct OutcomesJob<'a> {
-    point: Point<'a>,
-    k: usize,
-    play: Play,
-}
-
-impl Job for OutcomesJob<'_> {
-    type Output = Vec<Number>;
-
-    fn attempt<T: Enclosure>(
-        &self,
-        bits: u32,
-        effort: Effort,
-        previous: Option<Vec<Number>>,
-    ) -> Result<Vec<Number>> {
-        let Some(game) = self.point.game::<T>(self.k, self.play, bits, effort)? else {
-            return Ok(previous.unwrap_or_else(|| vec![self.point.unknown(); 3]));
-        };
-        let least = game.least(effort);
-        let (win, draw) = game.win_and_draw(&least.loss, least.phase);
-        Ok(numbers(
-            [least.loss, win, draw],
-            previous,
-            self.point.digits,
-        ))
-    }
-
-    fn is_done(&self, numbers: &Vec<Number>) -> bool {
-        self.point.is_done(numbers)
-    }
-}
-
-struct FixedPointsJob<'a> {
-    point: Point<'a>,
-    k: usize,
-    play: Play,
-    automaton: bool,
-}
-
-impl FixedPointsJob<'_> {
-    fn describe<T: Enclosure>(
-        &self,
-        game: &Game<T>,
-        fixed: &Fixed<T>,
-        has_law: bool,
-    ) -> FixedPoint {
-        let number = |value: &T| Number::new(value.to_big(), self.point.digits);
-        let (x, simple) = (&fixed.x, fixed.unclear.is_none());
-        let automaton = (self.automaton && has_law && simple).then(|| Automaton {
-            draw: number(&if fixed.centre {
-                x.int(0)
-            } else {
-                game.epsilon(&game.chain(x))
-            }),
-            p: game
-                .automaton(x)
-                .iter()
-                .map(|(state, p)| (*state, number(p)))
-                .collect(),
-        });
-        let slope = number(&game.dual().h(&Dual::variable(x)).slope);
-        FixedPoint {
-            x: number(x),
-            slope,
-            centre: fixed.centre,
-            simple,
-            automaton,
-        }
-    }
-}
-
-impl Job for FixedPointsJob<'_> {
-    type Output = Vec<FixedPoint>;
-
-    fn attempt<T: Enclosure>(
-        &self,
-        bits: u32,
-        effort: Effort,
-        previous: Option<Vec<FixedPoint>>,
-    ) -> Result<Vec<FixedPoint>> {
-        let Some(game) = self.point.game::<T>(self.k, self.play, bits, effort)? else {
-            return Ok(previous.unwrap_or_default());
-        };
-        let points = game.fixed_points(effort);
-        if let Some(previous) =
-            previous.filter(|p| !p.is_empty() && effort.budget.exhausted().is_some())
-        {
-            return Ok(previous);
-        }
-        let centre = points.iter().position(|point| point.centre).unwrap_or(0);
-        let describe = |(i, point)| self.describe(&game, point, i <= centre);
-        Ok(points.iter().enumerate().map(describe).collect())
-    }
-
-    fn is_done(&self, points: &Vec<FixedPoint>) -> bool {
-        let is_done =
-            |point: &FixedPoint| point.simple && point.clone().numbers().all(|n| n.is_decided());
-        !points.is_empty() && points.iter().all(is_done)
     }
 }

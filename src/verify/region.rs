@@ -24,28 +24,29 @@ pub struct Region<'a> {
 }
 
 impl<'a> Region<'a> {
-    /// A region in which every fixed point left of the centre must have H' < 1.
-    pub fn quiet(family: &'a GameFamily, w: [Rational; 2], t: [Rational; 2]) -> Self {
-        let (leaves, cell) = (vec![Leaf::Flat, Leaf::Clear], Cell::new([w, t]));
+    /// With `draws` above, for the leaves that tell a direction.
+    pub(super) fn new(
+        family: &'a GameFamily,
+        leaves: &[Leaf],
+        sides: impl IntoIterator<Item = [Rational; 2]>,
+    ) -> Self {
         Self {
             family,
             draws: Side::Above,
-            leaves,
-            cell,
+            leaves: leaves.to_vec(),
+            cell: Cell::new(sides),
             bracket: None,
         }
     }
 
+    /// A region in which every fixed point left of the centre must have H' < 1.
+    pub fn quiet(family: &'a GameFamily, w: [Rational; 2], t: [Rational; 2]) -> Self {
+        Self::new(family, &[Leaf::Flat, Leaf::Clear], [w, t])
+    }
+
     /// A range of t on which H'(c) > 1.
     pub fn steep(family: &'a GameFamily, t: [Rational; 2]) -> Self {
-        let (leaves, cell) = (vec![Leaf::Steep], Cell::new([t]));
-        Self {
-            family,
-            draws: Side::Above,
-            leaves,
-            cell,
-            bracket: None,
-        }
+        Self::new(family, &[Leaf::Steep], [t])
     }
 
     pub fn confirm(&self, name: &str, cover: &Cover<Leaf>) -> Result<(), Refusal> {

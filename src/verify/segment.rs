@@ -91,13 +91,9 @@ impl<'a> Bracketed<'a> {
         leaves: &[Leaf],
         sides: impl IntoIterator<Item = [Rational; 2]>,
     ) -> Region<'a> {
-        let (family, draws) = (self.family, self.draws);
         Region {
-            family,
-            draws,
-            leaves: leaves.to_vec(),
-            cell: Cell::new(sides),
-            bracket: None,
+            draws: self.draws,
+            ..Region::new(self.family, leaves, sides)
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::arith::{Double, Fast, Jet, Shape};
+use crate::game::equation::Equation;
 use crate::game::{Fixed, Least, Phase};
 
 /// Each case takes every `STRIDE`th precision, from a start of its own.
@@ -160,6 +161,38 @@ fn boxes_across_and_beside_transitions_hold_the_fine_values() {
     ] {
         assert!(check_box(&family(law, k, Play::Normal), t, &rational(width)) > 0);
     }
+}
+
+/// Around each jump, H comes close to the diagonal left of the centre, or just crosses it.
+#[test]
+fn the_march_ends_at_the_first_fixed_point_or_refuses() {
+    let (mut reached, mut refused) = (0, 0);
+    for (law, k, transition) in [
+        ("poisson(t)", 1, "2.718281828459045"),
+        ("poisson(t)", 2, "2.410191166925046"),
+        ("pmf(0: 1-t, 2: t/2, 10: t/2)", 1, "0.9791"),
+        ("pmf(0: 1-t, 2: 0.15*t, 20: 0.85*t)", 1, "0.992192"),
+        ("pmf(0: 1-t, 1: 0.15*t, 20: 0.85*t)", 2, "0.996732"),
+    ] {
+        let family = family(law, k, Play::Normal);
+        for offset in (0..12).flat_map(|n| [1, -1].map(|sign| Rational::from((sign, 400 << n)))) {
+            let t = rational(transition) + offset;
+            let game = family.at(&Fast::from_rational(&t, 53));
+            let Some((equation, root)) = game.march(game.chain(&game.floor().lower())) else {
+                refused += 1;
+                continue;
+            };
+            let first = &fine_survey(&family, &t).fixed[0];
+            assert!(holds(&root.range, &first.x), "{law} at {t}");
+            assert_eq!(
+                matches!(equation, Equation::Centre),
+                first.centre,
+                "{law} at {t}"
+            );
+            reached += 1;
+        }
+    }
+    assert!(reached > 10 && refused > 10, "{reached}, {refused}");
 }
 
 #[test]
