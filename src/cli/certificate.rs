@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::arguments::typed;
 use super::job::{Findings, Job};
-use super::output::{Output, finish};
+use super::output::{Output, finish, note_despite_pipe};
 use super::plan::Plan;
 use crate::Result;
 use crate::report::{Destination, Status};
@@ -46,17 +46,18 @@ impl<T: Send + Sync + 'static> Plan<T> {
                 report.note("nothing was proved in full, so no certificate was written".into());
                 return finish(report);
             }
-            if report.status().exit_code() != 0 {
+            let is_closed = report.destination().is_closed();
+            if report.status().exit_code() != 0 || is_closed {
                 // A run that was cut short must not replace the certificate of a whole one.
-                let aside = crate::interrupt::requested()
+                let aside = (crate::interrupt::requested() || is_closed)
                     .then(|| destination.set_aside())
                     .flatten();
                 let place = aside.map_or(String::new(), |path| {
                     format!(", and is in `{}`", path.display())
                 });
-                report.note(format!(
-                    "the certificate holds only the rows that were proved in full{place}"
-                ));
+                let note =
+                    format!("the certificate holds only the rows that were proved in full{place}");
+                note_despite_pipe(&mut report, note);
             }
             destination.fill(Certificate::new(proofs).to_json().as_bytes())?;
         }

@@ -8,8 +8,8 @@ use super::plan::Plan;
 use super::runner::Flow;
 use super::stop;
 use crate::report::plot::Image;
-use crate::report::{Destination, Format, Heading, Report, Status, Style};
-use crate::{Error, Result};
+use crate::report::{Destination, Format, Heading, Report, Status, Style, tell};
+use crate::{Error, Result, limits};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Output {
@@ -64,6 +64,14 @@ impl Output {
     }
 }
 
+/// A note on where a file went. A report whose reader has gone away would drop it.
+pub fn note_despite_pipe(report: &mut Report, note: String) {
+    match report.destination().is_closed() {
+        true => tell(format_args!("note: {note}")),
+        false => report.note(note),
+    }
+}
+
 /// Completes a report. One that Ctrl-C cut short does not take the place of the file asked for.
 pub fn finish(mut report: Report) -> Result<Status> {
     if stop::is_by_user()
@@ -96,6 +104,12 @@ impl<T: Send + Sync + 'static> Plan<T> {
             return Err(Error::input(
                 "nothing uses k, so --k-columns has no columns: write a subscript as k, as in `nl_k`",
             ));
+        }
+        if output.k_columns && self.size > limits::K_COLUMN_ROWS {
+            return Err(Error::limit(format!(
+                "the table is past the limit of {} rows for --k-columns: leave that option out",
+                limits::K_COLUMN_ROWS
+            )));
         }
         let mut report = output.open(self.heading.clone())?;
         self.notes.iter().for_each(|note| report.note(note.clone()));

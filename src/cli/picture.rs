@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::job::Job;
-use super::output::{Output, finish};
+use super::output::{Output, finish, note_despite_pipe};
 use super::stop;
 use crate::report::plot::{Figure, Image};
 use crate::report::{Destination, Format, Report, Status};
@@ -66,8 +66,8 @@ pub fn fixed_values<T>(job: &Job<T>) -> Vec<[String; 2]> {
 }
 
 impl Picture {
-    /// Writes the figure, unless it is empty, and completes the report. A figure that Ctrl-C cut
-    /// short does not take the place of the file asked for.
+    /// Writes the figure, unless it is empty, and completes the report. A figure that Ctrl-C or a
+    /// closed pipe cut short does not take the place of the file asked for.
     pub fn finish(mut self, figure: &Figure, mut report: Report) -> Result<Status> {
         if figure.is_empty() {
             if report.status() != Status::Undecided {
@@ -78,11 +78,14 @@ impl Picture {
             report.note("no point was decided, so no figure is written".into());
             return finish(report);
         }
-        if stop::is_by_user()
+        if (stop::is_by_user() || report.destination().is_closed())
             && let Some(path) = self.file.set_aside()
         {
             let path = path.display();
-            report.note(format!("interrupted, so the figure is in `{path}`"));
+            note_despite_pipe(
+                &mut report,
+                format!("interrupted, so the figure is in `{path}`"),
+            );
         }
         stop::patiently(|| self.file.fill(&figure.to_bytes(self.image)?))?;
         finish(report)

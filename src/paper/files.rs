@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Paper, document, thresholds};
-use crate::report::{Destination, Format, Heading, Report, Style, write_atomically};
+use crate::report::{Destination, Format, Heading, Report, Style};
 use crate::{Certificate, Error, ErrorKind, Result};
 
 const CERTIFICATES: &str = "certificates";
@@ -37,9 +37,14 @@ impl Directory {
         })
     }
 
-    /// Writes the report last, so that all that it names is there.
+    /// Replaces no file until the large ones are on the disk, and the report last, so that all that
+    /// it names is there.
     pub fn fill(self, paper: &Paper, heading: &Heading) -> Result<()> {
-        let write = |name: String, bytes: &[u8]| write_atomically(&self.path.join(name), bytes);
+        let mut staged = Vec::new();
+        let mut write = |name: String, bytes: &[u8]| -> Result<()> {
+            staged.push(Destination::create(&self.path.join(name))?.stage(bytes)?);
+            Ok(())
+        };
         let claims = paper.findings.iter();
         let claims = claims.filter_map(|one| Some((one.claim.id.as_str(), one.certificate()?)));
         let proofs: Vec<_> = (paper.thresholds.iter())
@@ -54,6 +59,8 @@ impl Directory {
                 write(figure(&drawn.number), pdf)?;
             }
         }
+        let report = document::latex(paper, &self.path);
+        staged.push(self.report.stage(report.as_bytes())?);
         for (format, extension) in [(Format::Latex, "tex"), (Format::Csv, "csv")] {
             let style = Style {
                 format,
@@ -65,7 +72,6 @@ impl Directory {
             thresholds::table(&paper.thresholds).try_for_each(|row| table.row(&row))?;
             table.finish()?;
         }
-        self.report
-            .fill(document::latex(paper, &self.path).as_bytes())
+        staged.into_iter().try_for_each(Destination::finish)
     }
 }

@@ -3,49 +3,20 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
-
+use super::draft::{Draft, directory};
 use crate::{Error, ErrorKind, Result};
 
 /// As many symbolic links as Linux follows.
 const LINKS: usize = 40;
 
-/// Every draft that was made, for an exit that runs no destructors.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes all unfinished files, just before the process ends. No new one can be made after it.
-pub fn discard_drafts() {
-    let drafts = drafts();
-    for draft in drafts.iter() {
-        let _ = fs::remove_file(draft);
-    }
-    std::mem::forget(drafts);
-}
-
-/// Replaces the file at `path` by `bytes`, or leaves it as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    Destination::create(path)?.fill(bytes)
-}
-
-/// Standard output, a device, or a hidden draft that [`finish`](Self::finish) moves to its path.
+/// Standard output, a device, or a draft that [`finish`](Self::finish) moves to its path.
 pub struct Destination {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
     draft: Option<Draft>,
     is_terminal: bool,
     is_closed: bool,
-}
-
-struct Draft {
-    file: File,
-    path: TempPath,
-    target: PathBuf,
 }
 
 fn cannot_write(name: &str, error: io::Error) -> Error {
@@ -76,30 +47,6 @@ fn follow(path: &Path) -> PathBuf {
         }
     }
     path
-}
-
-fn directory(path: &Path) -> &Path {
-    let parent = path.parent().filter(|p| !p.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
-}
-
-impl Draft {
-    fn new(target: PathBuf) -> io::Result<Self> {
-        let mut drafts = drafts();
-        let (file, path) = (tempfile::Builder::new().prefix(".kjump-"))
-            .make_in(directory(&target), |path| File::create_new(path))?
-            .into_parts();
-        drafts.push(path.to_path_buf());
-        if let Ok(old) = fs::metadata(&target) {
-            file.set_permissions(old.permissions())?;
-        }
-        Ok(Self { file, path, target })
-    }
-
-    fn commit(self) -> io::Result<()> {
-        self.file.sync_all()?;
-        Ok(self.path.persist(self.target)?)
-    }
 }
 
 impl Destination {
@@ -175,10 +122,16 @@ impl Destination {
         Some(&draft.target)
     }
 
+    /// Writes `bytes`, so that a full disk shows now, but leaves an old file in its place.
+    pub fn stage(mut self, bytes: &[u8]) -> Result<Self> {
+        let written = self.write_all(bytes).and_then(|()| self.flush());
+        written.map_err(|error| self.error(error))?;
+        Ok(self)
+    }
+
     /// Writes `bytes`, and finishes.
-    pub fn fill(mut self, bytes: &[u8]) -> Result<()> {
-        self.write_all(bytes).map_err(|error| self.error(error))?;
-        self.finish()
+    pub fn fill(self, bytes: &[u8]) -> Result<()> {
+        self.stage(bytes)?.finish()
     }
 
     pub fn finish(mut self) -> Result<()> {

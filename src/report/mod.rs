@@ -4,6 +4,7 @@
 //! streams them to a [`Destination`].
 
 mod csv;
+mod draft;
 mod file;
 mod json;
 mod latex;
@@ -21,7 +22,8 @@ mod tests;
 mod text;
 mod writer;
 
-pub use file::{Destination, discard_drafts, write_atomically};
+pub use draft::discard_drafts;
+pub use file::Destination;
 pub use remarks::{Heading, Leftover, Place, tell};
 pub use row::{Cell, Estimate, Row};
 pub use status::Status;

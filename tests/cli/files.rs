@@ -85,19 +85,36 @@ mod unix {
 
     #[test]
     fn a_full_disk_keeps_the_old_file() {
+        for (name, line) in [
+            ("a", "eval pi --digits 9999 -o"),
+            ("a.pdf", "plot x --over x=0..1 -o"),
+            ("a.txt", "formula 'H_5(x)' -o"),
+            ("a.json", "critical -k 1..2 --certificate"),
+        ] {
+            // Unless its signal is ignored, a limit on the size of files kills the process.
+            for (trap, code) in [("trap '' XFSZ", "2"), (":", "XFSZ")] {
+                let directory = tempdir().unwrap();
+                let script = format!(
+                    r#"echo old > {name}; {trap}; ulimit -c 0; ulimit -f 1; "$0" {line} {name} >/dev/null
+                    code=$?; [ $code -gt 128 ] && kill -l $code || echo $code; cat {name}"#
+                );
+                let run = shell(directory.path(), &script);
+                assert_eq!(run.stdout, format!("{code}\nold\n"), "{line}");
+                let is_explained = run.stderr.contains(&format!("cannot write `{name}`"));
+                assert_eq!(is_explained, code == "2", "{run:?}");
+                assert_eq!(names(directory.path()), [name]);
+            }
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_full_device_is_an_error() {
         let directory = tempdir().unwrap();
-        let script = r#"echo old > a; trap '' XFSZ; ulimit -f 1; "$0" eval pi --digits 9999 -o a"#;
-        assert!(
-            shell(directory.path(), script)
-                .exits(2)
-                .stderr
-                .contains("cannot write `a`")
-        );
-        assert_eq!(
-            fs::read_to_string(directory.path().join("a")).unwrap(),
-            "old\n"
-        );
-        assert_eq!(names(directory.path()), ["a"]);
+        for line in ["eval pi -o /dev/full", "eval pi > /dev/full"] {
+            let run = shell(directory.path(), &format!(r#""$0" {line}"#)).exits(2);
+            assert!(run.stderr.contains("free some space"), "{run:?}");
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Timeouts, Ctrl-C and closed pipes. Each job here would take hours if it were not stopped.
+//! Timeouts, signals and closed pipes. Each job here would take hours if it were not stopped.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -11,6 +11,7 @@ fn start(line: &str) -> Child {
     let mut command = Command::new(KJUMP);
     command
         .args(words(line))
+        .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     command.spawn().unwrap()
@@ -67,26 +68,72 @@ fn a_timeout_does_not_wait_for_one_long_operation() {
 }
 
 #[cfg(unix)]
-#[test]
-fn ctrl_c_keeps_the_old_file_and_what_is_certified() {
+mod unix {
+    use std::fs;
+    use std::io::Write;
+    use std::os::unix::process::ExitStatusExt;
+
+    use super::*;
     use crate::files::names;
 
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("a.json");
-    std::fs::write(&path, "old").unwrap();
-    let child = start(&format!("{ENDLESS} -o \"{}\"", path.display()));
-    // The draft appears once kjump listens for the signal.
-    let has_started = (0..6000).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        names(directory.path()).len() == 2
-    });
-    let signal = format!("kill -INT {}", child.id());
-    Command::new("sh").args(["-c", &signal]).status().unwrap();
-    let run = Run::from(child.wait_with_output().unwrap()).exits(3);
-    assert!(has_started && run.stderr.contains("a.json.partial"));
-    assert_eq!(names(directory.path()), ["a.json", "a.json.partial"]);
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
-    let partial = std::fs::read(directory.path().join("a.json.partial")).unwrap();
-    let partial: serde_json::Value = serde_json::from_slice(&partial).unwrap();
-    assert_eq!(partial["status"], "undecided");
+    /// A directory that holds one old file, and that file's path.
+    fn old_file(name: &str) -> (tempfile::TempDir, String) {
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join(name);
+        fs::write(&path, "old").unwrap();
+        (directory, path.display().to_string())
+    }
+
+    /// Sends a signal once kjump reads its input: no pipe holds this many blanks.
+    fn signal_when_reading(child: &mut Child, input: &str, signal: &str) {
+        let mut pipe = child.stdin.take().unwrap();
+        write!(pipe, "{input}{}", " ".repeat(1 << 21)).unwrap();
+        let kill = format!("kill -{signal} {}", child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+    }
+
+    #[test]
+    fn ctrl_c_keeps_the_old_file_and_what_is_certified() {
+        let (directory, path) = old_file("a.json");
+        let endless = "eval nl_9+x --over x=1..2:1e-7 --law-file /dev/stdin";
+        let mut child = start(&format!("{endless} -o \"{path}\""));
+        signal_when_reading(&mut child, "0,1\n3,2\n", "INT");
+        let run = Run::from(child.wait_with_output().unwrap()).exits(3);
+        assert!(run.stderr.contains("a.json.partial"));
+        assert_eq!(names(directory.path()), ["a.json", "a.json.partial"]);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        let partial = fs::read(path + ".partial").unwrap();
+        let partial: serde_json::Value = serde_json::from_slice(&partial).unwrap();
+        assert_eq!(partial["status"], "undecided");
+    }
+
+    #[test]
+    fn a_killed_process_leaves_only_the_old_file() {
+        for (signal, number) in [("TERM", 15), ("KILL", 9)] {
+            let (directory, path) = old_file("a.json");
+            // `verify` starts its output before it reads.
+            let mut child = start(&format!("verify /dev/stdin -o \"{path}\""));
+            signal_when_reading(&mut child, "", signal);
+            assert_eq!(child.wait().unwrap().signal(), Some(number));
+            assert_eq!(names(directory.path()), ["a.json"]);
+            assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        }
+    }
+
+    #[test]
+    fn a_closed_pipe_keeps_an_old_certificate_or_figure() {
+        for (name, line) in [
+            ("a.json", "prove x>0 --over x=1..2:1e-7 --certificate"),
+            ("a.svg", "plot x --over x=1..2:2e-5 -o"),
+        ] {
+            let (directory, path) = old_file(name);
+            let mut child = start(&format!("{line} \"{path}\" --format csv"));
+            drop(child.stdout.take());
+            let run = Run::from(child.wait_with_output().unwrap());
+            let partial = format!("{name}.partial");
+            assert!(run.stderr.contains(&partial), "{run:?}");
+            assert_eq!(names(directory.path()), [name, &partial]);
+            assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        }
+    }
 }

@@ -10,7 +10,7 @@ use crate::{Error, Options, Result};
 /// The digits at which the ends of a range are told apart, in turn.
 const END_DIGITS: [u64; 2] = [24, 350];
 /// log₂ of the size past which the exact decimals of a range would be too long to work with.
-const END_MAGNITUDE: f64 = 33_300.0;
+const END_MAGNITUDE: f64 = 33_219.5;
 /// A range has at least this many bits more than the enclosures of its ends.
 const END_BITS: u32 = 50;
 
