@@ -25,6 +25,8 @@ mod cli;
 mod error;
 mod explore;
 mod expr;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod game;
 mod interrupt;
 mod law;
@@ -39,6 +41,7 @@ mod simulate;
 mod solve;
 mod symbolic;
 mod verify;
+mod work;
 
 pub use answer::{Answer, Left};
 pub use api::{Game, Transitions, Verdict, evaluate, prove};

@@ -18,6 +18,8 @@ pub const DERIVATIVE: usize = 100;
 pub const COEFFICIENTS: usize = 2048;
 /// Size of the exponent in a number such as `1e-30`.
 pub const DECIMAL_EXPONENT: u64 = 10_000_000;
+/// Digits that the exponents of all numbers in one text may stand for.
+pub const IMPLIED_DIGITS: u64 = 50_000_000;
 /// Children of one vertex in a law's description.
 pub const CHILDREN: u64 = 1_000_000_000;
 /// The n in `chi(n)`, where it takes n steps.
@@ -36,6 +38,10 @@ pub const RANGES: usize = 6;
 pub const CLAIM_PARTS: usize = 256;
 /// Size of a certificate.
 pub const CERTIFICATE_BYTES: u64 = 64_000_000;
+/// Operations of one step of `verify`, for each byte of the certificate.
+pub const STEP_OPERATIONS: u64 = 1_000_000;
+/// Memory that one step of `verify` may ask for.
+pub const STEP_BYTES: u64 = 2_000_000_000;
 /// Halvings that lead to one leaf of a cover.
 pub const COVER_DEPTH: usize = 2000;
 /// Boxes into which `verify` may split one leaf.

@@ -48,6 +48,7 @@ fn log_magnitude(x: &Float) -> f64 {
 
 impl Big {
     pub(super) fn new(lo: Float, hi: Float) -> Self {
+        crate::work::operation(lo.prec());
         match lo.is_finite() && hi.is_finite() {
             true => Self { lo, hi },
             false => Self::unknown_at(lo.prec()),
@@ -107,6 +108,7 @@ impl Big {
     /// An increasing function, given its tight enclosure `at` a point. On a narrow interval the
     /// mean value theorem saves the second call: `slope` bounds f' there, given f at the low end.
     fn increasing(&self, at: impl Fn(&Float) -> Self, slope: impl Fn(Self) -> Self) -> Self {
+        crate::work::function(self.bits());
         let low = at(&self.lo);
         if self.lo == self.hi {
             return low;

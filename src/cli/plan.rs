@@ -183,5 +183,6 @@ fn checked(
     }
     let variables = variables::ordered(variables, law)?;
     variables::check_grids(&variables, law)?;
+    variables::check_ends(&variables)?;
     Ok(variables)
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::arguments::typed;
-use crate::expr::{Expr, Name, Parser, Symbol, Values, brief, nearest, no_value};
-use crate::{Error, Law, Result};
+use crate::arith::{Big, Enclosure};
+use crate::expr::{Elementary, Expr, Name, Parser, Symbol, Values};
+use crate::expr::{brief, evaluate, nearest, no_value};
+use crate::{Error, Law, Result, limits};
 
 /// Each option's name, the form of its value, and its help.
 const OPTIONS: [[&str; 3]; 3] = [
@@ -203,6 +205,28 @@ pub fn check_against(variables: &[Variable], needs: &Needs) -> Result<()> {
             }
             None => format!("{}; and nothing uses `{unused}`", no_value(missing)),
         })),
+    }
+}
+
+/// Searches cut a range at exact numbers, so its ends must be of a size that can be typed.
+pub fn check_ends(variables: &[Variable]) -> Result<()> {
+    let limit = limits::DECIMAL_EXPONENT;
+    let scope = Elementary::<Big> {
+        bits: 64,
+        values: &[],
+    };
+    let is_past = |end: &&Expr| {
+        let size = |x: Big| x.is_nonzero().then(|| x.log_magnitude().abs());
+        let size = evaluate(end, &scope).ok().and_then(size);
+        size.is_some_and(|size| size * std::f64::consts::LOG10_2 > limit as f64 + 1.0)
+    };
+    let ranges = variables.iter().filter(|variable| variable.is_range());
+    match ranges.flat_map(Variable::expressions).find(is_past) {
+        None => Ok(()),
+        Some(end) => Err(Error::limit(format!(
+            "the end `{}` of a range is past the limit of 1e±{limit}",
+            end.brief()
+        ))),
     }
 }
 

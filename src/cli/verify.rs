@@ -3,9 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::arguments::count;
 use super::options::Resources;
 use super::output::{Output, finish};
 use super::stop;
+use crate::options::within;
 use crate::report::{Heading, Leftover, Place, Row, Status};
 use crate::{Certificate, Error, ErrorKind, Result, Verification, limits};
 
@@ -16,6 +18,9 @@ pub struct Verify {
     /// Written by `critical` or `prove` with --certificate
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Allow each step of a proof N times the usual work and memory
+    #[arg(long, value_name = "N", value_parser = count, default_value = "1", help_heading = "Limits")]
+    max_work: u64,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -25,15 +30,21 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<Status> {
         self.resources.start()?;
+        let max_work = within("--max-work", self.max_work, 1, u64::MAX)?;
         let mut report = self.output.open(Heading::new(None))?;
         report.conclude(Status::Proved);
         for path in &self.files {
             let file = path.display().to_string();
-            let verification = read(path).and_then(|certificate| certificate.verify());
+            let verification =
+                read(path).and_then(|certificate| certificate.verify_within(max_work));
             let row = |status: Status| {
                 Row::new()
                     .with("file", file.clone())
                     .with("verdict", status)
+            };
+            let left = |why: &str| Leftover {
+                place: Place::default(),
+                reason: format!("{file} is not checked in full: {why}"),
             };
             let theorems = match verification.map_err(|error| error.within(&file))? {
                 Verification::Proved(theorems) => theorems,
@@ -43,11 +54,11 @@ impl Verify {
                     continue;
                 }
                 Verification::Interrupted(theorems) => {
-                    let reason = format!("{file} is not checked in full: {}", stop::reason());
-                    report.leave(Leftover {
-                        place: Place::default(),
-                        reason,
-                    })?;
+                    report.leave(left(stop::reason()))?;
+                    theorems
+                }
+                Verification::Unfinished(theorems, why) => {
+                    report.leave(left(&why))?;
                     theorems
                 }
             };

@@ -2,7 +2,7 @@
 
 use super::{Expr, Function, Name, Operator, Term, no_value};
 use crate::arith::{Big, Enclosure, Real};
-use crate::{Error, Result, limits};
+use crate::{Error, Result, limits, work};
 
 /// What an expression's names stand for.
 pub trait Scope<T: Real> {
@@ -24,6 +24,7 @@ impl<T: Real> Scope<T> for Elementary<'_, T> {
     }
 
     fn variable(&self, name: &str) -> Result<T> {
+        work::spend(1 + self.values.len() as u64 / 8);
         let found = self.values.iter().rfind(|(known, _)| **known == *name);
         found.map(|(_, x)| x.clone()).ok_or_else(|| no_value(name))
     }
@@ -49,7 +50,10 @@ pub fn evaluate<T: Real>(expr: &Expr, scope: &dyn Scope<T>) -> Result<T> {
     let bits = scope.bits();
     let constant = |value: Big| T::constant(T::Base::from_big(&value, bits));
     Ok(match expr {
-        Expr::Number(value) => T::constant(T::Base::from_rational(value, bits)),
+        Expr::Number(value) => {
+            work::read(value);
+            T::constant(T::Base::from_rational(value, bits))
+        }
         Expr::E => constant(Big::around(1, bits).exp()),
         Expr::Pi => constant(Big::pi(bits)),
         Expr::Variable(name) => scope.variable(name)?,
@@ -97,15 +101,29 @@ fn binary<T: Real>(operator: Operator, x: &T, y: &T, right: &Expr) -> Result<T, 
     Ok(match operator {
         Operator::Add => x.add(y),
         Operator::Sub => x.sub(y),
-        Operator::Mul => x.mul(y),
+        Operator::Mul => in_range(x.mul(y), [x, y], T::Base::add)?,
         Operator::Div if y.base().is_zero() => return Err(BY_ZERO),
-        Operator::Div => x.div(y),
+        Operator::Div => in_range(x.div(y), [x, y], T::Base::sub)?,
         Operator::Pow => match whole_exponent(x.base(), y.base(), right)? {
             Some(n) if n < 0 => x.int(1).div(x).powi(n.unsigned_abs()),
             Some(n) => x.powi(n.unsigned_abs()),
             None => x.pow(y),
         },
     })
+}
+
+/// A product or quotient, unless it lost its sign by passing the limit. `join` gives its logarithm
+/// from those of the operands.
+fn in_range<T: Real>(
+    result: T,
+    operands: [&T; 2],
+    join: fn(&T::Base, &T::Base) -> T::Base,
+) -> Result<T, Fault> {
+    if !result.base().is_nonzero() && operands.iter().all(|x| x.base().is_nonzero()) {
+        let [x, y] = operands.map(|x| x.base().abs().ln());
+        check_magnitude(&join(&x, &y))?;
+    }
+    Ok(result)
 }
 
 /// Checks x^y, and returns y if it is written as an integer. An enclosure of y cannot tell that,

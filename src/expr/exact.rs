@@ -4,6 +4,7 @@ use rug::ops::Pow;
 use rug::{Integer, Rational};
 
 use super::{Expr, Function, Operator};
+use crate::work::{self, size};
 
 /// Powers are left to enclosures from this many bits on.
 const POWER_BITS: u64 = 1 << 20;
@@ -13,7 +14,7 @@ const RESULT_BITS: u64 = 1 << 27;
 impl Expr {
     /// The value, if rational arithmetic of bounded size finds it. It is then defined.
     pub fn exact(&self, values: &impl Fn(&str) -> Option<Rational>) -> Option<Rational> {
-        match self {
+        let value = match self {
             Self::Number(value) => Some(value.clone()),
             Self::Variable(name) => values(name),
             Self::Neg(x) => Some(-x.exact(values)?),
@@ -23,7 +24,8 @@ impl Expr {
                 call(*function, args.collect::<Option<_>>()?)
             }
             Self::E | Self::Pi | Self::Term(..) | Self::Diff(..) => None,
-        }
+        };
+        value.inspect(work::copy)
     }
 
     /// [`Self::exact`], where no variable has a value.
@@ -42,19 +44,17 @@ impl Expr {
     }
 }
 
-/// The bits that a number takes to write.
-pub(super) fn size(x: &Rational) -> u64 {
-    u64::from(x.numer().significant_bits()) + u64::from(x.denom().significant_bits())
-}
-
 fn binary(operator: Operator, x: Rational, y: Rational) -> Option<Rational> {
+    if size(&x) + size(&y) > RESULT_BITS {
+        return None;
+    }
+    work::combine(&x, &y);
     match operator {
-        _ if size(&x) + size(&y) > RESULT_BITS => None,
         Operator::Add => Some(x + y),
         Operator::Sub => Some(x - y),
         Operator::Mul => Some(x * y),
         Operator::Div => (!y.is_zero()).then(|| x / y),
-        Operator::Pow => power(x, &y),
+        Operator::Pow => power(x, &y).inspect(work::power),
     }
 }
 
@@ -64,9 +64,14 @@ fn call(function: Function, mut args: Vec<Rational>) -> Option<Rational> {
         Function::Log => (args.pop()? == 1).then(Rational::new),
         Function::Sqrt => root(args.pop()?, 2),
         Function::Abs => Some(args.pop()?.abs()),
-        Function::Min => args.into_iter().min(),
-        Function::Max => args.into_iter().max(),
+        Function::Min => args.into_iter().min_by(compare),
+        Function::Max => args.into_iter().max_by(compare),
     }
+}
+
+fn compare(x: &Rational, y: &Rational) -> std::cmp::Ordering {
+    work::combine(x, y);
+    x.cmp(y)
 }
 
 fn power(x: Rational, y: &Rational) -> Option<Rational> {
@@ -86,6 +91,7 @@ fn root(x: Rational, n: u32) -> Option<Rational> {
     if x.is_negative() || size(&x) > POWER_BITS {
         return None;
     }
+    work::combine(&x, &x);
     let whole_root = |m: Integer| {
         let (root, rest) = m.root_rem(Integer::new(), n);
         rest.is_zero().then_some(root)

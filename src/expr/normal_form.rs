@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
-use super::exact::size;
 use super::{Expr, Operator, Polynomial};
+use crate::work::size;
 
 /// Products of 64-bit words that one normal form may take.
 const BUDGET: u64 = 500_000;

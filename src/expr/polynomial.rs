@@ -6,6 +6,8 @@ use std::collections::btree_map::Entry;
 use rug::{Complete, Rational};
 use smallvec::{SmallVec, smallvec};
 
+use crate::work;
+
 /// Variables in increasing order, each with a positive exponent.
 pub type Monomial = SmallVec<[(u32, u32); 4]>;
 
@@ -49,6 +51,7 @@ impl Polynomial {
             _ if coefficient.is_zero() => {}
             Entry::Vacant(place) => drop(place.insert(coefficient)),
             Entry::Occupied(mut sum) => {
+                work::combine(sum.get(), &coefficient);
                 *sum.get_mut() += coefficient;
                 if sum.get().is_zero() {
                     sum.remove();
@@ -76,6 +79,7 @@ impl Polynomial {
         let mut product = Self::default();
         for (m, a) in self.terms() {
             for (n, b) in other.terms() {
+                work::combine(a, b);
                 product.add_term(monomial_product(m, n), (a * b).complete());
             }
         }

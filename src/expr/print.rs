@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::names::{FUNCTIONS, SUBSCRIPTED, spelling};
 use super::{Claim, Expr, Operator, Relation, Symbol, Term};
 use crate::arith::decimal;
+use crate::work;
 
 /// How tightly a piece of text holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -14,6 +15,11 @@ enum Level {
     Signed,
     Power,
     Atom,
+}
+
+fn number(value: &rug::Rational) -> String {
+    work::print(value);
+    decimal::exact_text(value)
 }
 
 /// Writes `item`, in parentheses if `wrap`.
@@ -60,7 +66,7 @@ impl Expr {
     fn level(&self) -> Level {
         match self {
             Self::Binary(operator, ..) => operator.text_and_level().1,
-            Self::Number(value) if decimal::exact_text(value).contains('/') => Level::Product,
+            Self::Number(value) if number(value).contains('/') => Level::Product,
             Self::Number(value) if value.is_negative() => Level::Signed,
             Self::Neg(_) => Level::Signed,
             _ => Level::Atom,
@@ -71,7 +77,7 @@ impl Expr {
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
-            Self::Number(value) => f.write_str(&decimal::exact_text(value)),
+            Self::Number(value) => f.write_str(&number(value)),
             Self::E => f.write_str("e"),
             Self::Pi => f.write_str("pi"),
             Self::Variable(name) => f.write_str(name),

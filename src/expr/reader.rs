@@ -1,11 +1,16 @@
 //! A position in a list of tokens: what every grammar here is written with.
 
+use rug::Rational;
+
 use super::lexer::{self, Token};
 use super::print::brief;
 use super::{Expr, Parser};
-use crate::{Error, Result, limits};
+use crate::arith::decimal;
+use crate::{Error, Result, limits, work};
 
 const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
+/// The memory for the token and the node that one character can make.
+const CHARACTER_BYTES: u64 = 100;
 
 pub struct Reader<'a> {
     pub(super) parser: &'a Parser,
@@ -14,6 +19,8 @@ pub struct Reader<'a> {
     /// The next token. It never passes `End`.
     next: usize,
     nesting: usize,
+    /// The digits that numbers so far stand for, beyond those typed.
+    implied_digits: u64,
 }
 
 impl<'a> Reader<'a> {
@@ -23,6 +30,7 @@ impl<'a> Reader<'a> {
         text: &str,
         rule: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
+        work::keep(CHARACTER_BYTES * text.len() as u64);
         let text: Vec<char> = text.chars().collect();
         let mut reader = Self {
             parser,
@@ -30,6 +38,7 @@ impl<'a> Reader<'a> {
             text,
             next: 0,
             nesting: 0,
+            implied_digits: 0,
         };
         let result = rule(&mut reader)?;
         match reader.peek() {
@@ -85,6 +94,21 @@ impl<'a> Reader<'a> {
             true => Ok(()),
             false => Err(self.expected(&format!("`{text}`"))),
         }
+    }
+
+    /// Passes a number, which is the next token.
+    pub(super) fn number(&mut self, typed: &str) -> Result<Rational> {
+        let value = decimal::parse(typed).map_err(|e| self.point(self.position(), e))?;
+        work::power(&value);
+        let digits = work::size(&value) * 3 / 10;
+        self.implied_digits += digits.saturating_sub(2 * typed.len() as u64);
+        let limit = limits::IMPLIED_DIGITS;
+        if self.implied_digits > limit {
+            let message = format!("the exponents together are past the limit of {limit}");
+            return Err(self.point(self.position(), Error::limit(message)));
+        }
+        self.advance();
+        Ok(value)
     }
 
     pub(super) fn sees_bracket(&self) -> bool {

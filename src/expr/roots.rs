@@ -3,7 +3,7 @@
 use rug::{Complete, Integer, Rational};
 
 use super::Polynomial;
-use super::exact::size;
+use crate::work::size;
 
 const DEGREE: u64 = 40;
 /// The most bits that all coefficients together may have.

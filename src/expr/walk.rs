@@ -3,9 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::{Claim, Expr, Name, Term};
+use crate::work;
+
+/// The memory of one node, with what the allocator adds.
+const NODE_BYTES: u64 = 64;
 
 impl Expr {
     pub fn children(&self) -> impl Iterator<Item = &Self> {
+        work::spend(1);
         let (boxed, listed): ([Option<&Self>; 2], &[Self]) = match self {
             Self::Number(_) | Self::E | Self::Pi | Self::Variable(_) => ([None, None], &[]),
             Self::Neg(x) | Self::Diff(x, _) => ([Some(x), None], &[]),
@@ -17,14 +22,24 @@ impl Expr {
 
     /// The same node, with `f` applied to each of its children.
     pub fn map_children(&self, f: &mut impl FnMut(&Self) -> Self) -> Self {
+        work::spend(1);
         match self {
-            Self::Number(_) | Self::E | Self::Pi | Self::Variable(_) => self.clone(),
+            Self::Number(_) | Self::E | Self::Pi | Self::Variable(_) => self.copied(),
             Self::Neg(x) => -f(x),
             Self::Binary(operator, x, y) => Self::binary(*operator, f(x), f(y)),
             Self::Call(function, args) => Self::Call(*function, args.iter().map(f).collect()),
             Self::Term(term, args) => Self::Term(*term, args.iter().map(f).collect()),
             Self::Diff(x, name) => Self::Diff(Box::new(f(x)), name.clone()),
         }
+    }
+
+    /// A clone that the meter knows of, for where a short text can ask for many.
+    pub fn copied(&self) -> Self {
+        self.visit(&mut |node| match node {
+            Self::Number(value) => work::copy(value),
+            _ => work::keep(NODE_BYTES * node.children().count() as u64),
+        });
+        self.clone()
     }
 
     fn visit(&self, f: &mut dyn FnMut(&Self)) {
@@ -66,7 +81,7 @@ impl Expr {
     /// under a derivative would change the derivative.
     pub fn substitute(&self, values: &impl Fn(&str) -> Option<Self>) -> Self {
         match self {
-            Self::Variable(name) => values(name).unwrap_or_else(|| self.clone()),
+            Self::Variable(name) => values(name).as_ref().unwrap_or(self).copied(),
             _ => self.map_children(&mut |child| child.substitute(values)),
         }
     }

@@ -39,6 +39,15 @@ impl Law {
         names
     }
 
+    /// The number of its arguments and weights.
+    pub(crate) fn terms(&self) -> usize {
+        self.0
+            .parts()
+            .into_iter()
+            .flat_map(Family::arguments)
+            .count()
+    }
+
     /// Replaces variables by elementary expressions without [`ARGUMENT`], and folds constants.
     pub(crate) fn substitute(&self, values: &impl Fn(&str) -> Option<Expr>) -> Self {
         let values = |name: &str| (name != ARGUMENT).then(|| values(name)).flatten();

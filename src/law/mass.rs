@@ -45,6 +45,12 @@ impl<T: Enclosure> Pgf<Jet<T>> {
                     "for a pgf(...), chi(n) has a limit of n = {limit}"
                 )));
             }
+            Self::Formula(..) if shape.len() * (n as usize + 1) > limits::COEFFICIENTS => {
+                let limit = limits::COEFFICIENTS;
+                return Err(Error::limit(format!(
+                    "these derivatives of chi({n}) are past the limit of {limit} Taylor coefficients"
+                )));
+            }
             Self::Formula(..) => {
                 let shape = shape.extend(1, n as usize);
                 let series = self.plain(&Probability::new(zero.p.perturbed(shape, 0)));

@@ -17,5 +17,7 @@ mod validity;
 pub(crate) use conditions::Condition;
 pub use description::Law;
 pub(crate) use family::{ARGUMENT, Family};
+#[cfg(any(test, fuzzing))]
+pub(crate) use file::read as read_table;
 pub(crate) use file::read_file;
 pub(crate) use pgf::{Pgf, Probability, Sample};

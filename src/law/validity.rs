@@ -119,10 +119,15 @@ fn is_count(n: &Expr, values: &Values) -> Result<bool> {
     let limit = limits::CHILDREN;
     let (lo, hi) = match n.rational() {
         Some(n) => (n.clone(), n),
-        None => match evaluate(n, values)?.rational_ends() {
-            Some(ends) => ends,
-            None => return Ok(false),
-        },
+        None => {
+            // Far outside the range of counts, exact ends are long and tell nothing more.
+            let n = evaluate(n, values)?;
+            let n = n.max(&n.float(0.5)).min(&n.float(2.0 * limit as f64));
+            match n.rational_ends() {
+                Some(ends) => ends,
+                None => return Ok(false),
+            }
+        }
     };
     let least = lo.clone().ceil().max(1.into());
     verdict(lo == hi, least > hi || least > limit, || {

@@ -9,7 +9,7 @@ use crate::expr::{Binding, Elementary, Expr, Name, Scope, Term, evaluate};
 use crate::game::{Game, Least, Phase};
 use crate::law::{Pgf, Probability};
 use crate::solve::Effort;
-use crate::{Error, Left, Play, Result, limits};
+use crate::{Error, Left, Play, Result, limits, work};
 
 /// log₂ χ(0) below which double-doubles would underflow.
 const DOUBLE_RANGE: f64 = -400.0;
@@ -243,6 +243,11 @@ impl<T: Enclosure> Scope<Jet<T>> for Evaluator<'_, T> {
     fn diff(&self, expr: &Expr, name: &Name) -> Result<Jet<T>> {
         self.context.scene.objection.clone().map_or(Ok(()), Err)?;
         let shape = self.extended(1)?;
+        work::borrow_jets(
+            self.context.scene.law.terms(),
+            shape.len(),
+            self.context.bits,
+        );
         let moved = self.variable(name)?.perturbed(shape, 0);
         let mut inner = Evaluator::new(self.context, shape);
         for (other, value) in &self.values {

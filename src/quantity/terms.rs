@@ -7,7 +7,7 @@ use crate::arith::{Enclosure, Jet, Number, Real};
 use crate::expr::{Expr, Symbol, Term};
 use crate::game::{Chain, Game, Triangle};
 use crate::law::Probability;
-use crate::{Error, Play, Result};
+use crate::{Error, Play, Result, work};
 
 impl<T: Enclosure> Evaluator<'_, T> {
     pub(super) fn quantity(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<T>> {
@@ -27,6 +27,9 @@ impl<T: Enclosure> Evaluator<'_, T> {
         let Some(law) = self.instance()?.filter(|_| known) else {
             return Ok(self.unknown());
         };
+        if term.symbol != Symbol::Chi {
+            work::borrow_jets(k, self.shape.len() * (term.primes + 1), bits);
+        }
         let game = |play| Game::new(law.pgf.clone(), k, play, bits);
         match (term.symbol, &values[..]) {
             (Symbol::Chi, []) => law.pgf.mass(k as u64, &self.constant(0), self.shape),

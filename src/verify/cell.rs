@@ -6,7 +6,7 @@ use super::Refusal;
 use super::format::Node;
 use crate::arith::decimal::exact_text;
 use crate::arith::{Enclosure, Fast};
-use crate::limits;
+use crate::{limits, work};
 
 #[derive(Clone, Debug)]
 pub struct Cell {
@@ -27,9 +27,15 @@ impl Cell {
         Self::new(vec![[0.into(), 1.into()]; dimensions])
     }
 
+    /// The memory that its ends take.
+    pub fn bytes(&self) -> u64 {
+        self.sides.iter().flatten().map(work::size).sum::<u64>() / 8
+    }
+
     pub fn middle(&self) -> Vec<Rational> {
         self.sides
             .iter()
+            .inspect(|[lo, hi]| work::combine(lo, hi))
             .map(|[lo, hi]| (lo + hi).complete() >> 1_u32)
             .collect()
     }
@@ -40,6 +46,9 @@ impl Cell {
             .sides
             .get(axis)
             .filter(|_| self.depth < limits::COVER_DEPTH)?;
+        work::combine(lo, hi);
+        // Whoever walks a tree keeps a box for each level.
+        work::borrow(self.bytes() * self.depth as u64);
         let cut = (lo + hi).complete() >> 1_u32;
         Some([1, 0].map(|end| {
             let mut half = Self {
@@ -62,7 +71,8 @@ impl Cell {
             true => 0,
             false => (size(lo).max(size(hi)) - size(&(hi - lo).complete())) as u32,
         };
-        self.sides.iter().map(bits).max().unwrap_or(0)
+        let sides = self.sides.iter().inspect(|[lo, hi]| work::combine(lo, hi));
+        sides.map(bits).max().unwrap_or(0)
     }
 
     /// The leaves of `cover` with their cells, which together fill this one. If the list is not
@@ -81,6 +91,12 @@ impl Cell {
                     (Some(cell), Some(Node::Leaf(leaf))) => return Some(Ok((cell, leaf))),
                     (Some(cell), Some(Node::Split(axis))) => match cell.halves(*axis) {
                         Some([lower, upper]) => open.extend([upper, lower]),
+                        None if cell.depth == limits::COVER_DEPTH => {
+                            break format!(
+                                "the cover is past the limit of {} halvings",
+                                cell.depth
+                            );
+                        }
                         None => {
                             break format!("the cover cannot split {cell} in coordinate {axis}");
                         }
@@ -94,6 +110,8 @@ impl Cell {
 }
 
 pub fn enclose<T: Enclosure>([lo, hi]: &[Rational; 2], bits: u32) -> T {
+    work::read(lo);
+    work::read(hi);
     T::from_rational(lo, bits).hull(&T::from_rational(hi, bits))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draws::{self, Change};
+use super::enclose::Confirm;
 use super::form::as_plain;
 use super::format::{ClaimLeaf, ClaimProof, Exact, Proof, Variable};
 use super::{Cell, Checker, Enclose, Refusal, Statement, Theorem, Threshold};
@@ -68,10 +69,10 @@ pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
         }
     };
     let rule = |leaf: &ClaimLeaf| {
-        Ok(Enclose {
+        Ok(Confirm(Enclose {
             statement: &bounded,
             brackets: brackets(leaf)?,
-        })
+        }))
     };
     Checker::STRICT.confirm(&Cell::unit(bounded.ranges().count()), &proof.cover, rule)?;
     Ok(statement.theorem())

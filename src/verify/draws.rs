@@ -9,6 +9,7 @@ use crate::expr::Parser;
 use crate::game::{GameFamily, Kind, Side, Span};
 use crate::law::Law;
 use crate::options::jump_length;
+use crate::work::{self, Allowance};
 
 const CHECKER: Checker = Checker::STRICT;
 
@@ -63,7 +64,8 @@ pub fn check(proof: &DrawsProof) -> Result<Phases, Refusal> {
     let (mut first, mut current, mut transitions) = (None, None, Vec::new());
     for (number, segment) in (1..).zip(&proof.segments) {
         let place = |refusal: Refusal| refusal.within(format!("segment {number}"));
-        let (before, after) = match check_segment(&family, segment).map_err(place)? {
+        let shown = Refusal::step(Allowance::current(), || check_segment(&family, segment));
+        let (before, after) = match shown.map_err(place)? {
             Shown::Draws(draws) => (draws, draws),
             Shown::Change(change) => {
                 let above = change.draws == Side::Above;
@@ -118,6 +120,9 @@ fn check_segment(family: &GameFamily, segment: &Segment) -> Result<Shown, Refusa
     let simple = |rule, fault| Refusal::unless(CHECKER.holds(&(family, rule), &cell), fault);
     let bracketed = |draws: &Side, bracket| {
         let (segment, bracket) = (t.clone(), Exact::pair(bracket)?);
+        // Only here does the precision follow the certificate's own digits.
+        let bits = Cell::new([bracket.clone()]).resolution();
+        work::borrow_jets(family.k + family.law.terms(), 2, bits);
         let transition = Bracketed {
             family,
             draws: *draws,

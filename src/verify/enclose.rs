@@ -11,12 +11,15 @@ use super::logic::{Knowledge, Signs};
 use super::statement::Atom;
 use super::{Cell, Rule, Statement, Trial};
 use crate::arith::decimal::simplest_between;
-use crate::arith::{Enclosure, Jet, Real, Shape};
+use crate::arith::{Big, Enclosure, Jet, Real, Shape};
 use crate::expr::{Declaration, Expr, Symbol, Term};
 use crate::game::{Least, Phase};
 use crate::quantity::{Context, Evaluator};
 use crate::solve::{Budget, Effort, Taylor};
 use crate::{Play, Result};
+
+/// A bracket does not tell a number below 2^-this from 0, as its ends could not be read back.
+const TINY_BITS: u32 = 100_000;
 
 /// The rule for one statement. The cell lies in the unit cube of its ranges.
 pub struct Enclose<'a> {
@@ -24,6 +27,11 @@ pub struct Enclose<'a> {
     /// Brackets that the least fixed points must be shown to lie in.
     pub brackets: BTreeMap<(Play, usize), [Rational; 2]>,
 }
+
+/// The same rule for `verify`, which records no leaf.
+pub struct Confirm<'a>(pub Enclose<'a>);
+
+type Leasts<T> = BTreeMap<(Play, usize), Least<T>>;
 
 /// An atom's difference as jets, in each way that it can be written.
 pub type Measured<T> = Vec<Jet<T>>;
@@ -138,7 +146,7 @@ fn above_floors<T: Enclosure>(form: &Form, evaluator: &Evaluator<T>) -> Result<O
 struct Reading<'a, T> {
     knowledge: Knowledge<'a>,
     differences: Vec<Measured<T>>,
-    leasts: BTreeMap<(Play, usize), Least<T>>,
+    leasts: Leasts<T>,
     law_is_valid: bool,
 }
 
@@ -239,12 +247,8 @@ impl Enclose<'_> {
                 .is_some_and(|least| within(&least.loss))
         })
     }
-}
 
-impl Rule for Enclose<'_> {
-    type Leaf = ClaimLeaf;
-
-    fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<ClaimLeaf> {
+    fn decide<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<Leasts<T>> {
         let sides = cell.enclose::<T>(bits);
         let taylor = Statement::taylor(&sides);
         let shares: Vec<f64> = sides.iter().map(T::log_width).collect();
@@ -265,7 +269,7 @@ impl Rule for Enclose<'_> {
         };
         let bracketed = self.is_bracketed(&whole, bits);
         if whole.knowledge.truth() == Some(true) && whole.law_is_valid && bracketed {
-            return Trial::Holds(leaf(&whole.leasts));
+            return Trial::Holds(whole.leasts);
         }
         let middle = match sides.is_empty() {
             true => None,
@@ -279,7 +283,7 @@ impl Rule for Enclose<'_> {
         }
         let middle = middle.as_ref().unwrap_or(&whole);
         if whole.knowledge.truth() == Some(true) && middle.law_is_valid && bracketed {
-            return Trial::Holds(leaf(&whole.leasts));
+            return Trial::Holds(whole.leasts);
         }
         let open = |i: &usize| !whole.knowledge.signs_of(*i).is_single();
         let guide = (0..self.statement.comparisons)
@@ -294,10 +298,37 @@ impl Rule for Enclose<'_> {
     }
 }
 
+impl Rule for Enclose<'_> {
+    type Leaf = ClaimLeaf;
+
+    fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<ClaimLeaf> {
+        self.decide::<T>(cell, bits, effort)
+            .map(|leasts| leaf(&leasts))
+    }
+}
+
+impl Rule for Confirm<'_> {
+    type Leaf = ();
+
+    fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<()> {
+        self.0.decide::<T>(cell, bits, effort).map(drop)
+    }
+}
+
+/// Exact bounds on a probability, which are short however small it is.
+fn short_ends(x: &Big) -> Option<(Rational, Rational)> {
+    let is_tiny = |end: &Big| end.log_magnitude() < -f64::from(TINY_BITS);
+    match () {
+        _ if is_tiny(x) => Some((Rational::new(), Rational::from(2) >> TINY_BITS)),
+        _ if is_tiny(&x.lower()) => x.hull(&x.int(0)).rational_ends(),
+        _ => x.rational_ends(),
+    }
+}
+
 /// The leaf, with brackets that leave room for another checker's wider enclosures.
-fn leaf<T: Enclosure>(leasts: &BTreeMap<(Play, usize), Least<T>>) -> ClaimLeaf {
+fn leaf<T: Enclosure>(leasts: &Leasts<T>) -> ClaimLeaf {
     let bracket = |(&(play, k), least): (&(Play, usize), &Least<T>)| {
-        let (lo, hi) = least.loss.to_big().rational_ends()?;
+        let (lo, hi) = short_ends(&least.loss.to_big())?;
         let room: Rational = (hi.clone() - &lo) / 2 + hi.clone() / 1_000_000_000;
         let outer = |end: Rational, sign: i32| {
             let mut ends = [

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
-use crate::Play;
 use crate::expr::{Expr, Name, Operator, Symbol, Term};
+use crate::{Play, work};
 
 /// Putting values for variables stops at this size, as a chain of them can double it each time.
 const MAX_NODES: usize = 10_000;
@@ -46,7 +46,10 @@ impl Form {
     }
 
     fn add(&mut self, piece: Expr, coefficient: Rational) {
-        let sum = self.0.remove(&piece).unwrap_or_default() + coefficient;
+        let earlier = self.0.remove(&piece).unwrap_or_default();
+        work::combine(&earlier, &coefficient);
+        let sum = earlier + coefficient;
+        work::copy(&sum);
         if !sum.is_zero() {
             self.0.insert(piece, sum);
         }
@@ -54,8 +57,13 @@ impl Form {
 
     /// Adds `factor` times an expression whose constants are folded.
     fn expand(&mut self, expr: &Expr, factor: &Rational) {
+        work::copy(factor);
+        let times = |q: &Rational| {
+            work::combine(factor, q);
+            factor.clone() * q
+        };
         match expr {
-            Expr::Number(value) => self.add(1.into(), factor.clone() * value),
+            Expr::Number(value) => self.add(1.into(), times(value)),
             Expr::Neg(a) => self.expand(a, &-factor.clone()),
             Expr::Binary(operator, a, b) => match (operator, &**a, &**b) {
                 (Operator::Add | Operator::Sub, ..) => {
@@ -66,10 +74,10 @@ impl Form {
                     );
                 }
                 (Operator::Mul, Expr::Number(q), x) | (Operator::Mul, x, Expr::Number(q)) => {
-                    self.expand(x, &(factor.clone() * q));
+                    self.expand(x, &times(q));
                 }
                 (Operator::Div, x, Expr::Number(q)) if !q.is_zero() => {
-                    self.expand(x, &(factor.clone() / q))
+                    self.expand(x, &times(&q.clone().recip()))
                 }
                 _ => self.add(expr.clone(), factor.clone()),
             },
@@ -83,7 +91,7 @@ impl Form {
         for (piece, coefficient) in self.pieces() {
             match as_plain(piece).and_then(|(symbol, k)| f(symbol, k)) {
                 Some(other) => form.expand(&other, coefficient),
-                None => form.add(piece.clone(), coefficient.clone()),
+                None => form.add(piece.copied(), coefficient.clone()),
             }
         }
         form
@@ -113,7 +121,9 @@ impl Form {
         };
         let scaled = self
             .pieces()
-            .map(|(piece, q)| (piece.clone(), q.clone() / first));
+            .inspect(|(_, q)| work::combine(q, first))
+            .map(|(piece, q)| (piece.clone(), q.clone() / first))
+            .inspect(|(_, q)| work::copy(q));
         let key = Self(scaled.collect());
         if let Some((Symbol::Lose(play), k)) = key.0.keys().next().and_then(as_plain)
             && key
@@ -139,12 +149,12 @@ fn rest_of(a: Symbol, b: Symbol, k: usize) -> Expr {
 /// Puts in the values, folds constants, and applies H(c) = c and its kin, all outside any `diff`.
 pub fn simplified(expr: &Expr, values: &[(Name, Expr)]) -> Expr {
     let node = match expr {
-        Expr::Diff(..) => return expr.clone(),
+        Expr::Diff(..) => return expr.copied(),
         Expr::Variable(name) => {
             let value = values
                 .iter()
                 .find(|(known, value)| known == name && size(value) <= MAX_NODES);
-            return value.map_or(expr, |(_, value)| value).clone();
+            return value.map_or(expr, |(_, value)| value).copied();
         }
         _ => expr.map_children(&mut |child| simplified(child, values)),
     };

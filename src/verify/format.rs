@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arith::decimal;
 use crate::game::Side;
-use crate::{Error, Play, Result, limits};
+use crate::{Error, Play, Result, limits, work};
 
 const FORMAT: &str = "kjump-certificate";
 const VERSION: u64 = 1;
@@ -175,6 +175,9 @@ impl Exact {
     pub fn value(&self) -> Result<Rational> {
         let (top, bottom) = self.0.split_once('/').unwrap_or((&self.0, "1"));
         let (top, bottom) = (decimal::parse(top)?, decimal::parse(bottom)?);
+        work::power(&top);
+        work::power(&bottom);
+        work::combine(&top, &bottom);
         match bottom.is_zero() {
             true => Err(Error::input("a fraction has a denominator of 0")),
             false => Ok(top / bottom),

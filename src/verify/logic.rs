@@ -7,6 +7,7 @@ use super::statement::{Atom, Statement};
 use crate::arith::Enclosure;
 use crate::expr::{Claim, Relation, Symbol};
 use crate::game::{Kind, Side};
+use crate::work;
 
 /// Case distinctions go this deep at most.
 const MAX_CASES: usize = 6;
@@ -158,6 +159,7 @@ impl<'a> Knowledge<'a> {
     }
 
     fn cases(mut self, depth: usize) -> Cases {
+        work::spend(self.statement.atoms.len() as u64);
         self.apply_thresholds();
         let count = self.statement.comparisons;
         let signs: Vec<Signs> = (0..count)

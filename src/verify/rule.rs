@@ -6,12 +6,17 @@ use super::Cell;
 use super::format::Node;
 use crate::arith::{Big, Enclosure, Fast};
 use crate::solve::{Budget, Effort};
+use crate::work::{Allowance, Excess};
 use crate::{Error, limits};
 
 /// Boxes for the roots that one trial needs.
 const ROOT_BOXES: u64 = 1000;
 /// The hardware tier is tried on cells that need fewer bits than this.
 const HARDWARE_RESOLUTION: u32 = 40;
+
+/// The leaves that are checked side by side, unless their boxes would take more than `BATCH_BYTES`.
+const BATCH: u64 = 256;
+const BATCH_BYTES: u64 = 100_000_000;
 
 /// How many times dearer than the hardware tier MPFR is at 128 bits.
 const MPFR_COST: u64 = 10;
@@ -36,11 +41,24 @@ pub enum Trial<L> {
     Fails,
 }
 
+impl<L> Trial<L> {
+    pub fn map<M>(self, f: impl FnOnce(L) -> M) -> Trial<M> {
+        match self {
+            Self::Holds(leaf) => Trial::Holds(f(leaf)),
+            Self::Split(axis) => Trial::Split(axis),
+            Self::Blurred(axis) => Trial::Blurred(axis),
+            Self::Fails => Trial::Fails,
+        }
+    }
+}
+
 /// Why a proof was not accepted.
 #[derive(Debug)]
 pub enum Refusal {
     Malformed(Error),
     Invalid(String),
+    /// The step at this place passed its allowance, which says nothing about the proof.
+    Unfinished(String, Excess),
 }
 
 impl From<Error> for Refusal {
@@ -50,6 +68,15 @@ impl From<Error> for Refusal {
 }
 
 impl Refusal {
+    /// Runs `check` as one step, which has `allowance` to itself.
+    pub fn step<T>(
+        allowance: Allowance,
+        check: impl FnOnce() -> Result<T, Self>,
+    ) -> Result<T, Self> {
+        let unfinished = |excess| Err(Self::Unfinished(String::new(), excess));
+        allowance.step(check).unwrap_or_else(unfinished)
+    }
+
     pub fn unless(holds: bool, fault: &str) -> Result<(), Self> {
         holds
             .then_some(())
@@ -60,6 +87,9 @@ impl Refusal {
         match self {
             Self::Malformed(error) => Self::Malformed(error.within(place)),
             Self::Invalid(why) => Self::Invalid(format!("{place}: {why}")),
+            Self::Unfinished(inner, excess) => {
+                Self::Unfinished(format!("{place}: {inner}"), excess)
+            }
         }
     }
 }
@@ -156,21 +186,31 @@ impl Checker {
         cover: &[Node<L>],
         rule: impl Fn(&L) -> Result<R, Refusal> + Sync,
     ) -> Result<(), Refusal> {
-        // The shape first: it costs nothing, and a wrong one makes every later leaf look wrong.
-        cell.leaves(cover).try_for_each(|leaf| leaf.map(|_| ()))?;
+        // Each leaf is a step, so the verdict does not depend on which thread takes it.
+        let allowance = Allowance::current();
+        let walk = || {
+            let mut leaves = cell.leaves(cover);
+            std::iter::from_fn(move || {
+                Refusal::step(allowance, || leaves.next().transpose()).transpose()
+            })
+        };
+        // The shape first: it costs little, and a wrong one makes every later leaf look wrong.
+        walk().try_for_each(|leaf| leaf.map(|_| ()))?;
         let check = |(cell, leaf): &(Cell, &L)| match self.holds(&rule(leaf)?, cell) {
             true => Ok(()),
             false => Err(Refusal::Invalid(format!(
                 "the leaf's rule is not confirmed on {cell}"
             ))),
         };
-        let mut leaves = cell.leaves(cover).flatten().peekable();
+        let size = (BATCH_BYTES / (2 * cell.bytes() + 1)).clamp(1, BATCH) as usize;
+        let mut leaves = walk().peekable();
         while leaves.peek().is_some() {
-            let batch: Vec<_> = leaves.by_ref().take(256).collect();
-            batch
-                .par_iter()
-                .find_map_first(|leaf| check(leaf).err())
-                .map_or(Ok(()), Err)?;
+            let batch: Vec<_> = leaves.by_ref().take(size).collect::<Result<_, _>>()?;
+            // While it waits, this thread may be given work that is none of the proof's.
+            Refusal::step(Allowance::UNLIMITED, || {
+                let refusal = |leaf| Refusal::step(allowance, || check(leaf)).err();
+                batch.par_iter().find_map_first(refusal).map_or(Ok(()), Err)
+            })?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::expr::{Binding, Claim, Declaration, Expr, Name, Symbol, Term, no_valu
 use crate::game::{Kind, Side, Span};
 use crate::law::Law;
 use crate::quantity::{Scene, Thresholds};
-use crate::{Error, Play, Result, limits};
+use crate::{Error, Play, Result, limits, work};
 
 /// A proved transition, the only one on its span.
 #[derive(Clone, Debug)]
@@ -189,6 +189,7 @@ impl Statement {
     }
 
     fn add_atom(&mut self, left: Expr, right: Expr) -> usize {
+        work::spend(self.atoms.len() as u64);
         let difference = left.clone() - right.clone();
         let form = Form::new(&difference, &self.values(None));
         let (key_form, negated) = form.key();

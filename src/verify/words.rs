@@ -6,8 +6,7 @@ use super::Statement;
 use super::draws::{Change, Phases};
 use super::form::plain;
 use crate::Play;
-use crate::arith::decimal::exact_text;
-use crate::expr::{Declaration, Symbol};
+use crate::expr::{Declaration, Expr, Symbol};
 use crate::game::{Kind, Side, Span};
 
 /// What a proof establishes.
@@ -33,6 +32,10 @@ fn game_name(k: usize, play: Play) -> String {
 
 fn interval(from: impl std::fmt::Display, to: Option<impl std::fmt::Display>) -> String {
     to.map_or(format!("[{from}, ∞)"), |to| format!("[{from}, {to}]"))
+}
+
+fn exact_text(value: &Rational) -> String {
+    Expr::from(value.clone()).to_string()
 }
 
 fn span_text(span: &Span) -> String {

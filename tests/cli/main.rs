@@ -10,6 +10,7 @@ mod files;
 mod formats;
 mod formula;
 mod grids;
+mod limits;
 mod outcomes;
 mod paper;
 mod plot;

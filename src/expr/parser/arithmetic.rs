@@ -1,7 +1,6 @@
 //! Sums, products, signs and powers.
 
 use crate::Result;
-use crate::arith::decimal;
 use crate::expr::build::CHAIN;
 use crate::expr::names::CONNECTIVES;
 use crate::expr::print::brief;
@@ -71,11 +70,7 @@ impl Reader<'_> {
 
     fn atom(&mut self) -> Result<Expr> {
         match self.peek() {
-            Token::Number(digits) => {
-                let value = decimal::parse(digits).map_err(|e| self.point(self.position(), e))?;
-                self.advance();
-                Ok(value.into())
-            }
+            Token::Number(digits) => self.number(&digits.clone()).map(Expr::from),
             Token::Word(word) if !CONNECTIVES.contains(&word.as_str()) => self.word(),
             _ if self.sees_bracket() => self.bracketed(Self::expression),
             _ => Err(self.expected("a number, a name or `(`")),

@@ -39,7 +39,7 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-fn read(bytes: &[u8]) -> Result<(Law, Vec<String>)> {
+pub fn read(bytes: &[u8]) -> Result<(Law, Vec<String>)> {
     let text = text::decode(bytes)?;
     let (separator, rows) = rows::split(&text::lines(&text));
     let table = table::Table::find(rows, separator)?;

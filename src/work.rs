@@ -1,0 +1,200 @@
+//! A meter on the work of one thread, which bounds what a certificate can make `verify` do.
+//!
+//! The arithmetic reports its own cost, so no loop above it can be overlooked. Work that passes its
+//! allowance is abandoned by unwinding: it has no result, and so no wrong one. Metered code must
+//! therefore hold no lock, and hand work to other threads only through a step of its own.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use rug::Rational;
+
+/// An exponential or a logarithm takes about as long as this many products.
+const FUNCTION: u64 = 32;
+/// So does a greatest common divisor, or a number's decimal digits.
+const DIVISOR: u64 = 16;
+/// The floats that a link of a chain keeps for each coefficient, and a float's size without digits.
+const FLOATS: u64 = 16;
+const FLOAT_BYTES: u64 = 48;
+/// Shorter numbers are no larger than the nodes that hold them.
+const SMALL_BITS: u64 = 1024;
+
+/// What one step may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// An operation is about one product of two intervals at low precision.
+    pub operations: u64,
+    /// The memory that it may ask for.
+    pub bytes: u64,
+}
+
+/// The part of an allowance that ran out, with its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Excess {
+    Operations(u64),
+    Bytes(u64),
+}
+
+thread_local! {
+    static GRANTED: Cell<Allowance> = const { Cell::new(Allowance::UNLIMITED) };
+    static OPERATIONS: Cell<u64> = const { Cell::new(u64::MAX) };
+    static BYTES: Cell<u64> = const { Cell::new(u64::MAX) };
+}
+
+impl Allowance {
+    pub const UNLIMITED: Self = Self {
+        operations: u64::MAX,
+        bytes: u64::MAX,
+    };
+
+    /// What the running step started with.
+    pub fn current() -> Self {
+        GRANTED.get()
+    }
+
+    /// Runs `f` on all of this allowance. A step around it pays nothing.
+    pub fn step<T>(self, f: impl FnOnce() -> T) -> Result<T, Excess> {
+        let outer = (
+            GRANTED.replace(self),
+            OPERATIONS.replace(self.operations),
+            BYTES.replace(self.bytes),
+        );
+        let result = catch_unwind(AssertUnwindSafe(f));
+        GRANTED.set(outer.0);
+        OPERATIONS.set(outer.1);
+        BYTES.set(outer.2);
+        result.map_err(|cause| match cause.downcast() {
+            Ok(excess) => *excess,
+            Err(panic) => resume_unwind(panic),
+        })
+    }
+}
+
+/// A program that is built without unwinding can only go on.
+#[cold]
+fn abandon(excess: fn(Allowance) -> Excess) {
+    let granted = GRANTED.get();
+    if cfg!(panic = "unwind") && granted.operations < u64::MAX {
+        resume_unwind(Box::new(excess(granted)));
+    }
+}
+
+#[inline]
+pub fn spend(operations: u64) {
+    match OPERATIONS.get().checked_sub(operations) {
+        Some(left) => OPERATIONS.set(left),
+        None => abandon(|granted| Excess::Operations(granted.operations)),
+    }
+}
+
+/// Checks that there is room for something that will be freed again.
+pub fn borrow(bytes: u64) {
+    if bytes > BYTES.get() {
+        abandon(|granted| Excess::Bytes(granted.bytes));
+    }
+}
+
+/// Checks that there is room for as many jets as `terms` links of a chain or terms of a law keep.
+pub fn borrow_jets(terms: usize, coefficients: usize, bits: u32) {
+    borrow(FLOATS * (terms * coefficients) as u64 * (FLOAT_BYTES + u64::from(bits) / 8));
+}
+
+/// Pays for memory that may stay in use.
+pub fn keep(bytes: u64) {
+    borrow(bytes);
+    BYTES.set(BYTES.get().saturating_sub(bytes));
+}
+
+/// The operations that one product takes. The formula follows GMP's times within a factor of 2.
+#[inline]
+fn product(bits: u64) -> u64 {
+    let words = (bits / 64).max(1);
+    1 + words * u64::from(words.ilog2()).pow(2) / 64
+}
+
+/// Pays for one arithmetic operation on intervals.
+#[inline]
+pub fn operation(bits: u32) {
+    spend(product(bits.into()));
+}
+
+/// Pays for an exponential or a logarithm.
+#[inline]
+pub fn function(bits: u32) {
+    spend(FUNCTION * product(bits.into()));
+}
+
+/// The bits that a number takes to write.
+pub fn size(x: &Rational) -> u64 {
+    u64::from(x.numer().significant_bits()) + u64::from(x.denom().significant_bits())
+}
+
+/// Pays for one pass over an exact number, such as rounding it.
+#[inline]
+pub fn read(x: &Rational) {
+    spend(1 + size(x) / 512);
+}
+
+/// Pays for a copy of an exact number.
+pub fn copy(x: &Rational) {
+    read(x);
+    if size(x) > SMALL_BITS {
+        keep(size(x) / 8);
+    }
+}
+
+/// Pays for an exact number that was raised to a power, as `1e9999999` is.
+pub fn power(x: &Rational) {
+    spend(product(size(x)));
+    copy(x);
+}
+
+/// Pays for the sum, product or quotient of two exact numbers.
+pub fn combine(x: &Rational, y: &Rational) {
+    let (x, y) = (size(x), size(y));
+    spend(DIVISOR * product(x.min(y)) + product(x.min(y)) * x.max(y) / x.min(y).max(512));
+}
+
+/// Pays for the digits of an exact number.
+pub fn print(x: &Rational) {
+    spend(DIVISOR / 4 * product(size(x)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEN: Allowance = Allowance {
+        operations: 10,
+        bytes: 10,
+    };
+
+    #[test]
+    fn a_step_ends_exactly_past_its_allowance() {
+        assert_eq!(TEN.step(|| (0..10).for_each(|_| spend(1))), Ok(()));
+        let endless = TEN.step(|| (0..u64::MAX).for_each(|_| spend(1)));
+        assert_eq!(endless, Err(Excess::Operations(10)));
+        assert_eq!(TEN.step(|| [9, 9].map(borrow).len()), Ok(2));
+        assert_eq!(TEN.step(|| [9, 9].map(keep).len()), Err(Excess::Bytes(10)));
+    }
+
+    #[test]
+    fn an_inner_step_leaves_the_outer_one_as_it_was() {
+        let outer = |rest| {
+            TEN.step(|| {
+                spend(6);
+                let inner = Allowance::current().step(|| spend(11));
+                spend(rest);
+                inner
+            })
+        };
+        assert_eq!(outer(4), Ok(Err(Excess::Operations(10))));
+        assert_eq!(outer(5), Err(Excess::Operations(10)));
+    }
+
+    #[test]
+    #[should_panic = "a bug"]
+    fn a_panic_is_not_taken_for_an_excess() {
+        let _ = TEN.step(|| panic!("a bug"));
+    }
+}
