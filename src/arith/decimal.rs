@@ -1,15 +1,26 @@
 //! Exact decimal input, and decimal rounding in a chosen direction.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Complete, Float, Integer, Rational};
 
+use super::{Double, Enclosure, Real};
 use crate::{Error, Result, limits};
 
 fn ten_to(n: u32) -> Integer {
     Integer::u_pow_u(10, n).complete()
+}
+
+fn ten_to_double(n: usize) -> Option<Double> {
+    static POWERS: LazyLock<Vec<Double>> = LazyLock::new(|| {
+        let one = Double::from_rational(Rational::ONE, 0);
+        let powers = std::iter::successors(Some(one), |power| Some(power.mul(&one.int(10))));
+        powers.take(200).collect()
+    });
+    POWERS.get(n).copied()
 }
 
 /// 10ⁿ, for |n| within the range of `u32`.
@@ -43,6 +54,9 @@ pub fn parse(text: &str) -> Result<Rational> {
 
 /// The exact text of a number: a decimal if it has one, and otherwise a fraction.
 pub fn exact_text(value: &Rational) -> String {
+    if let Some(decimal) = short_decimal(value) {
+        return decimal.to_string();
+    }
     let twos = value.denom().find_one(0).unwrap_or(0);
     let (rest, fives) = (value.denom() >> twos).complete().remove_factor(&5.into());
     if rest != 1 {
@@ -59,6 +73,18 @@ pub fn exact_text(value: &Rational) -> String {
             .truncate(decimal.digits.trim_end_matches('0').len());
     }
     decimal.to_string()
+}
+
+/// `value` with all its digits, if they fit a machine word, as those of a grid do.
+fn short_decimal(value: &Rational) -> Option<Decimal> {
+    let (numerator, denominator) = (value.numer().to_i64()?, value.denom().to_i64()?);
+    let places = (0..=18).find(|&places| 10_i64.pow(places) % denominator == 0)?;
+    let scaled = numerator.checked_mul(10_i64.pow(places) / denominator)?;
+    Some(Decimal::from_digits(
+        scaled < 0,
+        scaled.unsigned_abs().to_string(),
+        -i64::from(places),
+    ))
 }
 
 /// The decimal with the fewest digits in [lo, hi], and of those the closest to the middle.
@@ -99,12 +125,13 @@ pub struct Decimal {
 impl Decimal {
     /// integer · 10^shift, with all the digits of `integer`.
     fn from_integer(integer: &Integer, shift: i64) -> Self {
-        let digits = match integer.is_zero() {
-            true => String::new(),
-            false => integer.as_abs().to_string(),
-        };
+        Self::from_digits(integer.is_negative(), integer.as_abs().to_string(), shift)
+    }
+
+    fn from_digits(negative: bool, digits: String, shift: i64) -> Self {
+        let digits = if digits == "0" { String::new() } else { digits };
         Self {
-            negative: integer.is_negative(),
+            negative,
             exponent: digits.len() as i64 - 1 + shift,
             digits,
         }
@@ -120,6 +147,23 @@ impl Decimal {
             },
             _ => Self::from_integer(&Integer::ZERO, 0),
         }
+    }
+
+    /// What every member of `value` rounds to, if double-doubles suffice to tell.
+    pub fn from_double(value: &Double, digits: usize) -> Option<Self> {
+        let negative = value.is_negative();
+        let size = if negative { value.neg() } else { *value };
+        let exponent = i64::from(size.estimate().log10().floor() as i32);
+        let shift = digits as i64 - 1 - exponent;
+        let scaled = size.mul(&ten_to_double(shift.try_into().ok()?)?);
+        let integer = scaled.nearest_integer().filter(|n| *n > 0)?.to_string();
+        // Just below a power of ten, the last digit has another place.
+        let is_clear = integer.len() == digits && integer.trim_end_matches('0') != "1";
+        is_clear.then_some(Self {
+            negative,
+            digits: integer,
+            exponent,
+        })
     }
 
     /// `value`, rounded to `digits` significant digits. A tie goes away from zero.
