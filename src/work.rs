@@ -2,7 +2,7 @@
 //!
 //! The arithmetic reports its own cost, so no loop above it can be overlooked. Work that passes its
 //! allowance is abandoned by unwinding: it has no result, and so no wrong one. Metered code must
-//! therefore hold no lock, and hand work to other threads only through a step of its own.
+//! therefore hold no lock, and hand work to other threads only through [`join`] or [`unmetered`].
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -42,7 +42,7 @@ thread_local! {
 }
 
 impl Allowance {
-    pub const UNLIMITED: Self = Self {
+    const UNLIMITED: Self = Self {
         operations: u64::MAX,
         bytes: u64::MAX,
     };
@@ -70,12 +70,32 @@ impl Allowance {
     }
 }
 
+/// Runs `f` for free, on work that is paid for or that starts steps of its own. Waiting for other
+/// threads needs this: meanwhile this one may be given work that is none of the step's.
+pub fn unmetered<T>(f: impl FnOnce() -> T) -> T {
+    Allowance::UNLIMITED.step(f).unwrap_or_else(pass_on)
+}
+
+/// Runs two parts of a step side by side. Each gets the whole allowance, whichever thread takes it.
+pub fn join<A: Send, B: Send>(
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    let allowance = Allowance::current();
+    let (a, b) = unmetered(|| rayon::join(|| allowance.step(a), || allowance.step(b)));
+    (a.unwrap_or_else(pass_on), b.unwrap_or_else(pass_on))
+}
+
+fn pass_on<T>(excess: Excess) -> T {
+    resume_unwind(Box::new(excess))
+}
+
 /// A program that is built without unwinding can only go on.
 #[cold]
 fn abandon(excess: fn(Allowance) -> Excess) {
     let granted = GRANTED.get();
     if cfg!(panic = "unwind") && granted.operations < u64::MAX {
-        resume_unwind(Box::new(excess(granted)));
+        pass_on(excess(granted))
     }
 }
 
@@ -190,6 +210,14 @@ mod tests {
         };
         assert_eq!(outer(4), Ok(Err(Excess::Operations(10))));
         assert_eq!(outer(5), Err(Excess::Operations(10)));
+    }
+
+    #[test]
+    fn each_side_of_a_join_has_the_allowance() {
+        let both = |a, b| TEN.step(|| join(|| spend(a), || spend(b)));
+        assert_eq!(both(10, 10), Ok(((), ())));
+        assert_eq!(both(0, 11), Err(Excess::Operations(10)));
+        assert_eq!(TEN.step(|| unmetered(|| spend(11))), Ok(()));
     }
 
     #[test]

@@ -32,19 +32,21 @@ pub fn exp(x: &Float) -> Option<Big> {
         small_exp(up_to(end).keep_bits(end - start), [start, end], bits)
     };
     let times = |(a, b): (Big, Integer), (c, d): (Big, Integer)| (a.mul(&c), b * d);
-    let (head, blocks) = rayon::join(
-        || {
-            let head = Float::with_val(2 * HEAD, up_to(HEAD)) >> HEAD;
-            Big::around(head.exp_ref(), bits)
-        },
-        || {
-            starts
-                .par_iter()
-                .with_max_len(1)
-                .map(block)
-                .collect::<Vec<_>>()
-        },
-    );
+    let (head, blocks) = crate::work::unmetered(|| {
+        rayon::join(
+            || {
+                let head = Float::with_val(2 * HEAD, up_to(HEAD)) >> HEAD;
+                Big::around(head.exp_ref(), bits)
+            },
+            || {
+                starts
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(block)
+                    .collect::<Vec<_>>()
+            },
+        )
+    });
     let (product, divisor) = blocks.into_iter().fold((head, 1.into()), times);
     Some(product.div(&Big::around(&divisor, bits)))
 }

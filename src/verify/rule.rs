@@ -6,7 +6,7 @@ use super::Cell;
 use super::format::Node;
 use crate::arith::{Big, Enclosure, Fast};
 use crate::solve::{Budget, Effort};
-use crate::work::{Allowance, Excess};
+use crate::work::{self, Allowance, Excess};
 use crate::{Error, limits};
 
 /// Boxes for the roots that one trial needs.
@@ -206,8 +206,7 @@ impl Checker {
         let mut leaves = walk().peekable();
         while leaves.peek().is_some() {
             let batch: Vec<_> = leaves.by_ref().take(size).collect::<Result<_, _>>()?;
-            // While it waits, this thread may be given work that is none of the proof's.
-            Refusal::step(Allowance::UNLIMITED, || {
+            work::unmetered(|| {
                 let refusal = |leaf| Refusal::step(allowance, || check(leaf)).err();
                 batch.par_iter().find_map_first(refusal).map_or(Ok(()), Err)
             })?;

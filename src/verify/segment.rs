@@ -164,7 +164,7 @@ impl<'a> Bracketed<'a> {
         let [quiet, far] = self.ends();
         let q = |t: &Big, effort: Effort| Frame::at(self.family, t, effort).q().base().clone();
         let curvature = |t: &Big, effort: Effort| Frame::at(self.family, t, effort).curvature();
-        let (crosses, convex) = rayon::join(
+        let (crosses, convex) = crate::work::join(
             || {
                 self.is_positive(checker, &quiet, q)
                     && self.is_positive(checker, &far, |t, e| q(t, e).neg())
