@@ -50,6 +50,7 @@ fn log_magnitude(x: &Float) -> f64 {
 
 impl Big {
     pub(super) fn new(lo: Float, hi: Float) -> Self {
+        crate::work::operation(lo.prec());
         match lo.is_finite() && hi.is_finite() {
             true => Self { lo, hi },
             false => Self::unknown_at(lo.prec()),
@@ -114,6 +115,7 @@ impl Big {
     /// An increasing function, given an enclosure `at` a point. On a narrow interval the mean value
     /// theorem saves the second call: `slope` bounds f' there, given a bound on f at the low end.
     fn increasing(&self, at: impl Fn(&Float) -> Self, slope: impl Fn(&Float) -> Float) -> Self {
+        crate::work::function(self.bits());
         let mut low = at(&self.lo);
         match self.narrow_width() {
             _ if self.lo == self.hi => {}
