@@ -1,4 +1,4 @@
-//! The reference cases, whose values come from the literal definitions on plain floats.
+//! Values from the literal definitions: the reference cases on plain floats, and random laws on Arb.
 
 use crate::{KJUMP, python};
 
@@ -25,4 +25,14 @@ fn duration() {
 #[test]
 fn scale() {
     passes("scale");
+}
+
+#[test]
+fn random_laws_agree_with_arb() {
+    let sizes = ["--cases", "80", "--families", "3", "--seed", "7"];
+    let run = python(&[&["scripts/crosscheck.py", KJUMP], &sizes[..]].concat());
+    assert_eq!(run.code, Some(0), "{}{}", run.stdout, run.stderr);
+    let summary = run.stdout.lines().last().unwrap();
+    let certified: u32 = summary.split(' ').next().unwrap().parse().unwrap();
+    assert!(certified >= 230, "{}", run.stdout);
 }

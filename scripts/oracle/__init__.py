@@ -1,0 +1,1 @@
+"""The oracle of scripts/crosscheck.py. It shares no code with the crate or with checker/."""
