@@ -29,6 +29,7 @@ Finding = tuple[str, str]
 
 MISS, UNDECIDED, UNCHECKED = "MISS", "undecided", "unchecked"
 HIGHEST_BITS = 30_000
+TIMEOUT = "60"
 
 # Arithmetic on decimals is exact.
 decimal.setcontext(decimal.Context(prec=5000, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX))
@@ -76,7 +77,7 @@ class Case:
         words = [self.kjump, command, *arguments, "-k", str(self.k), *game]
         words += ["--digits", str(self.digits)]
         line = " ".join(f'"{word}"' if "'" in word else shlex.quote(word) for word in words)
-        options = ["--format", "json", "--threads", "1", "--timeout", "10"]
+        options = ["--format", "json", "--threads", "1", "--timeout", TIMEOUT]
         done = subprocess.run(words + options, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 3):
             return f"{line}: {done.stderr.strip()}", {"status": "error", "rows": []}

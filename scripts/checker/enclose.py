@@ -26,7 +26,7 @@ from .boxes import (
 from .draws import DrawsProof
 from .errors import Rejected, Undecided
 from .fields import tail_holds
-from .forms import Form, Play, is_outcome, plays_in
+from .forms import UNIT, Form, Play, is_outcome, plays_in
 from .interval import EVERYTHING, NIL, ONE, ZERO, Interval
 from .jet import Jet
 from .least import draw_sign, narrowed, show_at_least, show_at_most
@@ -145,6 +145,10 @@ class Claim:
         facts.unbounded -= set(bounded)
         yield facts, []
         yield from self._enclose(facts, [(n.args[0], n.args[1]) for n in bounded], known, box)
+        for node in bounded:
+            form = difference(*node.args)
+            facts.learn(form, _signs_of_probabilities(form))
+        yield facts, []
 
     def _learn_game(self, facts: Facts, play: Play, known: Knowledge) -> None:
         model, laws = self.setting.model(play), known.box or ()
@@ -229,6 +233,21 @@ class Claim:
         # The bounds on probabilities are strict.
         strict = total.side() and any(is_outcome(piece) for piece, _ in form.terms)
         return total.signs() - {0} if strict else total.signs()
+
+
+def _signs_of_probabilities(form: Form) -> set[int]:
+    """The signs that a form can have, as each piece that is a probability lies in [0, 1]."""
+    lo = hi = fmpq(0)
+    for piece, factor in form.terms:
+        if piece == UNIT:
+            lo, hi = lo + factor, hi + factor
+        elif piece.primes or piece.kind not in QUANTITIES or piece.kind in ("g", "gamma"):
+            return {-1, 0, 1}
+        elif factor < 0:
+            lo += factor
+        else:
+            hi += factor
+    return {sign for sign, may in ((-1, lo < 0), (0, lo <= 0 <= hi), (1, hi > 0)) if may}
 
 
 def _is_bounded(scene: Scene, comparison: Node) -> bool:

@@ -118,9 +118,16 @@ impl<T: Send + Sync + 'static> Plan<T> {
             let left: Vec<_> = left.map(|left| job.leftover(left)).collect();
             Ok((rows, left, findings, extra))
         };
+        let mut before = Vec::new();
         let ending = self.run(render, |(rows, left, findings, extra)| {
             rows.into_iter().try_for_each(|row| report.push(row))?;
-            left.into_iter().try_for_each(|left| report.leave(left))?;
+            // What a threshold leaves comes back with each use of it, and in each row.
+            for (i, one) in left.iter().enumerate() {
+                if !before.contains(one) && !left[..i].contains(one) {
+                    report.leave(one.clone())?;
+                }
+            }
+            before = left;
             (findings.assumptions.into_iter()).for_each(|text| report.assume(text));
             (findings.notes.into_iter()).for_each(|note| report.note(note));
             report.conclude(findings.status);

@@ -34,6 +34,8 @@ struct Finding {
     /// Whether neither side was told from 0, and they differ by less than 10^-digits.
     is_tiny: bool,
     has_values: bool,
+    /// Whether an argument is not proved to lie in its function's domain.
+    may_be_outside: bool,
 }
 
 struct Comparison<'a> {
@@ -61,7 +63,8 @@ impl Problem<'_> {
             let mut found = found.iter();
             claim.truth(&mut |relation| read(found.next()?, relation))
         };
-        match (truth(Finding::numerically), truth(|one, _| one.truth)) {
+        let exactly = truth(|one, _| one.truth.filter(|_| !one.may_be_outside));
+        match (truth(Finding::numerically), exactly) {
             (Some(true), _) if truth(Finding::strictly) == Some(true) => Ok(Check::Proved),
             (Some(true), _) => Ok(Check::Agrees),
             (Some(false), Some(false)) => Ok(Check::Refuted),
@@ -85,7 +88,9 @@ impl Problem<'_> {
         let (mut finding, stop) = climb(&comparison, self.options)?;
         let reason = match stop {
             None => return Ok(finding),
-            Some(Reason::Precision) if !finding.has_values => Reason::Undefined,
+            Some(Reason::Precision) if !finding.has_values || finding.may_be_outside => {
+                Reason::Undefined
+            }
             Some(reason) => reason,
         };
         if finding.is_tiny && reason != Reason::Interrupted {
@@ -167,16 +172,19 @@ impl Job for Comparison<'_> {
         }
         let (size, gap) = (a.abs().max(&b.abs()), difference.abs());
         let is_tiny = !size.is_positive() && gap.is_below(&ten_to(-(digits as i64)));
+        let is_defined = |side| evaluator.is_in_domain(side, &statement.variables);
         Ok(Finding {
             truth: knowledge.truth().or(previous.truth),
             is_close: is_close(&size, &gap, digits).or(previous.is_close),
             is_tiny: is_tiny || (previous.is_tiny && !size.is_positive()),
             has_values: true,
+            may_be_outside: ![&atom.left, &atom.right].into_iter().all(is_defined),
         })
     }
 
     fn is_done(&self, finding: &Finding) -> bool {
         match self.relation {
+            _ if finding.may_be_outside => false,
             Relation::Equal => finding.is_close.is_some(),
             _ => finding.truth.is_some(),
         }
@@ -193,6 +201,7 @@ impl Comparison<'_> {
             is_close: Some(difference.abs() * 2 <= unit),
             is_tiny: false,
             has_values: true,
+            may_be_outside: false,
         }
     }
 }

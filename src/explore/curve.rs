@@ -1,11 +1,6 @@
 //! Slopes along the curve Q(ℓ, t) = 0, where it turns too steeply for the implicit function theorem.
 //!
-//! Let there be draws on a range T of t, with ℓ(T) in X, and let ∂Q/∂t have one sign on X × T. As Q > 0
-//! left of ℓ, a step Δt > 0 moves ℓ the way that ∂Q/∂t points. By the mean value theorem (Δt, Δℓ) is
-//! then a positive multiple of (w, ∂Q/∂t), with w = -∂Q/∂x > 0 and both taken somewhere in X × T.
-//! So a smooth function of t and ℓ changes with the sign of its derivative in that direction.
-//!
-//! ℓ is continuous on T if also ∂Q/∂x < 0 or ∂²Q/∂x² > 0 on X × T, as then no root is born left of it.
+//! This is Lemma 14 of `docs/lemmas.md`.
 
 use super::kinks::Kink;
 use super::landscape::Landscape;

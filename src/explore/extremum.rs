@@ -2,12 +2,14 @@
 //!
 //! Every point at which the supremum is attained, or approached, stays in one of the candidates.
 
+use super::kinks::{Flow, Stop};
 use super::landscape::Landscape;
 use super::patch::Patch;
 use super::propose::high_point;
-use super::survey::{Flow, Stop, Survey};
+use super::survey::Survey;
 use crate::ErrorKind;
 use crate::arith::{Big, Enclosure};
+use crate::expr::{Expr, Function};
 use crate::solve::eliminate;
 
 /// With more candidates than this, they are not tested for being one place.
@@ -95,7 +97,7 @@ impl<'a> Search<'a> {
     }
 
     fn learn(&mut self, survey: &Survey) {
-        if survey.middle.is_known() {
+        if survey.middle.is_known() && survey.is_guarded {
             let lower = survey.middle.lower();
             if self.best.as_ref().is_none_or(|best| best.is_below(&lower)) {
                 self.best = Some(lower);
@@ -185,7 +187,16 @@ impl<'a> Search<'a> {
                 (!is_passed).then(|| patch.face(axis, end)),
             )));
         }
-        let mut is_noise = survey.range.log_width() <= survey.middle.log_width() + 1.0;
+        if free.len() > 1 && !survey.is_smooth && has_corners(&land.expr) {
+            // A corner across one axis hides the slopes along all that move with it.
+            for &axis in &free {
+                if let Some(rises) = land.survey(patch, &[axis], 1)?.trends[0] {
+                    return Ok(Some(vec![patch.face(axis, usize::from(rises))]));
+                }
+            }
+            self.sample(land, &patch.centre(problem.highest_bits()), &[])?;
+        }
+        let mut is_noise = survey.is_noise();
         if survey.is_smooth {
             let centre = patch.centre(problem.highest_bits());
             if let Some(at) = self.sample(land, &centre, &free)?.filter(|at| at.is_smooth) {
@@ -215,6 +226,13 @@ impl<'a> Search<'a> {
         }
         Ok(Some(patch.cut(axis, &pivot).into()))
     }
+}
+
+fn has_corners(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::Call(Function::Abs | Function::Min | Function::Max, _)
+    ) || expr.children().any(has_corners)
 }
 
 /// A maximum on a patch is on the edge of the domain, or where the gradient is 0. Returns those

@@ -7,15 +7,29 @@ use std::rc::Rc;
 use rug::Rational;
 
 use super::landscape::{End, Landscape};
-use super::survey::{Flow, Stop};
 use super::{GameKey, Problem};
 use crate::arith::decimal::simplest_between;
 use crate::arith::{Big, Enclosure};
 use crate::expr::{Declaration, Parser, Symbol};
 use crate::game::{GameFamily, Kind, LocalTransition, Phase, Side};
 use crate::prove::TransitionQuestion;
-use crate::verify::plain;
-use crate::{Left, Options, Result};
+use crate::verify::as_plain;
+use crate::{Error, Left, Options, Result};
+
+/// Why a search ends early.
+pub enum Stop {
+    Error(Error),
+    /// It has to start again, knowing the transitions of this game.
+    Kink(GameKey),
+}
+
+pub type Flow<T> = Result<T, Stop>;
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
 
 /// A proved transition.
 pub struct Kink {
@@ -114,7 +128,7 @@ impl Landscape<'_> {
             (End::Kink(a), End::Kink(b)) => Rc::ptr_eq(a, b),
             (End::Kink(kink), End::Given(end)) | (End::Given(end), End::Kink(kink)) => {
                 let (play, k) = kink.game();
-                let is_named = *end == plain(Symbol::Threshold(play), k);
+                let is_named = as_plain(end) == Some((Symbol::Threshold(play), k));
                 let is_own = self
                     .problem
                     .law

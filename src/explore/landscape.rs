@@ -179,6 +179,10 @@ impl<'a> Landscape<'a> {
 
     /// `expr` with the variables fixed along which `patch` is a point that can be written.
     pub fn pinned(&self, expr: &Expr, patch: &Patch) -> Result<Rc<Written>> {
+        Written::new(self.problem, expr, &self.pinned_variables(patch))
+    }
+
+    pub fn pinned_variables(&self, patch: &Patch) -> Vec<Declaration> {
         let mut axes = (0..).zip(&patch.cell.sides);
         let pin = |variable: &Declaration| {
             let Declaration::Range { name, .. } = variable else {
@@ -198,10 +202,9 @@ impl<'a> Landscape<'a> {
         };
         let given = &self.problem.variables;
         let variables = given.iter().map(pin).zip(given);
-        let variables: Vec<_> = variables
+        variables
             .map(|(pinned, given)| pinned.unwrap_or_else(|| given.clone()))
-            .collect();
-        Written::new(self.problem, expr, &variables)
+            .collect()
     }
 
     /// Runs `f` in a fresh context, and charges the budget for its work.

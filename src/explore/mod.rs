@@ -13,6 +13,7 @@ mod landscape;
 mod monotone;
 mod patch;
 mod peaks;
+mod points;
 mod propose;
 mod reading;
 mod reduce;
@@ -66,10 +67,7 @@ impl Problem<'_> {
     }
 
     fn ranges(&self) -> impl Iterator<Item = (&Name, &Expr, Option<&Expr>)> {
-        self.variables.iter().filter_map(|variable| match variable {
-            Declaration::Range { name, from, to } => Some((name, from, to.as_ref())),
-            Declaration::Value(_) => None,
-        })
+        self.variables.iter().filter_map(Declaration::range)
     }
 
     /// Proves that each range after the first stays in order as the ranges before it move.

@@ -2,9 +2,10 @@
 
 use rug::Rational;
 
+use super::kinks::Flow;
 use super::patch::Patch;
 use super::roots::{Item, Part, Search, clear, is_strict};
-use super::survey::{Flow, Survey};
+use super::survey::Survey;
 use crate::arith::{Big, Enclosure, Number, Real};
 use crate::solve::Reason;
 use crate::verify::Signs;

@@ -3,9 +3,8 @@
 use rug::Rational;
 
 use super::extremum::{Candidate, FEW, Search};
-use super::kinks::across_kinks;
+use super::kinks::{Flow, across_kinks};
 use super::landscape::Landscape;
-use super::survey::Flow;
 use super::{Explored, Problem};
 use crate::arith::{Big, Enclosure, Number, Real};
 use crate::expr::Expr;
@@ -93,6 +92,8 @@ impl Problem<'_> {
             let peak = self.peak(cluster)?;
             if !value.is_decided() || !peak.at.iter().chain(&peak.to).all(Number::is_decided) {
                 left.push(self.left(&cluster.hull, reason));
+            } else if !cluster.members.iter().all(|one| one.survey.is_guarded) {
+                left.push(self.left(&cluster.hull, stop.unwrap_or(Reason::Undefined)));
             } else if is_tie {
                 left.push(self.left(
                     &cluster.hull,

@@ -7,7 +7,7 @@ use super::curve::Along;
 use super::kinks::Kink;
 use super::landscape::Landscape;
 use super::patch::Patch;
-use super::rewrite::{LEAST, on_branches, through_least, without_draws};
+use super::rewrite::{LEAST, on_branches, through_least};
 use crate::arith::{Enclosure, Jet, Real};
 use crate::expr::{Expr, Operator};
 use crate::game::{Kind, Phase};
@@ -36,7 +36,7 @@ struct Outcomes<'a> {
 
 impl Outcomes<'_> {
     fn put_in(&self, expr: &Expr) -> Expr {
-        let expr = (self.quiet.iter()).fold(expr.clone(), |expr, &game| without_draws(&expr, game));
+        let expr = (self.quiet.iter()).fold(expr.clone(), |expr, &game| expr.without_draws(game));
         match self.jump {
             Some(kink) => through_least(&expr, kink.game()),
             None => expr,
@@ -62,7 +62,7 @@ impl Landscape<'_> {
                 Jet::constant(kink.point(bits)[0].convert(bits)),
             );
         }
-        let is_guarded = match &self.guard {
+        let has_values = match &self.guard {
             Some(guard) => {
                 evaluator
                     .evaluate(&outcomes.put_in(guard))?
@@ -72,6 +72,8 @@ impl Landscape<'_> {
             }
             None => true,
         };
+        let is_guarded = has_values
+            && patch.is_some_and(|patch| self.is_in_domain(&outcomes, &evaluator, patch));
         let mut touches_corner = false;
         let expr = on_branches(
             &outcomes.put_in(&self.expr),
@@ -158,6 +160,19 @@ impl Landscape<'_> {
             },
             Some(constant),
         ))
+    }
+
+    /// Whether the functions of the game are proved to be applied inside their domains on `patch`.
+    fn is_in_domain<T: Enclosure>(
+        &self,
+        outcomes: &Outcomes,
+        evaluator: &Evaluator<T>,
+        patch: &Patch,
+    ) -> bool {
+        let expr = outcomes.put_in(self.guard.as_ref().unwrap_or(&self.expr));
+        let is_pinned = patch.free().len() < self.ends.len();
+        evaluator.is_in_domain(&expr, &self.problem.variables)
+            || is_pinned && evaluator.is_in_domain(&expr, &self.pinned_variables(patch))
     }
 
     /// Whether exact arithmetic gives `expr` a value at `point`. It tells a pole from a root where

@@ -34,10 +34,6 @@ fn bare(expr: &Expr) -> Expr {
     }
 }
 
-fn nodes(expr: &Expr) -> usize {
-    1 + expr.children().map(nodes).sum::<usize>()
-}
-
 /// A numerator, and a denominator that is not 0 where `expr` is defined.
 fn fraction(expr: &Expr) -> (Expr, Expr) {
     let whole = (expr.clone(), Expr::from(1));
@@ -78,7 +74,7 @@ fn fraction(expr: &Expr) -> (Expr, Expr) {
         },
         _ => return whole,
     };
-    match nodes(&numerator) + nodes(&denominator) <= MAX_NODES {
+    match numerator.nodes() + denominator.nodes() <= MAX_NODES {
         true => (numerator, denominator),
         false => whole,
     }

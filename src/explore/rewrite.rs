@@ -3,47 +3,23 @@
 use super::GameKey;
 use crate::Play;
 use crate::arith::{Enclosure, Real};
-use crate::expr::{Expr, Function, Symbol, Term};
+use crate::expr::{Expr, Function, Symbol, applied, plain};
 use crate::quantity::Evaluator;
-use crate::verify::{Statement, as_plain, plain};
+use crate::verify::Statement;
 
 /// The variable that stands for ℓ. No user can type it.
 pub const LEAST: &str = "#least";
 
-/// Replaces `nl_k`, `nw_k` and `nd_k`, outside any `diff`.
-fn with_outcomes(expr: &Expr, game: GameKey, outcomes: &[Expr; 3]) -> Expr {
-    let (play, k) = game;
-    let symbols = [Symbol::Lose(play), Symbol::Win(play), Symbol::Draw(play)];
-    match (symbols.iter()).position(|&symbol| as_plain(expr) == Some((symbol, k))) {
-        Some(i) => outcomes[i].clone(),
-        None if matches!(expr, Expr::Diff(..)) => expr.clone(),
-        None => expr.map_children(&mut |child| with_outcomes(child, game, outcomes)),
-    }
-}
-
-/// The expression where `game` has no draws.
-pub fn without_draws(expr: &Expr, game: GameKey) -> Expr {
-    let centre = plain(Symbol::Centre(game.0), game.1);
-    with_outcomes(expr, game, &[centre.clone(), centre.complement(), 0.into()])
-}
-
 /// The expression as a smooth function of the variable [`LEAST`].
 pub fn through_least(expr: &Expr, game: GameKey) -> Expr {
-    let (least, (symbol, index, primes)) = (Expr::variable(LEAST), (Symbol::F, game.1, 0));
-    let f = Expr::Term(
-        Term {
-            symbol,
-            index,
-            primes,
-        },
-        vec![least.clone()],
-    );
+    let least = Expr::variable(LEAST);
+    let f = applied(Symbol::F, game.1, vec![least.clone()]);
     let rest = match game.0 {
         Play::Normal => f,
         Play::Misere => f - plain(Symbol::Chi, 0),
     };
     let outcomes = [least.clone(), rest.clone().complement(), rest - least];
-    with_outcomes(expr, game, &outcomes)
+    expr.with_outcomes(game, &outcomes)
 }
 
 /// The expression with each `abs`, `min` and `max` outside a `diff` replaced by the branch that it

@@ -4,16 +4,14 @@
 
 use rug::Rational;
 
+use super::kinks::{Flow, Stop};
 use super::landscape::Landscape;
 use super::patch::Patch;
-use super::survey::{Flow, Stop, Survey};
+use super::survey::Survey;
 use crate::arith::{Big, Enclosure};
 use crate::solve::Reason;
 use crate::verify::Signs;
 use crate::{Error, ErrorKind};
-
-/// Near a point, a sign is sought up to this precision before another cut is tried.
-const CUT_BITS: u32 = 256;
 
 /// A part of the range. Each starts where the one before it ends.
 pub enum Item {
@@ -57,7 +55,7 @@ pub struct Search<'a> {
     pub land: &'a Landscape<'a>,
     pub highest: u32,
     /// The zeros of the landscape at which its guard has no value.
-    holes: Vec<Rational>,
+    pub holes: Vec<Rational>,
     undefined: Option<Error>,
 }
 
@@ -146,60 +144,8 @@ impl Search<'_> {
         }
     }
 
-    /// One sign, none, or any, as a precision of up to `limit` shows.
-    fn sign(&mut self, point: &Patch, limit: u32) -> Flow<Signs> {
-        let mut point = point.clone();
-        loop {
-            let Some(survey) = self.survey(&point, 0)? else {
-                return Ok(self.sign_without_value(&point));
-            };
-            let sign = Signs::of(&survey.middle);
-            if is_strict(sign) || (sign == Signs::ZERO && survey.is_guarded) {
-                return Ok(sign);
-            }
-            let bits = point.bits(self.highest);
-            // Where the least fixed point is not simple, each further bit costs a search.
-            let reach = if survey.is_continuous {
-                limit
-            } else {
-                limit.min(2 * self.land.problem.sharp_bits())
-            };
-            if bits >= reach.min(self.highest) || self.land.budget.exhausted().is_some() {
-                return Ok(Signs::ANY);
-            }
-            point = point.at_least(if bits < 128 {
-                128
-            } else {
-                bits.saturating_mul(4)
-            });
-        }
-    }
-
-    /// A zero that only the guard rules out still tells that its neighbours have none.
-    fn sign_without_value(&mut self, point: &Patch) -> Signs {
-        let mut bare = self.land.clone();
-        let survey = bare
-            .guard
-            .take()
-            .and_then(|_| bare.survey(point, &[], 0).ok());
-        if !survey.is_some_and(|survey| survey.middle.is_zero()) {
-            return Signs::NONE;
-        }
-        self.holes.push(point.side(0)[0].clone());
-        Signs::ZERO
-    }
-
     pub fn place(&self, patch: &Patch) -> Flow<Big> {
         Ok(self.land.place(patch)?.remove(0))
-    }
-
-    fn point(&self, point: &Patch, sign: Signs, is_continuous: bool) -> Flow<Part> {
-        Ok(match sign {
-            Signs::ZERO if self.holes.contains(&point.side(0)[0]) => clear(Signs::NONE),
-            Signs::ZERO => Part::Done(Item::Zeros([self.place(point)?, self.place(point)?])),
-            Signs::ANY => self.open(point, is_continuous, Reason::AtEnd)?,
-            sign => clear(sign),
-        })
     }
 
     pub fn open(&self, patch: &Patch, is_continuous: bool, reason: Reason) -> Flow<Part> {
@@ -255,7 +201,8 @@ impl Search<'_> {
 
     /// Looks closer: at a higher precision, or at two parts.
     fn split(&mut self, patch: &Patch, survey: &Survey, signs: [Signs; 2]) -> Flow<Vec<Part>> {
-        let is_noise = survey.range.log_width() <= survey.middle.log_width() + 1.0;
+        // An exact 0 is cut only to find where it is defined, and more bits would not show that.
+        let is_noise = survey.is_noise() && !survey.range.is_zero();
         let is_deep = self.is_deep(patch, survey)?;
         if let Some(finer) = patch
             .finer(self.highest)
@@ -313,23 +260,5 @@ impl Search<'_> {
             true => depth > 2 * problem.sharp_bits() + 256,
             false => depth > problem.sharp_bits() + 128 || problem.is_sharp(&self.place(patch)?),
         })
-    }
-
-    /// An inner point with its sign, if one is found.
-    pub fn cut(&mut self, patch: &Patch) -> Flow<Option<(Rational, Signs)>> {
-        let (pivot, bits) = (patch.pivot(0), patch.bits(self.highest));
-        let others = patch.cut(0, &pivot).map(|part| part.pivot(0));
-        let tries = [
-            (&pivot, CUT_BITS.max(bits)),
-            (&others[0], CUT_BITS.max(bits)),
-            (&others[1], self.highest),
-        ];
-        for (at, limit) in tries {
-            match self.sign(&patch.at_least(bits).slice(0, at), limit)? {
-                Signs::ANY => {}
-                sign => return Ok(Some((at.clone(), sign))),
-            }
-        }
-        Ok(None)
     }
 }

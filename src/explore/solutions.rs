@@ -117,8 +117,18 @@ impl Problem<'_> {
             let around = [next.checked_sub(1), Some(next + run.len())].map(|i| items.get(i?));
             next += run.len() + 1;
             let crosses = matches!(around, [Some(Item::Clear(a)), Some(Item::Clear(b))] if is_strict(*a) && *b == a.negated_if(true));
-            for group in groups(run, self) {
+            let groups = groups(run, self);
+            let is_wide =
+                |group: &[Item]| hull(group).is_some_and(|x| !self.number(&x).is_decided());
+            let has_interval = (groups.iter()).any(|group| ends(group).is_some() && is_wide(group));
+            for (i, &group) in groups.iter().enumerate() {
                 let Some(hull) = hull(group) else { continue };
+                // Next to an interval of zeros, a speck between open stretches only shows where they were cut.
+                let is_inner = 0 < i && i + 1 < groups.len() && !group[0].is_open();
+                if has_interval && is_inner && !is_wide(group) {
+                    open.push((hull, reason(groups[i - 1], false, stop)));
+                    continue;
+                }
                 let crosses = crosses && group.len() == run.len();
                 let may_jump = group.iter().any(|item| {
                     matches!(

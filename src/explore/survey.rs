@@ -2,31 +2,15 @@
 
 use rug::Rational;
 
-use super::GameKey;
+use super::kinks::{Flow, Stop};
 use super::landscape::Landscape;
 use super::patch::{HARDWARE_BITS, Patch};
 use super::reading::Reading;
 use crate::arith::{Big, Enclosure, Fast, Jet, Real, Shape};
 use crate::solve::Taylor;
-use crate::{Error, Result};
 
 /// A least fixed point that is still not smooth at this depth is a sign of a transition.
 const KINK_DEPTH: u32 = 4;
-
-/// Why a search ends early.
-pub enum Stop {
-    Error(Error),
-    /// It has to start again, knowing the transitions of this game.
-    Kink(GameKey),
-}
-
-pub type Flow<T> = Result<T, Stop>;
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
 
 /// Slopes are in the coordinates, with one entry for each axis that was asked for.
 #[derive(Clone)]
@@ -50,7 +34,8 @@ pub struct Survey {
     pub is_continuous: bool,
     /// Whether the law is proved valid throughout.
     pub is_valid: bool,
-    /// Whether the landscape's guard is proved to have values throughout.
+    /// Whether the landscape's guard is proved to have values throughout, and the arguments of the
+    /// game's functions to lie in their domains.
     pub is_guarded: bool,
     /// The entry of the axis that is best cut.
     pub steepest: usize,
@@ -104,6 +89,11 @@ impl Landscape<'_> {
 }
 
 impl Survey {
+    /// Whether the uncertainty at one point is most of that on the patch, so that cuts will not help.
+    pub fn is_noise(&self) -> bool {
+        self.range.log_width() <= self.middle.log_width() + 1.0
+    }
+
     /// From jets in `n` variables on a patch and in its middle.
     fn new<T: Enclosure>(
         taylor: &Taylor<T>,

@@ -160,24 +160,34 @@ fn number(value: &rug::Rational) -> (String, Level) {
     }
 }
 
+/// Minus `expr`, if that only drops the sign of its first factor.
+fn without_sign(expr: &Expr) -> Option<Expr> {
+    match expr {
+        Expr::Neg(x) => Some((**x).clone()),
+        Expr::Number(value) if value.is_negative() => Some(value.clone().abs().into()),
+        Expr::Binary(operator @ (Operator::Mul | Operator::Div), x, y) => {
+            Some(Expr::binary(*operator, without_sign(x)?, (**y).clone()))
+        }
+        _ => None,
+    }
+}
+
 fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Level) {
     let right = || y.at_least(Level::Product);
-    if let (Operator::Div, Expr::Neg(x)) = (operator, x) {
-        return (format!("-{}", binary(operator, x, y).0), Level::Sum);
+    if matches!(operator, Operator::Mul | Operator::Div)
+        && let Some(x) = without_sign(x)
+    {
+        return (-Expr::binary(operator, x, y.clone())).typeset();
     }
     match operator {
         Operator::Add => (format!("{} + {}", x.latex(), right()), Level::Sum),
         Operator::Sub => (format!("{} - {}", x.latex(), right()), Level::Sum),
         Operator::Mul => {
-            let (left, level) = match x {
-                Expr::Neg(_) => (x.latex(), Level::Sum),
-                _ => (x.at_least(Level::Product), Level::Product),
-            };
-            let right = right();
+            let (left, right) = (x.at_least(Level::Product), right());
             // Side by side, 2·3 would read as 23, and 2·½ as 2½.
             let is_numeric = right.starts_with(char::is_numeric) || right.starts_with(r"\frac");
             let sign = if is_numeric { r" \cdot " } else { r"\," };
-            (format!("{left}{sign}{right}"), level)
+            (format!("{left}{sign}{right}"), Level::Product)
         }
         Operator::Div => (
             format!(r"\frac{{{}}}{{{}}}", x.latex(), y.latex()),
@@ -253,6 +263,10 @@ mod tests {
     fn parentheses_keep_the_meaning() {
         for (text, expected) in [
             ("a-(b+c)", "a - (b + c)"),
+            ("-a*b*c", r"-a\,b\,c"),
+            ("-a*b/c*d", r"-\frac{a\,b}{c}\,d"),
+            ("x+-a*b*c", r"x + (-a\,b\,c)"),
+            ("(-(a+b)*c)^2", r"(-(a + b)\,c)^{2}"),
             ("a*-b", r"a\,(-b)"),
             ("(a/b)^c", r"\left(\frac{a}{b}\right)^{c}"),
             ("(1e-30)^2", "(10^{-30})^{2}"),

@@ -3,6 +3,7 @@
 mod build;
 mod eval;
 mod exact;
+mod identities;
 pub mod latex;
 mod lexer;
 mod names;
@@ -19,6 +20,7 @@ mod tree;
 mod walk;
 
 pub use eval::{Elementary, Scope, evaluate};
+pub use identities::{applied, as_plain, plain, resolved, simplified};
 pub use lexer::Token;
 pub use names::{nearest, no_value};
 pub use parser::{Parser, Values};

@@ -117,3 +117,34 @@ pub enum Declaration {
         to: Option<Expr>,
     },
 }
+
+impl Declaration {
+    pub fn name(&self) -> &Name {
+        match self {
+            Self::Value(Binding { name, .. }) | Self::Range { name, .. } => name,
+        }
+    }
+
+    pub fn binding(&self) -> Option<&Binding> {
+        match self {
+            Self::Value(binding) => Some(binding),
+            Self::Range { .. } => None,
+        }
+    }
+
+    /// The name and the ends of a range.
+    pub fn range(&self) -> Option<(&Name, &Expr, Option<&Expr>)> {
+        match self {
+            Self::Value(_) => None,
+            Self::Range { name, from, to } => Some((name, from, to.as_ref())),
+        }
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let (first, second) = match self {
+            Self::Value(binding) => (&binding.value, None),
+            Self::Range { from, to, .. } => (from, to.as_ref()),
+        };
+        [first].into_iter().chain(second)
+    }
+}

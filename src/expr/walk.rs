@@ -58,6 +58,10 @@ impl Expr {
         !matches!(self, Self::Term(..) | Self::Diff(..)) && self.children().all(Self::is_elementary)
     }
 
+    pub fn nodes(&self) -> usize {
+        1 + self.children().map(Self::nodes).sum::<usize>()
+    }
+
     pub fn depth(&self) -> usize {
         1 + self.children().map(Self::depth).max().unwrap_or(0)
     }

@@ -41,11 +41,11 @@ impl Crossing<'_> {
 impl Bench<'_> {
     /// The law with these variables, for `check` and `solve`.
     pub(super) fn problem(&self, variables: Vec<Declaration>) -> Problem<'_> {
-        let binding = |variable: &Declaration| match variable {
-            Declaration::Value(binding) => Some(binding.clone()),
-            Declaration::Range { .. } => None,
-        };
-        let bindings = variables.iter().filter_map(binding).collect();
+        let bindings = variables
+            .iter()
+            .filter_map(Declaration::binding)
+            .cloned()
+            .collect();
         Problem {
             law: self.law,
             setting: prove::setting(self.law, bindings, self.options),

@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::TransitionQuestion;
 use crate::arith::{Big, Enclosure};
-use crate::expr::{Binding, Expr};
+use crate::expr::{Binding, Expr, Symbol};
 use crate::game::{GameFamily, LocalTransition};
 use crate::law::Law;
 use crate::quantity::{Setting, Thresholds};
-use crate::verify::Threshold;
 use crate::verify::format::{DrawsProof, Exact, SegmentRule};
+use crate::verify::{Threshold, plain};
 use crate::{Error, Left, Options, Play, Result, limits};
 
 /// The one transition of a law.
@@ -87,13 +87,8 @@ impl Resolver {
     /// The inner error says what is left of the proof.
     pub fn resolve(&self, k: usize, play: Play) -> Outcome {
         cached(&OUTCOMES, (self.law.clone(), k, play, self.options), || {
-            let name = if play == Play::Normal {
-                "ncrit"
-            } else {
-                "mcrit"
-            };
             self.prove(k, play)
-                .map_err(|error| error.within(format!("{name}_{k}")))
+                .map_err(|error| error.within(plain(Symbol::Threshold(play), k)))
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Scene;
 use crate::arith::{Big, Enclosure, Fast, Jet, Real, Shape};
-use crate::expr::{Binding, Elementary, Expr, Name, Scope, Term, evaluate};
+use crate::expr::{Binding, Declaration, Elementary, Expr, Name, Scope, Term, evaluate};
 use crate::game::{Game, Least, Phase};
 use crate::law::{Pgf, Probability};
 use crate::solve::Effort;
@@ -69,6 +69,14 @@ impl<'a, T: Enclosure> Context<'a, T> {
     pub fn leasts(&self) -> BTreeMap<(Play, usize), Least<T>> {
         self.leasts.borrow().clone()
     }
+
+    /// What has been proved so far about draws in a game.
+    pub(super) fn known_phase(&self, game: (Play, usize)) -> Phase {
+        let leasts = self.leasts.borrow();
+        leasts
+            .get(&game)
+            .map_or(Phase::Unknown, |least| least.phase)
+    }
 }
 
 /// The law at the evaluator's values.
@@ -84,6 +92,8 @@ pub(super) struct Instance<T> {
 pub struct Evaluator<'a, T> {
     pub(super) context: &'a Context<'a, T>,
     values: Vec<(Name, Jet<T>)>,
+    /// At a point, the variables whose values are not rational.
+    pub(super) bound: Vec<Declaration>,
     /// Every jet here has this shape, or one from which it grew.
     pub(super) shape: &'static Shape,
     instance: OnceCell<Result<Option<Instance<T>>>>,
@@ -92,10 +102,11 @@ pub struct Evaluator<'a, T> {
 
 impl<'a, T: Enclosure> Evaluator<'a, T> {
     pub fn new(context: &'a Context<'a, T>, shape: &'static Shape) -> Self {
-        let (values, instance, roots) = Default::default();
+        let (values, bound, instance, roots) = Default::default();
         Self {
             context,
             values,
+            bound,
             shape,
             instance,
             roots,
@@ -109,14 +120,27 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
     pub fn bind(&mut self, binding: &Binding) -> Result<()> {
         let value = match self.context.scene.exact(&binding.value) {
             Some(value) => Jet::constant(T::from_rational(&value, self.context.bits)),
-            None => self.evaluate(&binding.value)?,
+            None if self.context.on_box => self.evaluate(&binding.value)?,
+            None => {
+                let value = self.evaluate(&binding.value)?;
+                self.bound.push(Declaration::Value(binding.clone()));
+                value
+            }
         };
         self.set(&binding.name, value);
         Ok(())
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Result<Jet<T>> {
-        evaluate(expr, self)
+        let value = evaluate(expr, self)?;
+        let (x, is_point) = (value.base(), !self.context.on_box && self.shape.len() == 1);
+        Ok(
+            match is_point && !x.is_nonzero() && x.is_known() && !x.is_zero() && self.vanishes(expr)
+            {
+                true => self.constant(0),
+                false => value,
+            },
+        )
     }
 
     pub fn constant(&self, n: i32) -> Jet<T> {

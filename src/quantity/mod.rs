@@ -1,11 +1,13 @@
 //! Gives names such as `nl_2` or `H_k'(c_k)` their enclosures, at a point or on a box.
 
+mod domain;
 mod duration;
 mod evaluator;
 mod results;
 mod scene;
 mod setting;
 mod terms;
+mod zero;
 
 pub use duration::Duration;
 pub use evaluator::{Context, Evaluator, Thresholds};

@@ -72,7 +72,7 @@ impl Heading {
 }
 
 /// A k, a game and a box, as far as they apply.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Place {
     pub k: Option<usize>,
     pub play: Option<Play>,
@@ -95,7 +95,7 @@ impl Display for Place {
 }
 
 /// A place where the question stays open.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Leftover {
     pub place: Place,
     pub reason: String,

@@ -5,7 +5,7 @@
 use rug::Rational;
 
 use super::Listing;
-use crate::expr::{Expr, Function, Operator};
+use crate::expr::{Expr, Function};
 
 #[derive(Clone, Copy, PartialEq)]
 enum System {
@@ -41,20 +41,9 @@ impl Listing {
 
 /// Equations, one a line, for the package amsmath.
 pub fn aligned<'a>(equations: impl Iterator<Item = &'a (Expr, Expr)>) -> String {
-    let line = |(x, y): &(Expr, Expr)| format!("  {} &= {}", x.latex(), signs_first(y).latex());
+    let line = |(x, y): &(Expr, Expr)| format!("  {} &= {}", x.latex(), y.latex());
     let lines = equations.map(line).collect::<Vec<_>>().join(" \\\\\n");
     format!("\\begin{{align*}}\n{lines}\n\\end{{align*}}")
-}
-
-/// Moves the sign of a first factor out of its product or fraction.
-fn signs_first(expr: &Expr) -> Expr {
-    match expr.map_children(&mut signs_first) {
-        Expr::Binary(operator @ (Operator::Mul | Operator::Div), left, right) => match *left {
-            Expr::Neg(left) => -Expr::binary(operator, *left, *right),
-            left => Expr::binary(operator, left, *right),
-        },
-        expr => expr,
-    }
 }
 
 impl System {

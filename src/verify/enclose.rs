@@ -140,6 +140,8 @@ struct Reading<'a, T> {
     differences: Vec<Measured<T>>,
     leasts: BTreeMap<(Play, usize), Least<T>>,
     law_is_valid: bool,
+    /// The claim fails at this point, but that is no counterexample if it is outside a domain.
+    may_be_outside: bool,
 }
 
 impl Enclose<'_> {
@@ -164,8 +166,9 @@ impl Enclose<'_> {
         };
         let differences: Vec<_> = statement.atoms.iter().enumerate().map(measure).collect();
         for (atom, ways) in differences.iter().enumerate() {
+            let possible = statement.atoms[atom].possible;
             ways.iter()
-                .for_each(|way| knowledge.learn(atom, Signs::of(way.base())));
+                .for_each(|way| knowledge.learn(atom, Signs::of(way.base()) & possible));
         }
         for (&(play, k), &atom) in &statement.games {
             match evaluator.phase(k, play).ok()? {
@@ -182,11 +185,16 @@ impl Enclose<'_> {
             *covered = t.is_ok_and(|t| threshold.span.holds(t.base()));
         }
         let law_is_valid = evaluator.law_is_valid_if_used();
+        let is_defined = |side| evaluator.is_in_domain(side, &statement.variables);
+        let may_be_outside = unit.is_empty()
+            && knowledge.truth() == Some(false)
+            && !statement.claim.sides().into_iter().all(is_defined);
         Some(Reading {
             knowledge,
             differences,
             leasts: context.leasts(),
             law_is_valid,
+            may_be_outside,
         })
     }
 
@@ -286,7 +294,8 @@ impl Rule for Enclose<'_> {
             .filter(open)
             .find_map(|i| whole.differences[i].last());
         let axis = guide.map_or(widest, |guide| taylor.steepest_axis(guide, &shares));
-        match middle.knowledge.truth().filter(|_| middle.law_is_valid) {
+        let counts = middle.law_is_valid && !middle.may_be_outside;
+        match middle.knowledge.truth().filter(|_| counts) {
             Some(true) if self.is_bracketed(middle, bits) => Trial::Split(axis),
             Some(_) => Trial::Fails,
             None => Trial::Blurred(axis),

@@ -4,35 +4,12 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
-use crate::Play;
-use crate::expr::{Expr, Name, Operator, Symbol, Term};
-
-/// Putting values for variables stops at this size, as a chain of them can double it each time.
-const MAX_NODES: usize = 10_000;
+use crate::expr::{Expr, Name, Operator, Symbol, simplified};
+pub use crate::expr::{as_plain, plain};
 
 /// Σ coefficient · piece, with no coefficient 0. The piece 1 carries the constant.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Form(BTreeMap<Expr, Rational>);
-
-/// A symbol without primes or arguments, such as `nd_2`.
-pub fn plain(symbol: Symbol, index: usize) -> Expr {
-    Expr::Term(
-        Term {
-            symbol,
-            index,
-            primes: 0,
-        },
-        Vec::new(),
-    )
-}
-
-/// The symbol and subscript of an expression such as `nd_2`.
-pub fn as_plain(expr: &Expr) -> Option<(Symbol, usize)> {
-    match expr {
-        Expr::Term(term, arguments) if arguments.is_empty() => Some((term.symbol, term.index)),
-        _ => None,
-    }
-}
 
 impl Form {
     /// The form of `expr`, where the variables in `values` stand for those expressions.
@@ -134,57 +111,4 @@ impl Form {
 /// 1 - a_k - b_k.
 fn rest_of(a: Symbol, b: Symbol, k: usize) -> Expr {
     Expr::from(1) - plain(a, k) - plain(b, k)
-}
-
-/// Puts in the values, folds constants, and applies H(c) = c and its kin, all outside any `diff`.
-pub fn simplified(expr: &Expr, values: &[(Name, Expr)]) -> Expr {
-    let node = match expr {
-        Expr::Diff(..) => return expr.clone(),
-        Expr::Variable(name) => {
-            let value = values
-                .iter()
-                .find(|(known, value)| known == name && size(value) <= MAX_NODES);
-            return value.map_or(expr, |(_, value)| value).clone();
-        }
-        _ => expr.map_children(&mut |child| simplified(child, values)),
-    };
-    if let Expr::Term(
-        Term {
-            symbol,
-            index,
-            primes: 0,
-        },
-        arguments,
-    ) = &node
-        && let [x] = &arguments[..]
-        && let Some((point, k)) = as_plain(x)
-    {
-        let fixes = match (*symbol, point) {
-            (Symbol::H(play), Symbol::Centre(of) | Symbol::Lose(of)) => play == of,
-            (Symbol::F, Symbol::Centre(Play::Normal)) => true,
-            _ => false,
-        };
-        if fixes && k == *index {
-            return x.clone();
-        }
-    }
-    let constant = node
-        .children()
-        .all(|child| matches!(child, Expr::Number(_)));
-    constant
-        .then(|| node.rational())
-        .flatten()
-        .map_or(node, Expr::Number)
-}
-
-/// The number of nodes, or more than `MAX_NODES` if the tree is too deep to grow further.
-fn size(expr: &Expr) -> usize {
-    fn nodes(expr: &Expr) -> usize {
-        1 + expr.children().map(nodes).sum::<usize>()
-    }
-    if expr.depth() > crate::limits::NESTING {
-        usize::MAX
-    } else {
-        nodes(expr)
-    }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr};
 
+use rug::Rational;
+
 use super::form::{Form, plain};
 use super::statement::{Atom, Statement};
 use crate::arith::Enclosure;
@@ -240,6 +242,20 @@ impl<'a> Knowledge<'a> {
 }
 
 impl Form {
+    /// The signs that it can have, as each piece that is a probability lies in [0, 1].
+    pub fn signs_of_probabilities(&self) -> Signs {
+        let (mut lo, mut hi) = (Rational::new(), Rational::new());
+        for (piece, q) in self.pieces() {
+            match () {
+                _ if piece.is_one() => (lo, hi) = (lo + q, hi + q),
+                _ if !piece.is_probability() => return Signs::ANY,
+                _ if q.is_negative() => lo += q,
+                _ => hi += q,
+            }
+        }
+        Signs(u8::from(lo < 0) | u8::from(lo <= 0 && hi >= 0) << 1 | u8::from(hi > 0) << 2)
+    }
+
     /// The signs that a key has for every law.
     pub fn evident_signs(&self) -> Signs {
         let pieces: Vec<_> = self

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rug::Rational;
 
-use super::form::{Form, as_plain, plain, simplified};
+use super::form::Form;
 use super::logic::Signs;
 use crate::arith::Big;
-use crate::expr::{Binding, Claim, Declaration, Expr, Name, Symbol, Term, no_value};
+use crate::expr::{
+    Claim, Declaration, Expr, Name, Symbol, Term, as_plain, no_value, plain, simplified,
+};
 use crate::game::{Kind, Side, Span};
 use crate::law::Law;
 use crate::quantity::{Scene, Thresholds};
@@ -34,6 +36,8 @@ pub struct Atom {
     /// Its place in [`Statement::keys`], and whether that key has the opposite sign.
     pub key: usize,
     pub negated: bool,
+    /// The signs that are left by the bounds 0 and 1 on probabilities.
+    pub possible: Signs,
     /// Whether it has a value wherever the law is valid.
     pub always_defined: bool,
     /// The faces of the unit cube on which it is identically 0: an axis, and 0 or 1.
@@ -57,29 +61,6 @@ pub struct Statement {
     pub games: BTreeMap<(Play, usize), usize>,
     /// Each threshold, with the atoms t - ncrit and nd - 0 if its game's outcomes occur.
     pub thresholds: Vec<(Threshold, Option<[usize; 2]>)>,
-}
-
-impl Declaration {
-    pub fn name(&self) -> &Name {
-        match self {
-            Self::Value(Binding { name, .. }) | Self::Range { name, .. } => name,
-        }
-    }
-
-    pub fn binding(&self) -> Option<&Binding> {
-        match self {
-            Self::Value(binding) => Some(binding),
-            Self::Range { .. } => None,
-        }
-    }
-
-    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        let (first, second) = match self {
-            Self::Value(binding) => (&binding.value, None),
-            Self::Range { from, to, .. } => (from, to.as_ref()),
-        };
-        [first].into_iter().chain(second)
-    }
 }
 
 impl Statement {
@@ -148,10 +129,7 @@ impl Statement {
 
     /// The variables that have a range, with its ends.
     pub fn ranges(&self) -> impl Iterator<Item = (&Name, &Expr, Option<&Expr>)> {
-        self.variables.iter().filter_map(|variable| match variable {
-            Declaration::Range { name, from, to } => Some((name, from, to.as_ref())),
-            Declaration::Value(_) => None,
-        })
+        self.variables.iter().filter_map(Declaration::range)
     }
 
     /// The games whose `nl`, `nw` or `nd` occurs.
@@ -220,6 +198,7 @@ impl Statement {
         self.atoms.push(Atom {
             left,
             right,
+            possible: form.signs_of_probabilities(),
             form,
             key,
             negated,

@@ -156,6 +156,19 @@ fn an_interval_of_solutions_ends_at_the_transition() {
 }
 
 #[test]
+fn a_hole_in_an_interval_of_solutions_leaves_two_rows() {
+    for limit in ["", "--max-boxes 3000"] {
+        let report = json(&format!("solve x/x=1 --over x=-1..1 {limit}"), 3);
+        let found = numbers(report["rows"].as_array().unwrap());
+        assert!(
+            matches!(found[..], [-1.0, a, b, 1.0] if a < 0.0 && 0.0 < b),
+            "{found:?}"
+        );
+        assert!(leaves(&report, "x", found[1] / 2.0) && leaves(&report, "x", found[2] / 2.0));
+    }
+}
+
+#[test]
 fn roots_at_and_next_to_a_cusp_are_found() {
     let found = rows("solve \"nl_1 = 1/e\" --lambda 1..4 --digits 50");
     assert_eq!(
@@ -209,6 +222,14 @@ fn extrema_match_closed_forms() {
         ("maximize \"x^3 - x\" --over x=-1..e", &[E, E * E * E - E]),
         ("minimize \"x^4\" --over x=-1..2", &[0.0, 0.0]),
         ("minimize \"abs(x - 1/3)\" --over x=-1..2", &[third, 0.0]),
+        (
+            "minimize \"abs(x - 1/3) + abs(y)\" --over x=-1..1 --over y=-1..2",
+            &[third, 0.0, 0.0],
+        ),
+        (
+            "maximize \"-max(abs(x - 1/3), abs(y - 0.2))\" --over x=0..1 --over y=0..1",
+            &[third, 0.2, 0.0],
+        ),
         ("maximize \"min(x, 2*pi - x)\" --over x=0..4", &[PI, PI]),
         ("maximize \"x^2\" --over x=-1..1", &[-1.0, 1.0, 1.0, 1.0]),
         ("maximize \"x - x + pi\" --over x=0..1", &[0.0, 1.0, PI]),

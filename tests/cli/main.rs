@@ -4,6 +4,7 @@ mod bad_input;
 mod certificates;
 mod critical;
 mod docs;
+mod domains;
 mod duration;
 mod explore;
 mod files;

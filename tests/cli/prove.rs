@@ -20,6 +20,7 @@ fn contact_is_proved_by_the_listed_rules() {
         r#""H_2(x) >= x" --lambda 1..2 --over x=0..c_2"#,
         r#""exp(x) >= 1 + x" --over x=0..1"#,
         r#""nd_2 > 0.9" --lambda 8..inf"#,
+        r#""G(x) <= 1" --lambda 1..2 --over x=0..1"#,
     ] {
         assert_eq!(verdict(line, 0)["verdict"], "proved", "{line}");
     }
@@ -29,6 +30,9 @@ fn contact_is_proved_by_the_listed_rules() {
 fn contact_is_no_strict_inequality() {
     let row = verdict(r#""H_2(x) > x" --lambda 2 --over x=0..c_2"#, 1);
     assert_eq!(row["counterexample"]["x"], "c_2");
+    verdict(r#""G(x) < 1" --lambda 2 --over x=0..1"#, 1);
+    verdict(r#""G'(x) <= 1" --lambda 2 --over x=0..1"#, 1);
+    verdict(r#""G(x) + G(x/2) <= 1" --lambda 2 --over x=0..1"#, 1);
     verdict(r#""nd_2 > 0" --lambda ncrit_2..3"#, 1);
     verdict(r#""nl_2 < c_2" --lambda 2..3"#, 1);
     verdict(r#""H_2(x) >= x" --lambda 2..3 --over x=0..c_2"#, 1);
@@ -71,6 +75,40 @@ fn what_no_rule_reaches_is_left() {
             .unwrap()
     };
     assert!(side(0) < 2.4102 && 2.4101 < side(1));
+}
+
+#[test]
+fn what_a_threshold_leaves_is_listed_once() {
+    let report = json("eval ncrit_1 x*ncrit_1 --law poisson(2*t) --at x=2", 3);
+    assert_eq!(report["left"].as_array().unwrap().len(), 1, "{report}");
+}
+
+#[test]
+fn eval_proves_a_zero_by_the_contact_rules() {
+    for line in [
+        "nl_2-c_2 --lambda 2",
+        "mw_1+cm_1-1 --lambda 1",
+        "nl_2+nw_2+nd_2-1 --lambda 3",
+        "t*nl_2-c_2 --lambda 2 --at t=1",
+        "H_2(x)-c_2 --lambda 3 --at x=c_2",
+    ] {
+        let row = &rows(&format!("eval {line}"))[0];
+        assert_eq!(
+            row["values"][line.split(' ').next().unwrap()]["value"],
+            "0",
+            "{line}"
+        );
+    }
+    for line in [
+        "nl_2-c_2 --lambda ncrit_2+1e-40",
+        "nl_2-c_2-1e-60 --lambda 2",
+    ] {
+        let row = &rows(&format!("eval {line}"))[0];
+        assert!(
+            float(&row["values"][line.split(' ').next().unwrap()]) < 0.0,
+            "{line}"
+        );
+    }
 }
 
 #[test]

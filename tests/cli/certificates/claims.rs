@@ -61,6 +61,10 @@ fn fresh_proofs_use_every_fact() {
             "tail",
             prove("nl_2 < 0.01 and nd_2 > 0.5", "--lambda 6..inf"),
         ),
+        (
+            "probability",
+            prove("G(x) <= 1", "--lambda 1..2 --over x=0..1"),
+        ),
         ("rounds", prove(rounds, "--lambda 1")),
         (
             "functions",
@@ -133,6 +137,15 @@ fn each_fact_needs_its_hypothesis() {
         ("draws", in_lambda("nd_2 = 0", "2.4", "2.42")),
         ("no draws", in_lambda("nl_2 < c_2", "2.4", "2.42")),
         ("misere floor", in_lambda("chi(0) < ml_2", "3", "3.1")),
+        (
+            "strict probability",
+            proof("G(x) < 1", &[["lambda", "1", "2"], ["x", "0", "1"]]),
+        ),
+        ("slope", in_lambda("G'(1) <= 1", "0.5", "1.001")),
+        (
+            "two probabilities",
+            in_lambda("G(0.9) + G(0.8) <= 1", "1", "2"),
+        ),
         ("strict face", in_x("exp(x) > 1 + x", "0", "1")),
         ("lower face", in_x("x^2 >= x", "0", "0.25")),
         ("upper face", in_x("x^2 >= x", "0.75", "1")),
