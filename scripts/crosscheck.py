@@ -104,7 +104,12 @@ class Case:
                 if t is not None:
                     room = min(Decimal(t), abs(1 - Decimal(t)))
                     return Decimal(t) + rng.choice([-1, 1]) * offset * room
-        return self.family.parameter(rng)
+        return self.anywhere(rng)
+
+    def anywhere(self, rng: Random) -> Decimal:
+        """H_1 of a geometric law tends to the identity as t → 0, and is then dear on both sides."""
+        is_flat = self.k == 1 and self.family.text.startswith("geometric")
+        return max(self.family.parameter(rng), Decimal("0.01" if is_flat else 0))
 
     def span(self) -> list[str]:
         """A `pgf` has no natural range."""
@@ -174,7 +179,8 @@ class Case:
         line, report = self.run("critical", "--law", self.family.text, *self.span())
         rows = [row for row in report["rows"] if row["at"]["t"]["value"]]
         places = [Decimal(row["at"]["t"]["value"]) for row in rows]
-        gaps = [[number(end) for end in left["box"]["t"]] for left in report.get("left", [])]
+        boxes = [left["box"] for left in report.get("left", [])]
+        gaps = [[number(end) for end in box.get("t", ["0", "inf"])] for box in boxes]
         if span := self.span():
             start, end = span[1][2:].split("..")
             gaps += [[Decimal(0), Decimal(start)], [Decimal(end), Decimal("inf")]]
@@ -182,7 +188,7 @@ class Case:
         for t, row in zip(places, rows, strict=True):
             unit = Decimal(1).scaleb(t.adjusted() + 1 - self.digits)
             claims += [(t + unit, row["draws"] == "above"), (t - unit, row["draws"] == "below")]
-        for t in (self.family.parameter(rng) for _ in range(4)):
+        for t in (self.anywhere(rng) for _ in range(4)):
             # A transition tells the phase up to the next one, or up to a region that is left.
             reach = [
                 (abs(t - at), (t > at) == (row["draws"] == "above"))

@@ -6,7 +6,7 @@ use super::options::{Games, Inputs};
 use super::output::{Output, finish};
 use super::plan::{Freedom, Game, Plan};
 use super::stop;
-use crate::expr::{Expr, Symbol, Term};
+use crate::expr::{Expr, Symbol, applied, plain};
 use crate::options::within;
 use crate::report::{Cell, Format, Row, Status};
 use crate::simulate::{Experiment, Offspring, Tally};
@@ -141,22 +141,10 @@ fn row_each(start: &Row, tally: &Tally, certified: Vec<Number>) -> Vec<Row> {
     QUANTITIES.into_iter().zip(values).map(row).collect()
 }
 
-fn term(symbol: Symbol, index: usize, args: Vec<Expr>) -> Expr {
-    let primes = 0;
-    Expr::Term(
-        Term {
-            symbol,
-            index,
-            primes,
-        },
-        args,
-    )
-}
-
 /// The job's law, checked, and with its parameters rounded.
 fn offspring(job: &Job<Game>) -> Result<Offspring> {
     let (setting, options) = (job.setting(), Options::default().digits(PARAMETER_DIGITS)?);
-    setting.values(&[term(Symbol::Chi, 0, Vec::new())], &options)?;
+    setting.values(&[plain(Symbol::Chi, 0)], &options)?;
     let round = |parameters: &[Expr]| {
         let numbers = setting.values(parameters, &options)?.value;
         let double = |(parameter, number): (&Expr, &Number)| {
@@ -181,7 +169,7 @@ fn double(number: &Number) -> Option<f64> {
 
 /// What the estimates estimate: P(lose, T < N), P(win, T < N), P(T ≥ N) and E[T | T < N].
 fn at_horizon(k: usize, play: Play, rounds: u16) -> [Expr; 4] {
-    let within = |symbol, n: u16| term(symbol, k, vec![i32::from(n).into()]);
+    let within = |symbol, n: u16| applied(symbol, k, vec![i32::from(n).into()]);
     let ended = |n| within(Symbol::Lose(play), n) + within(Symbol::Win(play), n);
     // A game that ends has T = N - 1, less one for each n < N with T < n.
     let early = Expr::sum((1..rounds).map(ended));
