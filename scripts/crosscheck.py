@@ -156,7 +156,8 @@ class Case:
             yield from ((UNCHECKED, line) for line, _ in runs)
             return
         for (line, report), found in zip(runs, misses, strict=True):
-            yield verdict(line, report, found)
+            is_empty = report["status"] == "certified" and not report["rows"]
+            yield verdict(line, report, found + ["there is no row"] * is_empty)
 
     def compare(self, row: Json, truths: dict[str, arb]) -> Iterator[str]:
         for key, truth in truths.items():
