@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use super::draws::{self, Change};
 use super::enclose::Confirm;
-use super::form::as_plain;
 use super::format::{ClaimLeaf, ClaimProof, Exact, Proof, Variable};
 use super::{Cell, Checker, Enclose, Refusal, Statement, Theorem, Threshold};
-use crate::expr::{Binding, Declaration, Parser, Symbol, Term};
+use crate::expr::{Binding, Declaration, Parser, Symbol, Term, as_plain};
 use crate::law::Law;
 use crate::{Error, Result};
 

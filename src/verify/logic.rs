@@ -2,10 +2,12 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use super::form::{Form, plain};
+use rug::Rational;
+
+use super::form::Form;
 use super::statement::{Atom, Statement};
 use crate::arith::Enclosure;
-use crate::expr::{Claim, Relation, Symbol};
+use crate::expr::{Claim, Relation, Symbol, as_plain, plain};
 use crate::game::{Kind, Side};
 use crate::work;
 
@@ -242,11 +244,27 @@ impl<'a> Knowledge<'a> {
 }
 
 impl Form {
+    /// The signs that it can have, as each piece that is a probability lies in [0, 1].
+    pub fn signs_of_probabilities(&self) -> Signs {
+        let (mut lo, mut hi) = (Rational::new(), Rational::new());
+        for (piece, q) in self.pieces() {
+            work::combine(&lo, q);
+            work::combine(&hi, q);
+            match () {
+                _ if piece.is_one() => (lo, hi) = (lo + q, hi + q),
+                _ if !piece.is_probability() => return Signs::ANY,
+                _ if q.is_negative() => lo += q,
+                _ => hi += q,
+            }
+        }
+        Signs(u8::from(lo < 0) | u8::from(lo <= 0 && hi >= 0) << 1 | u8::from(hi > 0) << 2)
+    }
+
     /// The signs that a key has for every law.
     pub fn evident_signs(&self) -> Signs {
         let pieces: Vec<_> = self
             .pieces()
-            .map(|(piece, q)| (super::form::as_plain(piece), piece, q))
+            .map(|(piece, q)| (as_plain(piece), piece, q))
             .collect();
         match pieces[..] {
             [] => Signs::ZERO,

@@ -23,7 +23,6 @@ mod words;
 
 pub use cell::Cell;
 pub use enclose::Enclose;
-pub use form::{as_plain, plain};
 pub use format::Certificate;
 pub use frame::Frame;
 pub use logic::{Knowledge, Signs};

@@ -3,10 +3,10 @@
 use rug::Rational;
 
 use super::Statement;
-use super::form::{Form, as_plain};
+use super::form::Form;
 use super::logic::{Knowledge, Signs};
 use crate::arith::{Big, Enclosure, Real};
-use crate::expr::{Declaration, Elementary, Expr, Name, Symbol, evaluate};
+use crate::expr::{Declaration, Elementary, Expr, Name, Symbol, as_plain, evaluate};
 use crate::game::GameFamily;
 use crate::quantity::Thresholds;
 

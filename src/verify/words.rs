@@ -4,9 +4,8 @@ use rug::Rational;
 
 use super::Statement;
 use super::draws::{Change, Phases};
-use super::form::plain;
 use crate::Play;
-use crate::expr::{Declaration, Expr, Symbol};
+use crate::expr::{Declaration, Expr, Symbol, plain};
 use crate::game::{Kind, Side, Span};
 
 /// What a proof establishes.
