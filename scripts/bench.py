@@ -1,7 +1,7 @@
 """Runs kjump and the Arb baseline side by side:  bench.py KJUMP [JOB ...]
 
-A ratio is the baseline's computing time over the wall time of kjump's whole process, which is the
-best of a few runs. It stops if an enclosure of one misses the other's.
+A ratio is the baseline's computing time over the wall time of kjump's whole process. The two take
+turns, and each is given its best run. It stops if an enclosure of one misses the other's.
 """
 
 import json
@@ -17,7 +17,8 @@ from flint import arb, ctx
 
 BASELINE = Path(__file__).parents[1] / "benches" / "arb_baseline.py"
 SWEEP = "--lambda 0.001..10:0.001"
-RUNS = 3
+# Runs go on until there are this many, or a job has taken this long.
+RUNS, SECONDS = 10, 60
 Json = dict[str, Any]
 
 
@@ -59,22 +60,25 @@ def agrees(ours: Json, theirs: Json) -> bool:
     return bool(ours["verdict"] == theirs["verdict"])
 
 
-def measure(binary: str, job: Job) -> str:
+def baseline(job: Job) -> tuple[list[Json], float]:
     commands = [[sys.executable, str(BASELINE), *line.split()] for line in job.baseline]
     results = [json.loads(run(command)[0]) for command in commands]
-    theirs = [row for result in results for row in result.get("rows", [result])]
+    rows = [row for result in results for row in result.get("rows", [result])]
+    return rows, sum(result["seconds"] for result in results)
+
+
+def measure(binary: str, job: Job) -> str:
     kjump = [binary, *shlex.split(job.kjump)]
     ours = json.loads(run([*kjump, "--format", "json"])[0])["rows"]
-    if not all(agrees(*pair) for pair in zip(ours, theirs, strict=True)):
-        sys.exit(f"{job.name}: the enclosures do not meet")
-    baseline = sum(result["seconds"] for result in results)
-    cells = [job.name, f"{baseline:.2f} s"]
-    for threads in ("2", "1"):
-        seconds = min(
-            run([*kjump, "--format", "csv", "--threads", threads])[1] for _ in range(RUNS)
-        )
-        cells += [f"{seconds:.2f} s", f"{baseline / seconds:.3g}"]
-    return f"| {' | '.join(cells)} | {job.target:g} |"
+    began, runs = time.perf_counter(), list[list[float]]()
+    while len(runs) < RUNS and time.perf_counter() < began + SECONDS:
+        theirs, seconds = baseline(job)
+        if not all(agrees(*pair) for pair in zip(ours, theirs, strict=True)):
+            sys.exit(f"{job.name}: the enclosures do not meet")
+        runs.append([seconds, *(run([*kjump, "--format", "csv", "--threads", n])[1] for n in "21")])
+    mark, *times = map(min, zip(*runs, strict=True))
+    cells = [f"{seconds:.3g} s | {mark / seconds:.3g}" for seconds in times]
+    return f"| {job.name} | {mark:.3g} s | {' | '.join(cells)} | {job.target:g} |"
 
 
 def main(binary: str, *names: str) -> None:
