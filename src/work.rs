@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use rug::Rational;
+use rug::{Integer, Rational};
 
 /// An exponential or a logarithm takes about as long as this many products.
 const FUNCTION: u64 = 32;
@@ -149,17 +149,24 @@ pub fn size(x: &Rational) -> u64 {
     u64::from(x.numer().significant_bits()) + u64::from(x.denom().significant_bits())
 }
 
+/// The same in whole words, which is quicker to tell.
+#[inline]
+fn stored_size(x: &Rational) -> u64 {
+    let words = |n: &Integer| size_of_val(n.as_limbs()).div_ceil(8) as u64;
+    64 * (words(x.numer()) + words(x.denom()))
+}
+
 /// Pays for one pass over an exact number, such as rounding it.
 #[inline]
 pub fn read(x: &Rational) {
-    spend(1 + size(x) / 512);
+    spend(1 + stored_size(x) / 512);
 }
 
 /// Pays for a copy of an exact number.
 pub fn copy(x: &Rational) {
     read(x);
-    if size(x) > SMALL_BITS {
-        keep(size(x) / 8);
+    if stored_size(x) > SMALL_BITS {
+        keep(stored_size(x) / 8);
     }
 }
 

@@ -7,7 +7,7 @@ use rug::float::Round;
 use rug::ops::AddAssignRound;
 use rug::{Float, Rational};
 
-use super::ends::two_to;
+use super::ends::{rough_log2, two_to};
 use super::{Big, Enclosure, Fast, Real, double_functions, enclosure_is_real};
 
 pub(super) const BITS: u32 = 106;
@@ -291,7 +291,11 @@ impl Enclosure for Double {
     }
 
     fn log_width(&self) -> f64 {
-        self.rad.log2() + 1.0
+        rough_log2(self.rad) + 1.0
+    }
+
+    fn log_ratio(&self) -> f64 {
+        rough_log2(self.size()) - self.log_width()
     }
 
     /// A ball has no exact ends for the default to choose from.

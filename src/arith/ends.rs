@@ -10,6 +10,17 @@ pub const fn two_to(n: i32) -> f64 {
     f64::from_bits(((1023 + n) as u64) << 52)
 }
 
+/// log₂ x to within 0.01, which is enough to steer a search.
+#[inline]
+pub fn rough_log2(x: f64) -> f64 {
+    if !x.is_normal() {
+        return x.log2();
+    }
+    let exponent = (x.abs().to_bits() >> 52) as i32 - 1023;
+    let fraction = (x.to_bits() << 12 >> 12) as i64 as f64 * two_to(-52);
+    f64::from(exponent) + fraction * (1.0 + 0.346 * (1.0 - fraction))
+}
+
 /// (-lo, hi), so that outward is up for both. Sums, products and quotients are rounded to nearest.
 #[derive(Clone, Copy, Debug)]
 pub struct Ends(f64x2);
@@ -100,5 +111,19 @@ impl Ends {
     #[inline(always)]
     pub fn common(self, other: Self) -> Self {
         Self(self.0.fast_min(other.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rough_log2;
+
+    #[test]
+    fn the_rough_logarithm_is_close_at_any_size() {
+        for x in (-7400..7000).map(|i| (f64::from(i) / 10.0).exp()) {
+            assert!((rough_log2(x) - x.log2()).abs() < 0.01, "{x}");
+        }
+        assert_eq!(rough_log2(0.0), f64::NEG_INFINITY);
+        assert_eq!(rough_log2(f64::INFINITY), f64::INFINITY);
     }
 }

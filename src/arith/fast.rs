@@ -4,7 +4,7 @@
 use rug::Float;
 use rug::float::Round;
 
-use super::ends::{Ends, two_to};
+use super::ends::{Ends, rough_log2, two_to};
 use super::{Big, Double, Enclosure, Real, enclosure_is_real, fast_functions};
 
 /// One unit of `scale` is this many bits.
@@ -377,6 +377,10 @@ impl Enclosure for Fast {
     }
 
     fn log_width(&self) -> f64 {
-        (self.hi() - self.lo()).log2() + f64::from(self.scale() * STEP)
+        rough_log2(self.hi() - self.lo()) + f64::from(self.scale() * STEP)
+    }
+
+    fn log_ratio(&self) -> f64 {
+        rough_log2(self.hi().max(-self.lo()) / (self.hi() - self.lo()))
     }
 }

@@ -167,6 +167,11 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
     /// An estimate of log₂ of the width.
     fn log_width(&self) -> f64;
 
+    /// The difference of those two, which a tier may estimate more cheaply.
+    fn log_ratio(&self) -> f64 {
+        self.log_magnitude() - self.log_width()
+    }
+
     fn from_rational(value: &Rational, bits: u32) -> Self {
         Self::from_big(&Big::around(value, bits), bits)
     }
@@ -232,7 +237,7 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
     fn accuracy(&self) -> f64 {
         match self.is_known() {
             true if self.is_zero() => f64::INFINITY,
-            true => self.log_magnitude() - self.log_width(),
+            true => self.log_ratio(),
             false => f64::NEG_INFINITY,
         }
     }

@@ -58,7 +58,10 @@ impl Grid {
             return (formula.clone(), formula.to_string());
         };
         if !self.geometric {
-            let value = step * Rational::from(index) + from;
+            // Over a common denominator, there is one fraction to reduce and not two.
+            let rise = Integer::from(step.numer() * from.denom()) * index;
+            let top = rise + from.numer() * step.denom();
+            let value = Rational::from((top, Integer::from(from.denom() * step.denom())));
             let text = exact_text(&value);
             return (value.into(), text);
         }

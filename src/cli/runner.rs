@@ -19,9 +19,11 @@ use crate::report::Leftover;
 use crate::{Error, ErrorKind, Result, interrupt, limits};
 
 /// Jobs in one task, at most.
-const CHUNK: u64 = 128;
-/// Tasks that each thread may be ahead of the output, which bounds the memory.
+const CHUNK: u64 = 64;
+/// Tasks that each thread may be ahead of the output, so that one slow job holds up no other.
 const AHEAD: usize = 32;
+/// And jobs, which keeps a long table within the processor's caches.
+const JOBS_AHEAD: usize = 512;
 pub const TICK: Duration = Duration::from_millis(100);
 
 /// What the taker of a result wants next.
@@ -97,8 +99,9 @@ impl<T: Send + Sync + 'static> Plan<T> {
             flow: Flow::Continue,
             is_cut_short: false,
         };
-        let window = AHEAD * rayon::current_num_threads();
-        let chunk = (self.size / (2 * window as u64)).clamp(1, CHUNK) as usize;
+        let threads = rayon::current_num_threads();
+        let chunk = (self.size / (2 * AHEAD * threads) as u64).clamp(1, CHUNK) as usize;
+        let window = AHEAD.min(JOBS_AHEAD / chunk) * threads;
         for sheet in &self.sheets {
             run.submit(sheet, chunk, window)?;
         }

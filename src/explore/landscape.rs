@@ -210,10 +210,8 @@ impl<'a> Landscape<'a> {
     /// Runs `f` in a fresh context, and charges the budget for its work.
     pub fn with_context<T: Enclosure, U>(&self, bits: u32, f: impl FnOnce(&Context<T>) -> U) -> U {
         let allowed = ROOT_BOXES + 8 * u64::from(bits.min(4096));
-        let effort = Effort {
-            budget: &Budget::from_options(&Options::default(), allowed),
-            hardware: self.problem.highest_bits() >= 128,
-        };
+        let budget = Budget::from_options(&Options::default(), allowed);
+        let effort = Effort::new(&budget, self.problem.highest_bits() >= 128);
         let (scene, thresholds) = (
             &self.whole.statement.scene,
             self.problem.setting.thresholds(),

@@ -53,7 +53,7 @@ impl<T: Enclosure> Game<T> {
         let root = if T::MULTIPRECISION && !S::MULTIPRECISION && effort.hardware {
             // The first doubling is cheapest in double-doubles.
             let game = self.convert::<Double>(target);
-            let mut better = game.double_up(equation, root.convert(target));
+            let mut better = game.double_up(equation, root.convert(target), effort.goal);
             better.slope = better
                 .slope
                 .meet(&(equation, &game).dual(&better.range).slope);
@@ -65,11 +65,11 @@ impl<T: Enclosure> Game<T> {
         } else {
             root.convert(target)
         };
-        self.double_up(equation, root).range
+        self.double_up(equation, root, effort.goal).range
     }
 
-    /// Interval Newton with doubling precision.
-    fn double_up(&self, equation: Equation, mut root: Root<T>) -> Root<T> {
+    /// Interval Newton with doubling precision, up to the game's own or to `goal` correct bits.
+    fn double_up(&self, equation: Equation, mut root: Root<T>, goal: f64) -> Root<T> {
         let mut doubling = Doubling::new(self.bits());
         while let Some(bits) = doubling.next(root.range.accuracy() + root.slope.accuracy()) {
             let before = root.range.accuracy();
@@ -79,8 +79,12 @@ impl<T: Enclosure> Game<T> {
                 let residual = equation.residual(&self.convert::<T>(bits), &middle);
                 root.range = root.range.meet(&middle.sub(&residual.div(&root.slope)));
             }
-            if doubling.record(bits, root.range.accuracy() - before) {
-                let bits = doubling.for_slope(root.range.accuracy());
+            let accuracy = root.range.accuracy();
+            if accuracy > goal {
+                break;
+            }
+            if doubling.record(bits, accuracy - before) {
+                let bits = doubling.for_slope(accuracy);
                 let (game, range) = (self.convert::<T>(bits), root.range.convert(bits));
                 let slope = (equation, &game).dual(&range).slope;
                 // A smaller ball need not lie within the one on which the old slope holds.

@@ -3,7 +3,7 @@
 use super::Game;
 use super::equation::Equation;
 use crate::arith::{Big, Enclosure, Fast, Jet, Real, Shape};
-use crate::solve::{Budget, Effort, Function, Root, Zero, implicit, isolate};
+use crate::solve::{Effort, Function, Root, Zero, implicit, isolate};
 
 /// What is proved about draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl<T: Enclosure> Game<T> {
         if effort.hardware {
             self.improve(
                 &mut least,
-                self.convert::<Fast>(53).locate_least(effort.budget),
+                self.convert::<Fast>(53).locate_least(effort),
                 effort,
             );
             if !T::MULTIPRECISION && target <= 53 {
@@ -85,7 +85,7 @@ impl<T: Enclosure> Game<T> {
         {
             bits *= 2;
             let game = self.convert::<Big>(bits.min(target));
-            self.improve(&mut least, game.locate_least(effort.budget), effort);
+            self.improve(&mut least, game.locate_least(effort), effort);
         }
         least
     }
@@ -121,7 +121,7 @@ impl<T: Enclosure> Game<T> {
 
     /// Tries the cheap ways first. Failing those, ℓ is the first zero of Q, or the centre if none
     /// comes before it.
-    fn locate_least(&self, budget: &Budget) -> Located<T> {
+    fn locate_least(&self, effort: Effort) -> Located<T> {
         let at_centre = || Located::Simple(Equation::Centre, self.locate_centre());
         if self.is_subcritical() {
             return at_centre();
@@ -131,12 +131,12 @@ impl<T: Enclosure> Game<T> {
         if self.descent(&start).complement().is_positive() {
             return at_centre();
         }
-        if let Some((equation, root)) = self.march(start) {
+        if let Some((equation, root)) = self.march(start, effort.goal) {
             return Located::Simple(equation, root);
         }
         let centre = self.locate_centre();
         let (q, c) = ((Equation::Deflated, self), &centre.range);
-        let mut zeros = isolate(&q, self.left_end().hull(&c.upper()), budget);
+        let mut zeros = isolate(&q, self.left_end().hull(&c.upper()), effort.budget);
         let first = match zeros.next() {
             None => return Located::Simple(Equation::Centre, centre),
             Some(Zero::Simple(mut root)) if root.range.is_below(c) => {

@@ -16,7 +16,7 @@ const MARGIN: f64 = 1.5;
 impl<T: Enclosure> Game<T> {
     /// ℓ as a simple root, given the chain at a point a ≤ ℓ. The equation is that of the centre if
     /// ℓ = c, and else that of a fixed point. `None` claims nothing.
-    pub(super) fn march(&self, mut chain: Chain<T>) -> Option<(Equation, Root<T>)> {
+    pub(super) fn march(&self, mut chain: Chain<T>, goal: f64) -> Option<(Equation, Root<T>)> {
         let (game, mut stride) = (self.dual(), MARGIN);
         for _ in 0..STEPS {
             let (a, rise) = (
@@ -40,7 +40,10 @@ impl<T: Enclosure> Game<T> {
                     range: range.meet(&zero(&slope)),
                     slope,
                 };
-                return self.only_fixed_point(root, &range, game.epsilon(&across));
+                let (equation, root) =
+                    self.only_fixed_point(root, &range, game.epsilon(&across))?;
+                let f = (equation, self);
+                return Some((equation, root.refreshed(&f).contract_for(goal, &f)?));
             }
             // H increases, so H(x) - x falls no faster than -x.
             let steepest = slope.lower().max(&a.int(-1));
@@ -69,7 +72,6 @@ impl<T: Enclosure> Game<T> {
             Ordering::Less => (Equation::Fixed, root.slope),
             _ => (Equation::Centre, epsilon.slope),
         };
-        let root = Root { slope, ..root }.refreshed(&(equation, self));
-        Some((equation, root.contract(&(equation, self))?))
+        Some((equation, Root { slope, ..root }))
     }
 }

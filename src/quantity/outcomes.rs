@@ -6,6 +6,9 @@ use crate::arith::{Enclosure, Number};
 use crate::solve::{Effort, Job, climb, numbers};
 use crate::{Answer, Options, Play, Result};
 
+/// With this many bits of ℓ beyond the digits, the first attempt seldom fails to round a number.
+const SPARE_BITS: u32 = 14;
+
 /// The first player's probabilities.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -55,7 +58,11 @@ impl Job for OutcomesJob<'_> {
         let Some(game) = self.point.game::<T>(self.k, self.play, bits, effort)? else {
             return Ok(previous.unwrap_or_else(|| vec![self.point.unknown(); 3]));
         };
-        let least = game.least(effort);
+        let goal = match T::MULTIPRECISION {
+            true => effort.goal,
+            false => f64::from(Number::bits_for(self.point.digits) + SPARE_BITS),
+        };
+        let least = game.least(Effort { goal, ..effort });
         let (win, draw) = game.win_and_draw(&least.loss, least.phase);
         Ok(numbers(
             [least.loss, win, draw],

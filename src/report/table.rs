@@ -73,6 +73,14 @@ pub struct Table {
     places: Vec<Option<usize>>,
 }
 
+/// The columns that printable text takes on a terminal.
+fn width(text: &str) -> usize {
+    match text.is_ascii() {
+        true => text.len(),
+        false => text.width(),
+    }
+}
+
 /// A number before its decimal point, and from there on.
 pub fn split_at_point(number: &str) -> (&str, &str) {
     number.split_at(number.find(['.', 'e', '\\']).unwrap_or(number.len()))
@@ -103,24 +111,24 @@ impl Column {
         if field.is_number {
             let (whole, rest) = split_at_point(field.text);
             let (before, after) = self.number_widths;
-            self.number_widths = (before.max(whole.width()), after.max(rest.width()));
+            self.number_widths = (before.max(width(whole)), after.max(width(rest)));
             self.has_numbers = true;
         }
         let (before, after) = self.number_widths;
-        self.width = self.width.max(before + after).max(field.text.width());
+        self.width = self.width.max(before + after).max(width(field.text));
     }
 
     /// `field` at the width of the column, if it fits.
     pub fn pad(&self, field: Field, out: &mut String) {
         let indent = match field.is_number {
-            true => (self.number_widths.0).saturating_sub(split_at_point(field.text).0.width()),
+            true => (self.number_widths.0).saturating_sub(width(split_at_point(field.text).0)),
             false => 0,
         };
         let spaces = |n| std::iter::repeat_n(' ', n);
         out.extend(spaces(indent));
         out.push_str(field.text);
         out.extend(spaces(
-            self.width.saturating_sub(indent + field.text.width()),
+            self.width.saturating_sub(indent + width(field.text)),
         ));
     }
 }

@@ -60,6 +60,18 @@ pub struct Effort<'a> {
     pub budget: &'a Budget,
     /// Whether a computation on a higher tier may search on the hardware tier. `verify` forbids it.
     pub hardware: bool,
+    /// The correct bits at which work on a root may stop short of the working precision.
+    pub goal: f64,
+}
+
+impl<'a> Effort<'a> {
+    pub fn new(budget: &'a Budget, hardware: bool) -> Self {
+        Self {
+            budget,
+            hardware,
+            goal: f64::INFINITY,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -36,7 +36,7 @@ pub fn climb<J: Job>(job: &J, options: &Options) -> Result<(J::Output, Option<Re
     let (needed, highest) = (Number::bits_for(options.digits), highest_bits(options));
     let budget = &Budget::from_options(options, DEFAULT_BOXES);
     let hardware = highest >= DOUBLE_BITS;
-    let effort = Effort { budget, hardware };
+    let effort = Effort::new(budget, hardware);
     let mut previous = None;
     if hardware && needed <= DOUBLE_REACH {
         let output = job.attempt::<Double>(DOUBLE_BITS, effort, None)?;

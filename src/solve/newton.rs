@@ -43,20 +43,25 @@ impl<T: Enclosure> Root<T> {
     }
 
     /// Steps while that helps. It keeps every root in the range: `None` proves that there is none.
-    pub fn contract(mut self, f: &dyn Function<T>) -> Option<Self> {
+    pub fn contract(self, f: &dyn Function<T>) -> Option<Self> {
+        self.contract_for(f64::INFINITY, f)
+    }
+
+    /// The same, but only until one step on the next tier would give `goal` correct bits.
+    pub fn contract_for(mut self, goal: f64, f: &dyn Function<T>) -> Option<Self> {
         let (bits, mut width) = (f64::from(self.range.bits()), self.range.log_width());
+        let enough = goal.min(1.6 * bits);
         for _ in 0..200 {
             let residual = self.step(f)?;
             let before = std::mem::replace(&mut width, self.range.log_width());
-            let (accuracy, slope) = (self.range.log_magnitude() - width, self.slope.accuracy());
+            let (accuracy, slope) = (self.range.accuracy(), self.slope.accuracy());
             let gained = before - width > 0.4;
-            if !gained || accuracy + slope > 1.6 * bits || (!residual.is_nonzero() && slope > 20.0)
-            {
+            if !gained || accuracy + slope > enough || (!residual.is_nonzero() && slope > 20.0) {
                 break;
             }
             // A sharp slope serves the next tier, even if another step here would gain nothing.
             self = self.refreshed(f);
-            if accuracy > bits - 8.0 {
+            if accuracy > bits - 8.0 || accuracy + self.slope.accuracy() > goal {
                 break;
             }
         }

@@ -150,10 +150,7 @@ impl Checker {
     }
 
     pub fn with_effort<U>(self, f: impl FnOnce(Effort) -> U) -> U {
-        f(Effort {
-            budget: &Budget::new(ROOT_BOXES),
-            hardware: self.hardware,
-        })
+        f(Effort::new(&Budget::new(ROOT_BOXES), self.hardware))
     }
 
     /// Whether `rule` is shown to hold on all of `cell`, which may be split within a budget.

@@ -46,7 +46,7 @@ fn big(x: BigFloat) -> Big {
 /// Runs `f` with a budget of its own.
 fn with_boxes<U>(boxes: u64, hardware: bool, f: impl FnOnce(Effort) -> U) -> U {
     let budget = &Budget::new(boxes);
-    f(Effort { budget, hardware })
+    f(Effort::new(budget, hardware))
 }
 
 fn with_effort<U>(f: impl FnOnce(Effort) -> U) -> U {

@@ -178,7 +178,7 @@ fn the_march_ends_at_the_first_fixed_point_or_refuses() {
         for offset in (0..12).flat_map(|n| [1, -1].map(|sign| Rational::from((sign, 400 << n)))) {
             let t = rational(transition) + offset;
             let game = family.at(&Fast::from_rational(&t, 53));
-            let Some((equation, root)) = game.march(game.chain(&game.floor().lower())) else {
+            let Some((equation, root)) = game.march(game.chain(&game.floor().lower()), 70.0) else {
                 refused += 1;
                 continue;
             };
