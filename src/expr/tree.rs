@@ -1,13 +1,12 @@
 //! The trees of expressions and claims.
 
-use std::sync::Arc;
-
 use rug::Rational;
 
 use crate::Play;
 
 /// A variable's name, in its plain spelling: `lambda` for `λ`.
-pub type Name = Arc<str>;
+/// Short names are copied, so that threads share no count of references.
+pub type Name = smol_str::SmolStr;
 
 /// An exact real expression. Subscripts are already numbers: `k` is resolved by the parser.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
