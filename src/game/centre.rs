@@ -6,6 +6,7 @@ use std::f64::consts::LN_2;
 use super::Game;
 use super::equation::Equation;
 use crate::arith::{Dual, Enclosure, Fast, Jet, Real, Shape};
+use crate::law::Sample;
 use crate::solve::{Effort, Function, Root, implicit};
 
 fn log_of<T: Enclosure>(x: &T) -> f64 {
@@ -106,7 +107,15 @@ impl<T: Enclosure> Game<T> {
             *(if left { &mut low } else { &mut high }) = log;
             slope = rate.mul(&x).div(&value).estimate() - 1.0;
             let step = gap / slope;
-            if step.abs() < 1e-7 * (1.0 + log.abs()).sqrt() && (left || gap <= 0.0) {
+            // A step is short also next to a zero of F - s, or at a root far outside the domain.
+            let is_far_out = |link: &Sample<Dual<T>>| {
+                let margin = x.mul(&x.float(1e-4));
+                link.argument.p.value.add(&margin).is_negative()
+            };
+            if step.abs() < 1e-7 * (1.0 + log.abs()).sqrt()
+                && gap.abs() < 0.5
+                && (left || gap <= 0.0 && !chain.steps().any(is_far_out))
+            {
                 log -= step;
                 break;
             }

@@ -29,10 +29,12 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Tries the corners, which no box has in its middle. They also show most faults of the ranges.
+    /// Tries the corners, which no box has in its middle. With the middle of them all, they also
+    /// show most faults of the ranges.
     pub fn at_corners(&self) -> Result<Option<Point>> {
         let cube = Cell::unit(self.statement.ranges().count());
-        self.check_order(&self.exactly(&cube.middle()))?;
+        let middle = self.exactly(&cube.middle());
+        self.check_order(&middle)?;
         for corner in 0..1_u32 << cube.sides.len() {
             let unit: Vec<Rational> = (0..cube.sides.len())
                 .map(|i| (corner >> i & 1).into())
@@ -44,10 +46,21 @@ impl<'a> Prober<'a> {
                 Err(error) if error.kind() == ErrorKind::InvalidLaw => {
                     let inward =
                         |u: &Rational| u.clone() + ((Rational::from(1) - u.clone() * 2) >> 64_u32);
-                    self.refutes(&self.exactly(&unit.iter().map(inward).collect::<Vec<_>>()))?;
+                    let inside = self.exactly(&unit.iter().map(inward).collect::<Vec<_>>());
+                    // The corner is the shorter point to show.
+                    self.refutes(&inside).map_err(|inner| match inner.kind() {
+                        ErrorKind::InvalidLaw => error,
+                        _ => inner,
+                    })?;
                 }
                 Err(error) => return Err(error),
             }
+        }
+        if !cube.sides.is_empty()
+            && let Err(error) = self.refutes(&middle)
+            && error.kind() == ErrorKind::Domain
+        {
+            return Err(error);
         }
         Ok(None)
     }
@@ -200,7 +213,9 @@ impl<'a> Prober<'a> {
                 let values = self
                     .setting(point)
                     .values(&sides, &Options::default().max_bits(256)?);
-                values.map(|_| false).map_err(|error| located(error, point))
+                values
+                    .map(|_| false)
+                    .map_err(|error| self.located(error, point))
             }
         }
     }
@@ -213,7 +228,7 @@ impl<'a> Prober<'a> {
                 .setting(point)
                 .values(&length, &Options::default().max_bits(256)?);
             if length
-                .map_err(|error| located(error, point))?
+                .map_err(|error| self.located(error, point))?
                 .value
                 .iter()
                 .any(|n| n.enclosure().is_negative())
@@ -225,17 +240,16 @@ impl<'a> Prober<'a> {
         }
         Ok(())
     }
-}
 
-fn located(error: Error, point: &Point) -> Error {
-    let values: Vec<String> = point
-        .iter()
-        .map(|b| format!("{} = {}", b.name, b.value.brief()))
-        .collect();
-    if values.is_empty() {
-        error
-    } else {
-        error.within(format!("at {}", values.join(", ")))
+    /// Says where in the ranges an error happened.
+    fn located(&self, error: Error, point: &Point) -> Error {
+        let moves = |b: &&Binding| self.statement.ranges().any(|range| *range.0 == b.name);
+        let text = |b: &Binding| format!("{} = {}", b.name, b.value.brief());
+        let values: Vec<String> = point.iter().filter(moves).map(text).collect();
+        match values.is_empty() {
+            true => error,
+            false => error.within(format!("at {}", values.join(", "))),
+        }
     }
 }
 

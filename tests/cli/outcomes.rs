@@ -41,3 +41,17 @@ fn the_transition_itself_is_undecided_and_says_where() {
     assert_eq!(left["box"], serde_json::json!({"lambda": ["e", "e"]}));
     assert!(report["rows"][0]["draw"]["value"].is_null());
 }
+
+/// Far from χ(0), F has roots outside its domain, and F - χ(0) a zero next to which log F is steep.
+#[test]
+fn the_centre_is_found_many_decades_above_the_chance_of_a_leaf() {
+    // As t → 1, c_1 solves (1 - x)² = x, and c_2 solves ((1 - x)² - x)² = x.
+    for line in ["binary(1-1e-20)", "binary(1-1e-9) --game misere"] {
+        let points = rows(&format!("fixed-points -k 2 --law {line}"));
+        let centre = points.iter().find(|row| row["centre"] == true).unwrap();
+        let x = float(&centre["x"]);
+        assert!(x < 0.38 && (((1.0 - x).powi(2) - x).powi(2) - x).abs() < 1e-8);
+    }
+    let x = float(&rows("eval cm_1 --law negbinomial(20,0.1)")[0]["values"]["cm_1"]);
+    assert!(((1.0 + 9.0 * x).powi(-20) - x).abs() < 1e-14);
+}

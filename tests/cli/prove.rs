@@ -113,6 +113,14 @@ fn eval_proves_a_zero_by_the_contact_rules() {
 
 #[test]
 fn a_range_without_meaning_is_refused() {
+    refuses(
+        "prove G(6*x*(1-x))<=1 --lambda 2 --over x=0..1",
+        "error: at lambda = 2: at x = 0.5: G is defined on [0, 1]",
+    );
+    refuses(
+        "prove nl_2<=1 --lambda=-1..2",
+        "at lambda = -1: poisson(-1)",
+    );
     refuses(r#"prove "H_2(x) > 0" --lambda 5 --over x=0..0.9"#, "c_1");
     refuses(r#"prove "nl_2 > 0" --lambda -1..2"#, "not a valid law");
     refuses(r#"prove "x > 0" --over x=2..1"#, "empty");
