@@ -114,6 +114,9 @@ fn leading_exponent(value: &Rational) -> i64 {
     n + i64::from(*value.as_abs() >= power_of_ten(n + 1))
 }
 
+/// Up to this power of ten, scaling two ends is cheaper than converting each.
+const QUICK_SHIFT: u32 = 400;
+
 /// The number d₁.d₂d₃... · 10^exponent. It has no digits if it is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decimal {
@@ -157,8 +160,41 @@ impl Decimal {
         let shift = digits as i64 - 1 - exponent;
         let scaled = size.mul(&ten_to_double(shift.try_into().ok()?)?);
         let integer = scaled.nearest_integer().filter(|n| *n > 0)?.to_string();
-        // Just below a power of ten, the last digit has another place.
-        let is_clear = integer.len() == digits && integer.trim_end_matches('0') != "1";
+        Self::unless_at_a_decade(negative, integer, exponent, digits)
+    }
+
+    /// What every number from `lo` to `hi` rounds to, if that is quick to tell.
+    pub fn from_ends(lo: &Float, hi: &Float, digits: usize) -> Option<Self> {
+        let exponent = i64::from(lo.to_f64().abs().log10().floor() as i32);
+        let shift = u32::try_from(digits as i64 - 1 - exponent)
+            .ok()
+            .filter(|&n| n <= QUICK_SHIFT)?;
+        let scale = Integer::u_pow_u(10, shift).complete();
+        let nearest = |end: &Float, outward| {
+            Float::with_val_round(end.prec(), end * &scale, outward)
+                .0
+                .to_integer()
+        };
+        let integer =
+            nearest(lo, Round::Down).filter(|n| nearest(hi, Round::Up).as_ref() == Some(n))?;
+        Self::unless_at_a_decade(
+            integer.is_negative(),
+            integer.abs().to_string(),
+            exponent,
+            digits,
+        )
+    }
+
+    /// `integer` as the digits of a number whose `exponent` was only estimated. Just below a power of
+    /// ten, the last digit has another place.
+    fn unless_at_a_decade(
+        negative: bool,
+        integer: String,
+        exponent: i64,
+        digits: usize,
+    ) -> Option<Self> {
+        let is_clear =
+            integer.len() == digits && !matches!(integer.trim_end_matches('0'), "" | "1");
         is_clear.then_some(Self {
             negative,
             digits: integer,

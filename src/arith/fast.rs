@@ -318,12 +318,14 @@ impl Enclosure for Fast {
                 a[i].scale() + b[j].scale(),
             )
         };
-        let (mut sum, scale) = term(&pairs[0]);
+        let (mut sum, mut scale) = term(&pairs[0]);
         for (ends, term_scale) in pairs[1..].iter().map(term) {
-            if term_scale != scale {
-                return super::convolution_by_terms(a, b, pairs);
+            if term_scale == scale {
+                sum = sum.add(ends).outward();
+            } else if !ends.are_within(0.0, 0.0) {
+                let aligned = Self::new(sum, scale).add(&Self::new(ends, term_scale));
+                (sum, scale) = (aligned.ends, aligned.scale());
             }
-            sum = sum.add(ends).outward();
         }
         Self::new(sum, scale)
     }

@@ -205,7 +205,8 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
     /// Σ aᵢ bⱼ over the pairs (i, j), of which there is at least one: a coefficient of a product.
     #[inline]
     fn convolution(a: &[Self], b: &[Self], pairs: &[(usize, usize)]) -> Self {
-        convolution_by_terms(a, b, pairs)
+        let term = |&(i, j): &(usize, usize)| a[i].mul(&b[j]);
+        (pairs[1..].iter()).fold(term(&pairs[0]), |sum, pair| sum.add(&term(pair)))
     }
 
     fn unknown(&self) -> Self {
@@ -268,11 +269,6 @@ pub trait Enclosure: Real<Base = Self> + std::fmt::Debug + 'static {
 fn short_fraction(value: &Rational) -> Option<(f64, f64)> {
     let exact = |n: &rug::Integer| n.to_i64().filter(|n| n.unsigned_abs() <= 1 << 53);
     Some((exact(value.numer())? as f64, exact(value.denom())? as f64))
-}
-
-fn convolution_by_terms<T: Enclosure>(a: &[T], b: &[T], pairs: &[(usize, usize)]) -> T {
-    let term = |&(i, j): &(usize, usize)| a[i].mul(&b[j]);
-    (pairs[1..].iter()).fold(term(&pairs[0]), |sum, pair| sum.add(&term(pair)))
 }
 
 fn max_by_ends<T: Enclosure>(x: &T, y: &T) -> T {

@@ -73,8 +73,11 @@ impl Number {
     pub(crate) fn new(enclosure: Big, digits: usize) -> Self {
         let (lo, hi) = enclosure.ends();
         let round = |end| Decimal::from_float(end, digits, Round::Nearest);
-        let value = (Self::is_narrow(&enclosure, digits).then(|| round(lo)))
-            .filter(|value| *value == round(hi));
+        let both = || Some(round(lo)).filter(|value| *value == round(hi));
+        let value = match Self::is_narrow(&enclosure, digits) {
+            true => Decimal::from_ends(lo, hi, digits).or_else(both),
+            false => None,
+        };
         Self {
             source: Source::Enclosed(enclosure),
             digits,

@@ -23,12 +23,9 @@ fn h<R: Real>(game: &Game<R>, z: &R) -> R {
 }
 
 impl<T: Enclosure> Frame<T> {
-    /// A frame that is `near` saves part of the search for the centre.
-    pub fn new(family: &GameFamily, t: &Jet<T>, near: Option<&Self>, effort: Effort) -> Self {
+    /// `centre` encloses c for every value of `t`.
+    pub fn new(family: &GameFamily, t: &Jet<T>, centre: T) -> Self {
         let game = family.at(t);
-        let centre = game
-            .base()
-            .centre_near(near.map(|frame| &frame.centre), effort);
         let log_floor = game.log_excess(&game.origin());
         let mut log_centre = game.log_centre(&centre, t.shape());
         if t.shape().len() > 1 && !family.is_valid(t.base()) {
@@ -44,7 +41,8 @@ impl<T: Enclosure> Frame<T> {
     }
 
     pub fn at(family: &GameFamily, t: &T, effort: Effort) -> Self {
-        Self::new(family, &Jet::constant(t.clone()), None, effort)
+        let centre = family.at(t).centre(effort);
+        Self::new(family, &Jet::constant(t.clone()), centre)
     }
 
     /// Tightens a frame on a box by Taylor forms, given the frame in its middle.

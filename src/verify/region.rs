@@ -1,6 +1,8 @@
 //! The leaves of `draws` proofs: what each asks of its box.
 
 use std::cell::LazyCell;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rug::Rational;
 
@@ -8,7 +10,7 @@ use super::cell::enclose;
 use super::format::{Cover, Leaf};
 use super::rule::Margin;
 use super::{Cell, Checker, Frame, Refusal, Rule, Trial};
-use crate::arith::{Enclosure, Jet, Real};
+use crate::arith::{Enclosure, Fast, Jet, Real};
 use crate::game::{GameFamily, Side};
 use crate::solve::{Effort, Taylor};
 
@@ -21,7 +23,12 @@ pub struct Region<'a> {
     /// Its sides are t, or w and t, or w if there is a `bracket`.
     pub cell: Cell,
     pub bracket: Option<[Rational; 2]>,
+    /// For the search alone, in which many boxes have the same side in t.
+    pub(super) centres: Arc<Mutex<Centres>>,
 }
+
+/// For a range of t, enclosures of c on it and in its middle.
+type Centres = BTreeMap<[Rational; 2], [Fast; 2]>;
 
 impl<'a> Region<'a> {
     /// With `draws` above, for the leaves that tell a direction.
@@ -36,6 +43,7 @@ impl<'a> Region<'a> {
             leaves: leaves.to_vec(),
             cell: Cell::new(sides),
             bracket: None,
+            centres: Arc::default(),
         }
     }
 
@@ -85,21 +93,52 @@ impl<'a> Region<'a> {
         best
     }
 
-    /// The frames on a box and in its middle. The last variable is t.
-    fn frames<T: Enclosure>(&self, taylor: &Taylor<T>, effort: Effort) -> [Frame<T>; 2] {
-        let frame = |variables: Vec<Jet<T>>, near: Option<&Frame<T>>| {
-            Frame::new(self.family, &variables[variables.len() - 1], near, effort)
+    /// c on `t` and in its `middle`, where `t` encloses `side`.
+    fn centres<T: Enclosure>(
+        &self,
+        side: &[Rational; 2],
+        [t, middle]: [&T; 2],
+        effort: Effort,
+    ) -> [T; 2] {
+        let find = || {
+            let at_middle = self.family.at(middle).centre(effort);
+            [
+                self.family.at(t).centre_near(Some(&at_middle), effort),
+                at_middle,
+            ]
         };
-        let middle = frame(taylor.at_middle(), None);
+        if T::MULTIPRECISION {
+            return find();
+        }
+        let table = || self.centres.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = table().get(side).copied();
+        let centres = known.unwrap_or_else(|| find().map(|c| c.convert(53)));
+        table().insert(side.clone(), centres);
+        centres.map(|c| c.convert(t.bits()))
+    }
+
+    /// The frames on a box and in its middle. The last variable is t, and has this `side`.
+    fn frames<T: Enclosure>(
+        &self,
+        side: &[Rational; 2],
+        taylor: &Taylor<T>,
+        effort: Effort,
+    ) -> [Frame<T>; 2] {
+        let (on_box, at_middle) = (taylor.on_box(), taylor.at_middle());
+        let (t, t_middle) = (&on_box[on_box.len() - 1], &at_middle[on_box.len() - 1]);
+        let [centre, centre_middle] = self.centres(side, [t.base(), t_middle.base()], effort);
+        let middle = Frame::new(self.family, t_middle, centre_middle);
         [
-            frame(taylor.on_box(), Some(&middle)).tightened(taylor, &middle),
+            Frame::new(self.family, t, centre).tightened(taylor, &middle),
             middle,
         ]
     }
 
-    fn on_line<T: Enclosure>(&self, t: &[T], effort: Effort) -> Trial<Leaf> {
+    fn on_line<T: Enclosure>(&self, cell: &Cell, t: &[T], effort: Effort) -> Trial<Leaf> {
         let taylor = Taylor::new(t, 1);
-        let [q, middle] = self.frames(&taylor, effort).map(|frame| frame.q().neg());
+        let [q, middle] = self
+            .frames(&cell.sides[0], &taylor, effort)
+            .map(|frame| frame.q().neg());
         let (margin, leaf) = self.best(|leaf| match leaf {
             Leaf::Steep => Margin::of(&taylor.range(&q, &middle), middle.base()),
             Leaf::Steepening => Margin::of_range(&self.oriented(taylor.slope(0, &q, &middle))),
@@ -118,9 +157,9 @@ impl<'a> Region<'a> {
         margin.trial(leaf, 0)
     }
 
-    fn on_plane<T: Enclosure>(&self, sides: &[T], effort: Effort) -> Trial<Leaf> {
+    fn on_plane<T: Enclosure>(&self, cell: &Cell, sides: &[T], effort: Effort) -> Trial<Leaf> {
         let taylor = Taylor::new(sides, 1);
-        let [frame, middle] = self.frames(&taylor, effort);
+        let [frame, middle] = self.frames(&cell.sides[1], &taylor, effort);
         let (w, w_middle) = (&taylor.on_box()[0], &taylor.at_middle()[0]);
         let slack = LazyCell::new(|| frame.slopes(w, 1)[0].complement());
         let deflated = LazyCell::new(|| frame.deflated(w));
@@ -171,8 +210,8 @@ impl Rule for Region<'_> {
         let sides = cell.enclose::<T>(bits);
         match (&self.bracket, &sides[..]) {
             (Some(bracket), [w]) => self.on_edge(w, &enclose(bracket, bits), effort),
-            (None, [_]) => self.on_line(&sides, effort),
-            (None, [_, _]) => self.on_plane(&sides, effort),
+            (None, [_]) => self.on_line(cell, &sides, effort),
+            (None, [_, _]) => self.on_plane(cell, &sides, effort),
             _ => Trial::Fails,
         }
     }

@@ -116,8 +116,8 @@ fn printed_bounds_hold_the_enclosure_and_the_value_is_nearest() {
 }
 
 #[test]
-fn double_doubles_round_as_their_ends_do_or_refuse() {
-    let (mut sampler, mut decided) = (Sampler(4), 0);
+fn the_quick_roundings_agree_with_both_ends_or_refuse() {
+    let (mut sampler, mut decided) = (Sampler(4), [0; 2]);
     for _ in 0..20_000 {
         let digits = sampler.between(1, 26);
         let size = power_of_ten(sampler.between(-120, 30).into()) * sampler.sign();
@@ -131,17 +131,24 @@ fn double_doubles_round_as_their_ends_do_or_refuse() {
         let blur = sampler.sized(8, -120, -40).to_rational().unwrap() * &centre;
         let ends = [centre.clone(), centre + blur].map(|end| Big::around(&end, 200));
         let ball: Double = ends[0].hull(&ends[1]).convert(106);
-        if let Some(decimal) = Decimal::from_double(&ball, digits as usize) {
-            decided += 1;
-            for end in <[Rational; 2]>::from(ball.to_big().rational_ends().unwrap()) {
+        let hull = ball.to_big();
+        let (lo, hi) = hull.ends();
+        let quick = [
+            Decimal::from_double(&ball, digits as usize),
+            Decimal::from_ends(lo, hi, digits as usize),
+        ];
+        for (decimal, count) in quick.iter().zip(&mut decided) {
+            let Some(decimal) = decimal else { continue };
+            *count += 1;
+            for end in <[Rational; 2]>::from(hull.rational_ends().unwrap()) {
                 assert_eq!(
-                    decimal,
+                    *decimal,
                     Decimal::from_rational(&end, digits as usize, Round::Nearest)
                 );
             }
         }
     }
-    assert!(decided > 8000, "{decided}");
+    assert!(decided.iter().all(|&n| n > 8000), "{decided:?}");
 }
 
 #[test]
