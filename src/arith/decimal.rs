@@ -169,7 +169,7 @@ impl Decimal {
         let shift = u32::try_from(digits as i64 - 1 - exponent)
             .ok()
             .filter(|&n| n <= QUICK_SHIFT)?;
-        let scale = Integer::u_pow_u(10, shift).complete();
+        let scale = ten_to(shift);
         let nearest = |end: &Float, outward| {
             Float::with_val_round(end.prec(), end * &scale, outward)
                 .0

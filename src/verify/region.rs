@@ -23,7 +23,7 @@ pub struct Region<'a> {
     /// Its sides are t, or w and t, or w if there is a `bracket`.
     pub cell: Cell,
     pub bracket: Option<[Rational; 2]>,
-    /// For the search alone, in which many boxes have the same side in t.
+    /// Many boxes have the same side in t. Only the hardware tier uses this, so `verify` does not.
     pub(super) centres: Arc<Mutex<Centres>>,
 }
 
@@ -112,8 +112,11 @@ impl<'a> Region<'a> {
         }
         let table = || self.centres.lock().unwrap_or_else(PoisonError::into_inner);
         let known = table().get(side).copied();
-        let centres = known.unwrap_or_else(|| find().map(|c| c.convert(53)));
-        table().insert(side.clone(), centres);
+        let centres = known.unwrap_or_else(|| {
+            let found = find().map(|c| c.convert(53));
+            table().insert(side.clone(), found);
+            found
+        });
         centres.map(|c| c.convert(t.bits()))
     }
 
