@@ -23,6 +23,8 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Whether the law is valid on another part of the same range.
+    is_partial: bool,
 }
 
 /// The result of anything that can meet bad input.
@@ -35,8 +37,11 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { kind, message }
+        Self {
+            kind,
+            message: message.into(),
+            is_partial: false,
+        }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -53,6 +58,21 @@ impl Error {
 
     /// The same error, with where it happened in front.
     pub(crate) fn within(self, place: impl std::fmt::Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+        let message = format!("{place}: {}", self.message);
+        Self { message, ..self }
+    }
+
+    pub(crate) fn partial_if(self, is_partial: bool) -> Self {
+        Self { is_partial, ..self }
+    }
+
+    /// Whether it says that a question has no valid law at all, so that a table may skip its row.
+    pub(crate) fn is_without_law(&self) -> bool {
+        self.kind == ErrorKind::InvalidLaw && !self.is_partial
+    }
+
+    /// Whether it says that a point does not count.
+    pub(crate) fn is_without_value(&self) -> bool {
+        matches!(self.kind, ErrorKind::InvalidLaw | ErrorKind::Domain)
     }
 }

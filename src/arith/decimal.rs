@@ -202,7 +202,7 @@ impl Decimal {
         })
     }
 
-    /// `value`, rounded to `digits` significant digits. A tie goes away from zero.
+    /// `value`, rounded to `digits` significant digits. A tie goes to the even digit.
     pub fn from_rational(value: &Rational, digits: usize, round: Round) -> Self {
         if value.is_zero() {
             return Self::from_integer(&Integer::ZERO, 0);
@@ -213,6 +213,7 @@ impl Decimal {
             Round::Down => scaled.floor(),
             Round::Up => scaled.ceil(),
             Round::Zero => scaled.trunc(),
+            _ if *scaled.denom() == 2 => (scaled / 2_u32).round() * 2_u32,
             _ => scaled.round(),
         };
         let mut decimal = Self::from_integer(integer.numer(), shift);

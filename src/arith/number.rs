@@ -34,7 +34,7 @@ enum Source {
 
 impl Number {
     /// The number correctly rounded to the digits asked for, or `None` if they were not reached.
-    /// At a tie that could not be decided it is either neighbour. A proved zero is `"0"`.
+    /// One that cannot be told from a tie has one digit more. A proved zero is `"0"`.
     pub fn value(&self) -> Option<String> {
         self.value.as_ref().map(Decimal::to_string)
     }
@@ -114,15 +114,29 @@ impl Number {
         enclosure.accuracy() >= f64::from(Self::bits_for(digits))
     }
 
-    /// For when no more precision is to be had: gives a narrow enclosure of a tie a neighbour.
-    pub(crate) fn break_tie(mut self) -> Self {
+    /// For when no more precision is to be had: a narrow enclosure of a tie gets one more digit.
+    pub(crate) fn past_tie(mut self) -> Self {
         if let (None, Source::Enclosed(enclosure)) = (&self.value, &self.source)
             && Self::is_narrow(enclosure, self.digits + GUARD_DIGITS)
         {
-            let (_, hi) = enclosure.ends();
-            self.value = Some(Decimal::from_float(hi, self.digits, Round::Nearest));
+            self.value = Self::new(enclosure.clone(), self.digits + 1).value;
         }
         self
+    }
+
+    /// The tie that it could not be told from, if it has one more digit for that reason.
+    pub(crate) fn tie(&self) -> Option<Rational> {
+        let value = self.value.as_ref()?;
+        let is_short = value.exponent.unsigned_abs() <= crate::limits::DECIMAL_EXPONENT;
+        (value.digits.len() > self.digits && is_short).then(|| value.to_rational())
+    }
+
+    /// The same number, to fewer digits.
+    pub(crate) fn rounded(&self, digits: usize) -> Self {
+        match &self.source {
+            Source::Exact(value) => Self::exact(value.clone(), digits),
+            _ => Self::new(self.enclosure(), digits).past_tie(),
+        }
     }
 
     pub(crate) fn is_decided(&self) -> bool {

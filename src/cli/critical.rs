@@ -8,7 +8,7 @@ use super::plan::{Freedom, Game, Plan};
 use crate::Result;
 use crate::prove::{Critical as Found, Scope, Transition, TransitionQuestion};
 use crate::report::{Row, Status};
-use crate::verify::format::{Proof, SegmentRule};
+use crate::verify::format::Proof;
 
 /// The values of the law's parameter at which draws begin or end, with a proof that there are no others
 #[derive(clap::Args)]
@@ -82,16 +82,10 @@ fn row(
 
 /// What to say where there is no row.
 fn note(job: &Job<Game>, found: &Found) -> Option<String> {
-    let first = found
-        .proof
-        .as_ref()
-        .and_then(|proof| proof.segments.first());
-    let text = match first.map(|segment| &segment.rule) {
+    let text = match found.starts_with_draws {
         _ if !found.transitions.is_empty() => return None,
-        Some(SegmentRule::Steep {} | SegmentRule::Witness { .. } | SegmentRule::Tail {}) => {
-            "no transition: there are draws on the whole range"
-        }
-        Some(_) => "no transition: there are no draws on the whole range",
+        Some(true) => "no transition: there are draws on the whole range",
+        Some(false) => "no transition: there are no draws on the whole range",
         None if found.scope == Scope::Local => {
             "no solution was found, which does not prove that there is none"
         }

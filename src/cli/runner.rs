@@ -16,7 +16,7 @@ use super::points::Points;
 use super::progress::Progress;
 use super::stop;
 use crate::report::Leftover;
-use crate::{Error, ErrorKind, Result, interrupt, limits};
+use crate::{Error, Result, interrupt, limits};
 
 /// Jobs in one task, at most.
 const CHUNK: u64 = 64;
@@ -223,7 +223,7 @@ impl<T: Send + Sync + 'static, R: Send + 'static> Run<'_, T, R> {
                     self.progress.hide();
                 }
             }
-            Err(error) if error.kind() == ErrorKind::InvalidLaw => {
+            Err(error) if error.is_without_law() => {
                 self.skipped.get_or_insert((error, 0)).1 += 1;
             }
             Err(error) => return Err(error),

@@ -6,7 +6,7 @@ use rug::float::Round;
 use super::Problem;
 use crate::arith::decimal::{Decimal, power_of_ten};
 use crate::arith::{Big, Enclosure, Number, Real};
-use crate::expr::{Claim, Expr, Relation};
+use crate::expr::{Claim, Expr, Relation, Symbol, plain};
 use crate::game::Phase;
 use crate::quantity::Context;
 use crate::solve::{Effort, Job, Reason, climb};
@@ -33,9 +33,8 @@ struct Finding {
     is_close: Option<bool>,
     /// Whether neither side was told from 0, and they differ by less than 10^-digits.
     is_tiny: bool,
-    has_values: bool,
-    /// Whether an argument is not proved to lie in its function's domain.
-    may_be_outside: bool,
+    /// Whether both sides are proved to have values, with every argument in its domain.
+    counts: bool,
 }
 
 struct Comparison<'a> {
@@ -61,10 +60,11 @@ impl Problem<'_> {
         }
         let truth = |read: fn(&Finding, Relation) -> Option<bool>| {
             let mut found = found.iter();
-            claim.truth(&mut |relation| read(found.next()?, relation))
+            claim.truth(&mut |relation| read(found.next().filter(|one| one.counts)?, relation))
         };
-        let exactly = truth(|one, _| one.truth.filter(|_| !one.may_be_outside));
-        match (truth(Finding::numerically), exactly) {
+        let doubt = self.doubt_about_law(claim, &found)?;
+        match (truth(Finding::numerically), truth(|one, _| one.truth)) {
+            _ if !doubt.is_empty() => Ok(Check::Undecided(doubt)),
             (Some(true), _) if truth(Finding::strictly) == Some(true) => Ok(Check::Proved),
             (Some(true), _) => Ok(Check::Agrees),
             (Some(false), Some(false)) => Ok(Check::Refuted),
@@ -74,6 +74,19 @@ impl Problem<'_> {
                 undefined.map_or(Ok(Check::Undecided(left)), Err)
             }
         }
+    }
+
+    /// A guard may decide the claim without the law, which must be valid all the same.
+    fn doubt_about_law(&self, claim: &Claim, found: &[Finding]) -> Result<Vec<Left>> {
+        let sides = claim.sides();
+        let mut users = (sides.chunks(2).zip(found))
+            .filter(|(pair, _)| pair.iter().any(|side| side.needs_law()))
+            .peekable();
+        if users.peek().is_none() || users.any(|(_, one)| one.counts) {
+            return Ok(Vec::new());
+        }
+        let options = &self.options.digits(1)?;
+        Ok(self.setting.values(&[plain(Symbol::Chi, 0)], options)?.left)
     }
 
     /// Adds to `left` why the comparison stays open, if it does.
@@ -88,9 +101,7 @@ impl Problem<'_> {
         let (mut finding, stop) = climb(&comparison, self.options)?;
         let reason = match stop {
             None => return Ok(finding),
-            Some(Reason::Precision) if !finding.has_values || finding.may_be_outside => {
-                Reason::Undefined
-            }
+            Some(Reason::Precision) if !finding.counts => Reason::Undefined,
             Some(reason) => reason,
         };
         if finding.is_tiny && reason != Reason::Interrupted {
@@ -177,14 +188,13 @@ impl Job for Comparison<'_> {
             truth: knowledge.truth().or(previous.truth),
             is_close: is_close(&size, &gap, digits).or(previous.is_close),
             is_tiny: is_tiny || (previous.is_tiny && !size.is_positive()),
-            has_values: true,
-            may_be_outside: ![&atom.left, &atom.right].into_iter().all(is_defined),
+            counts: [&atom.left, &atom.right].into_iter().all(is_defined),
         })
     }
 
     fn is_done(&self, finding: &Finding) -> bool {
         match self.relation {
-            _ if finding.may_be_outside => false,
+            _ if !finding.counts => false,
             Relation::Equal => finding.is_close.is_some(),
             _ => finding.truth.is_some(),
         }
@@ -200,8 +210,7 @@ impl Comparison<'_> {
             truth: Signs::of(&Big::around(&difference, 64)).decide(self.relation),
             is_close: Some(difference.abs() * 2 <= unit),
             is_tiny: false,
-            has_values: true,
-            may_be_outside: false,
+            counts: true,
         }
     }
 }

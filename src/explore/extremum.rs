@@ -34,7 +34,9 @@ pub struct Search<'a> {
 impl Candidate<'_> {
     /// Whether the function has one value on it.
     pub fn is_flat(&self) -> bool {
-        self.survey.constant.is_some() || self.survey.slopes.iter().all(Big::is_zero)
+        let survey = &self.survey;
+        survey.is_nearly_valid
+            && (survey.constant.is_some() || survey.slopes.iter().all(Big::is_zero))
     }
 
     /// Whether it gives the digits of both its value and its place.
@@ -176,6 +178,9 @@ impl<'a> Search<'a> {
         if candidate.is_flat() {
             let is_exact = survey.constant.is_some() && problem.is_sharp(&survey.range);
             return Ok(finer.filter(|_| !is_exact).map(|finer| vec![finer]));
+        }
+        if free.is_empty() {
+            return Ok(finer.map(|finer| vec![finer]));
         }
         if let Some(entry) = survey.trends.iter().position(Option::is_some) {
             // A smooth function goes on rising past an inner face.

@@ -10,9 +10,9 @@ use super::landscape::{End, Landscape};
 use super::{GameKey, Problem};
 use crate::arith::decimal::simplest_between;
 use crate::arith::{Big, Enclosure};
-use crate::expr::{Declaration, Parser, Symbol, as_plain};
+use crate::expr::{Declaration, Parser};
 use crate::game::{GameFamily, Kind, LocalTransition, Phase, Side};
-use crate::prove::TransitionQuestion;
+use crate::prove::{Resolver, TransitionQuestion};
 use crate::{Error, Left, Options, Result};
 
 /// Why a search ends early.
@@ -88,6 +88,9 @@ pub fn across_kinks<'a, U>(
         for piece in &mut pieces {
             piece.unexplored.remove(&game);
         }
+        let first = pieces.first().and_then(|piece| piece.jump_at(0, game));
+        let last = pieces.last().and_then(|piece| piece.jump_at(1, game));
+        pieces = first.into_iter().chain(pieces).chain(last).collect();
     }
 }
 
@@ -113,6 +116,21 @@ type Zone = ([End; 2], Phase, Rc<Kink>);
 type Landmark = (End, Option<(Rc<Kink>, Side)>);
 
 impl Landscape<'_> {
+    /// One end as a piece of its own, if it is a jump of `game` that this piece sees from the side
+    /// without draws. A jump has draws, so it belongs to the other side.
+    fn jump_at(&self, side: usize, game: GameKey) -> Option<Self> {
+        let end @ End::Kink(kink) = &self.ends[0][side] else {
+            return None;
+        };
+        let is_quiet = self.phases.get(&game)?.0 == Phase::NoDraws;
+        (is_quiet && kink.game() == game && kink.kind == Kind::Jump).then(|| {
+            let mut point = self.clone();
+            point.ends = vec![[end.clone(), end.clone()]];
+            point.phases.insert(game, (Phase::Draws, kink.clone()));
+            point
+        })
+    }
+
     fn enclose(&self, end: &End) -> Result<Big> {
         let bits = self.problem.sharp_bits() + 32;
         let mut point = self.clone();
@@ -126,16 +144,7 @@ impl Landscape<'_> {
             (End::Given(a), End::Given(b)) => a == b,
             (End::Kink(a), End::Kink(b)) => Rc::ptr_eq(a, b),
             (End::Kink(kink), End::Given(end)) | (End::Given(end), End::Kink(kink)) => {
-                let (play, k) = kink.game();
-                let is_named = as_plain(end) == Some((Symbol::Threshold(play), k));
-                let is_own = self
-                    .problem
-                    .law
-                    .variables()
-                    .contains(&kink.family.parameter);
-                is_named
-                    && is_own
-                    && self.problem.law.variables().len() == 1
+                Resolver::names(self.problem.law, &self.problem.variables, end, &kink.family)
                     && self.enclose(a)?.is_known()
                     && self.enclose(b)?.is_known()
             }

@@ -53,6 +53,8 @@ pub struct Landscape<'a> {
     /// The games whose transitions have not been looked for.
     pub unexplored: BTreeSet<GameKey>,
     pub whole: Rc<Written>,
+    /// Whether a point counts only where the law is valid, whatever is left of the text there.
+    pub needs_law: bool,
     /// What one evaluation is charged.
     cost: usize,
     written: Rc<RefCell<BTreeMap<Expr, Rc<Written>>>>,
@@ -84,7 +86,8 @@ impl<'a> Landscape<'a> {
         });
         let ends: Vec<_> = ends.collect::<Result<_>>()?;
         let games = whole.statement.games.keys().filter(|_| ends.len() == 1);
-        let landscape = Self {
+        Ok(Self {
+            needs_law: whole.statement.needs_law(),
             cost: EVALUATION_COST * (1 + expr.terms().len()),
             unexplored: games.copied().collect(),
             problem,
@@ -95,28 +98,7 @@ impl<'a> Landscape<'a> {
             phases: BTreeMap::new(),
             whole,
             written: Rc::default(),
-        };
-        landscape.check_order()?;
-        Ok(landscape)
-    }
-
-    /// Refuses a range that runs backwards: its coordinate would reach points outside it.
-    fn check_order(&self) -> Result<()> {
-        self.problem.check_moving_ends()?;
-        let (domain, bits) = (self.domain(), self.problem.sharp_bits() + 64);
-        let middle = Patch::new(Cell::new(
-            domain.cell.middle().into_iter().map(|x| [x.clone(), x]),
-        ));
-        for (axis, (name, ..)) in self.problem.ranges().enumerate() {
-            let end = |at: &Rational| self.position(&middle.slice(axis, at), bits);
-            let [from, to] = domain.side(axis);
-            if end(to)?[axis].is_below(&end(from)?[axis]) {
-                return Err(Error::input(format!(
-                    "the range of `{name}` is empty: put its lower end first"
-                )));
-            }
-        }
-        Ok(())
+        })
     }
 
     fn rational_ends(&self, axis: usize) -> Option<[Rational; 2]> {
@@ -134,6 +116,7 @@ impl<'a> Landscape<'a> {
             [End::Given(from), End::Given(to)] if from == to && from.rational().is_none() => {
                 [0.into(), 0.into()]
             }
+            [End::Kink(from), End::Kink(to)] if Rc::ptr_eq(from, to) => [0.into(), 0.into()],
             _ => self.rational_ends(axis).unwrap_or([0.into(), 1.into()]),
         };
         Patch::new(Cell::new((0..self.ends.len()).map(side)))
@@ -286,6 +269,12 @@ impl<'a> Landscape<'a> {
             let values = self.ranged(&self.evaluator(context, &coordinates)?)?;
             Ok(values.iter().map(|x| x.base().clone()).collect())
         })
+    }
+
+    /// The value of a range's variable on `patch`, if that is one rational number.
+    pub fn exact_place<'p>(&self, patch: &'p Patch, axis: usize) -> Option<&'p Rational> {
+        let [lo, hi] = patch.side(axis);
+        (lo == hi && self.rational_ends(axis).is_some()).then_some(lo)
     }
 
     /// As [`Self::position`], with enough precision for the digits asked for.

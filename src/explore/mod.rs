@@ -21,6 +21,7 @@ mod rewrite;
 mod roots;
 mod solutions;
 mod survey;
+mod ties;
 
 pub use check::Check;
 pub use peaks::{Extremum, Peak};
@@ -28,15 +29,15 @@ pub use solutions::Solution;
 
 use crate::arith::{Big, Enclosure, Number};
 use crate::expr::{Claim, Declaration, Expr, Name, Relation};
-use crate::prove::{Verdict, prove};
+use crate::prove::{NO_POINT, Ranges, Verdict, prove};
 use crate::quantity::Setting;
-use crate::solve::{Budget, highest_bits};
+use crate::solve::{Budget, Reason, highest_bits};
 use crate::verify::Statement;
-use crate::{Law, Left, Options, Play, Result};
+use crate::{Law, Left, Options, Play, Result, interrupt};
 
 /// Ends a hopeless search within a few seconds.
 const DEFAULT_BOXES: u64 = 1_000_000;
-/// Bits beyond the digits asked for, with which a tie in rounding may be broken.
+/// Bits beyond the digits asked for, at which a search stops even next to a tie in rounding.
 const SPARE_BITS: u32 = 24;
 
 /// A game, by its play and its k.
@@ -59,15 +60,48 @@ pub struct Explored<T> {
     pub notes: Vec<String>,
 }
 
+impl<T> Explored<T> {
+    fn undecided(value: T, left: Vec<Left>) -> Self {
+        let notes = Vec::new();
+        Self { value, left, notes }
+    }
+}
+
 impl Problem<'_> {
     /// The statement whose first atom is `expr`.
     fn statement(&self, expr: &Expr, variables: &[Declaration]) -> Result<Statement> {
-        let claim = Claim::Compare(expr.clone(), Relation::Equal, 0.into());
-        Statement::new(self.law, &claim, variables, &[])
+        Statement::new(self.law, &Claim::about(expr.clone()), variables, &[])
     }
 
     fn ranges(&self) -> impl Iterator<Item = (&Name, &Expr, Option<&Expr>)> {
         self.variables.iter().filter_map(Declaration::range)
+    }
+
+    /// What is proved about the points at which `expr` counts. The ranges must be bounded. `None`
+    /// if they may be empty: a search would then take points outside them for their own.
+    fn examine(&self, expr: &Expr) -> Result<Option<Ranges>> {
+        self.check_moving_ends()?;
+        let text = (&Claim::about(expr.clone()), &self.variables[..]);
+        let ranges = Ranges::examine(self.law, text, None, self.options)?;
+        Ok(ranges.filter(|ranges| ranges.is_ordered))
+    }
+
+    /// The whole ranges, as left because no point of them is proved to count.
+    fn all_left(&self, expr: &Expr) -> Vec<Left> {
+        let ends = self.variables.iter().flat_map(Declaration::expressions);
+        let texts = Vec::from_iter(ends.chain([expr]).cloned());
+        let mut left = self.setting.point(&texts, self.options).thresholds_left();
+        let side = |(name, from, to): (&Name, &Expr, Option<&Expr>)| {
+            let to = to.map_or("inf".into(), Expr::to_string);
+            (name.to_string(), [from.to_string(), to])
+        };
+        let reason = match interrupt::requested() {
+            true => Reason::Interrupted.to_string(),
+            false => NO_POINT.into(),
+        };
+        let region = self.ranges().map(side).collect();
+        left.push(Left { region, reason });
+        left
     }
 
     /// Proves that each range after the first stays in order as the ranges before it move.
@@ -117,7 +151,7 @@ impl Problem<'_> {
     }
 
     fn number(&self, x: &Big) -> Number {
-        Number::new(x.clone(), self.options.digits).break_tie()
+        Number::new(x.clone(), self.options.digits).past_tie()
     }
 
     /// The box with these enclosures of the variables that have ranges.

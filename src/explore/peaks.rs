@@ -5,6 +5,7 @@ use rug::Rational;
 use super::extremum::{Candidate, FEW, Search};
 use super::kinks::{Flow, across_kinks};
 use super::landscape::Landscape;
+use super::ties::Numbers;
 use super::{Explored, Problem};
 use crate::arith::{Big, Enclosure, Number, Real};
 use crate::expr::Expr;
@@ -16,6 +17,8 @@ const MAX_PLACES: usize = 16;
 
 const TIE: &str = "the extremum is at one or more of these places, whose values were not told apart; --max-bits may help";
 const LIMIT: &str = "the value is a limit at a jump: it is approached, and not attained";
+const EDGE: &str = "a place reaches the edge of the values at which the law is valid: there the \
+                    extremum may be only approached, and not attained";
 
 /// A place where the extremum is attained. With `to`, it is a whole interval.
 pub struct Peak {
@@ -41,6 +44,16 @@ impl Problem<'_> {
     /// The supremum of `expr`, or with `lowest` its infimum. Every point at which it is attained or
     /// approached lies within the bounds of a peak. If nothing is left, each peak holds one.
     pub fn extremum(&self, expr: &Expr, lowest: bool) -> Result<Explored<Extremum>> {
+        let numbers: Numbers<Extremum> = |Extremum { value, peaks }| {
+            let places = peaks
+                .iter_mut()
+                .flat_map(|Peak { at, to }| at.iter_mut().chain(to));
+            places.chain([value]).collect()
+        };
+        self.past_ties(|problem| problem.extremum_once(expr, lowest), numbers)
+    }
+
+    fn extremum_once(&self, expr: &Expr, lowest: bool) -> Result<Explored<Extremum>> {
         if self.ranges().next().is_none() {
             return Err(Error::input(
                 "nothing varies: give a range without a step, as in `--lambda 1..10`",
@@ -48,7 +61,16 @@ impl Problem<'_> {
         }
         let budget = self.budget();
         let height = if lowest { -expr.clone() } else { expr.clone() };
-        across_kinks(Landscape::new(self, &budget, height)?, |pieces| {
+        let whole = Landscape::new(self, &budget, height)?;
+        let Some(ranges) = self.examine(expr)? else {
+            let (value, peaks) = (self.number(&Big::unknown_at(64)), Vec::new());
+            return Ok(Explored::undecided(
+                Extremum { value, peaks },
+                self.all_left(expr),
+            ));
+        };
+        ranges.undefined.map_or(Ok(()), Err)?;
+        across_kinks(whole, |pieces| {
             let is_settled = |search: &Search| {
                 let supremum = supremum(search);
                 let has_digits = Number::new(supremum.clone(), self.options.digits).is_decided()
@@ -70,7 +92,7 @@ impl Problem<'_> {
         stop: Option<Reason>,
     ) -> Flow<Explored<Extremum>> {
         let (supremum, clusters) = (supremum(search), self.clusters(search)?);
-        let value = match (&search.best, lowest) {
+        let mut value = match (&search.best, lowest) {
             (Some(best), false) if !supremum.is_known() => {
                 Number::at_least(best.clone(), self.options.digits)
             }
@@ -87,6 +109,14 @@ impl Problem<'_> {
             && exact
                 .iter()
                 .any(|value| value.is_none() || *value != exact[0]);
+        if let (Some(_), Some(Some(exact)), false) = (value.tie(), exact.first(), is_tie) {
+            let exact = if lowest {
+                -(*exact).clone()
+            } else {
+                (*exact).clone()
+            };
+            value = Number::exact(exact, self.options.digits);
+        }
         let (mut peaks, mut left, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for cluster in &clusters {
             let peak = self.peak(cluster)?;
@@ -106,6 +136,9 @@ impl Problem<'_> {
                 .all(|member| member.land.is_limit(&member.patch))
             {
                 notes.push(LIMIT.into());
+            }
+            if !cluster.members.iter().all(|one| one.survey.is_valid) {
+                notes.push(EDGE.into());
             }
             peaks.push(peak);
         }
@@ -132,7 +165,11 @@ impl Problem<'_> {
         let is_level = cluster.exact_value().is_some()
             || matches!(cluster.members[..], [only] if only.is_flat());
         if !is_interval || !is_level || !cluster.is_unbroken {
-            let at = cluster.hull.iter().map(|x| self.number(x)).collect();
+            let place = |(axis, x)| match cluster.exact_place(axis) {
+                Some(exact) => Number::exact(exact.clone(), self.options.digits),
+                None => self.number(x),
+            };
+            let at = cluster.hull.iter().enumerate().map(place).collect();
             return Ok(Peak { at, to: None });
         }
         let mut ends = Vec::new();
@@ -141,7 +178,11 @@ impl Problem<'_> {
             .iter()
             .flat_map(|member| [(member, 0), (member, 1)])
         {
-            ends.extend(member.land.place(&member.patch.face(0, end))?);
+            // Where the law may not be valid, the interval may end anywhere in the patch.
+            ends.extend(match member.survey.is_nearly_valid {
+                true => member.land.place(&member.patch.face(0, end))?,
+                false => member.land.place(&member.patch)?,
+            });
         }
         let end = |pick: fn(&Big, &Big) -> Big| {
             ends.iter()
@@ -223,15 +264,24 @@ impl<'a> Cluster<'a> {
         self
     }
 
+    /// The one value that a variable has on all its members, if it is rational.
+    fn exact_place(&self, axis: usize) -> Option<&Rational> {
+        common(
+            self.members
+                .iter()
+                .map(|one| one.land.exact_place(&one.patch, axis)),
+        )
+    }
+
     /// The one value that all its members take, if it is seen to be rational.
     fn exact_value(&self) -> Option<&Rational> {
-        let mut values = self
-            .members
-            .iter()
-            .map(|member| member.survey.constant.as_ref());
-        let first = values.next()??;
-        values.all(|value| value == Some(first)).then_some(first)
+        common(self.members.iter().map(|one| one.survey.constant.as_ref()))
     }
+}
+
+fn common<'a>(mut values: impl Iterator<Item = Option<&'a Rational>>) -> Option<&'a Rational> {
+    let first = values.next()??;
+    values.all(|value| value == Some(first)).then_some(first)
 }
 
 fn supremum(search: &Search) -> Big {

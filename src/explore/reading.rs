@@ -23,6 +23,7 @@ pub struct Reading<T> {
     /// The games whose least fixed point may not be smooth.
     pub rough: Vec<GameKey>,
     pub is_valid: bool,
+    pub is_nearly_valid: bool,
     pub is_guarded: bool,
 }
 
@@ -54,6 +55,9 @@ impl Landscape<'_> {
     ) -> Result<Reading<T>> {
         let mut evaluator = self.evaluator(context, coordinates)?;
         let point = patch.filter(|patch| patch.free().is_empty());
+        if self.needs_law {
+            evaluator.use_law()?;
+        }
         let outcomes = self.outcomes(&evaluator, point)?;
         if let Some(kink) = outcomes.jump {
             let bits = coordinates[0].base().bits();
@@ -103,6 +107,7 @@ impl Landscape<'_> {
             along,
             touches_corner,
             rough,
+            is_nearly_valid: is_valid || (patch.is_some() && evaluator.law_is_nearly_valid()),
             is_valid,
             is_guarded,
         })

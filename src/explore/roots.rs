@@ -8,10 +8,10 @@ use super::kinks::{Flow, Stop};
 use super::landscape::Landscape;
 use super::patch::Patch;
 use super::survey::Survey;
+use crate::Error;
 use crate::arith::{Big, Enclosure};
 use crate::solve::Reason;
 use crate::verify::Signs;
-use crate::{Error, ErrorKind};
 
 /// A part of the range. Each starts where the one before it ends.
 pub enum Item {
@@ -107,6 +107,12 @@ pub fn is_strict(signs: Signs) -> bool {
     signs == Signs::POSITIVE || signs == Signs::NEGATIVE
 }
 
+/// Whether a function that has an enclosure has a value inside the patch, but for single points.
+fn is_defined_inside(survey: &Survey, signs: [Signs; 2]) -> bool {
+    let has_hole = survey.is_valid && signs.contains(&Signs::NONE);
+    survey.is_guarded && survey.is_nearly_valid && !has_hole
+}
+
 impl Search<'_> {
     fn start(&mut self, has_open_end: &mut bool) -> Flow<Vec<Part>> {
         let domain = self.land.domain();
@@ -126,7 +132,11 @@ impl Search<'_> {
         let parts = match sign {
             Signs::ZERO if is_limit => Vec::new(),
             _ if is_limit => vec![self.point(&point, sign, false)?, clear(Signs::NONE)],
-            _ => vec![self.point(&point, sign, true)?],
+            _ => {
+                let survey = self.survey(&point.at_least(128), 0)?;
+                let counts = survey.is_some_and(|survey| survey.is_valid && survey.is_guarded);
+                vec![self.point(&point, sign, counts)?]
+            }
         };
         Ok((sign, parts))
     }
@@ -134,9 +144,7 @@ impl Search<'_> {
     /// `None` if the function is proved to have no value on `patch`.
     pub fn survey(&mut self, patch: &Patch, order: usize) -> Flow<Option<Survey>> {
         match self.land.survey(patch, &patch.free(), order) {
-            Err(Stop::Error(error))
-                if matches!(error.kind(), ErrorKind::Domain | ErrorKind::InvalidLaw) =>
-            {
+            Err(Stop::Error(error)) if error.is_without_value() => {
                 self.undefined.get_or_insert(error);
                 Ok(None)
             }
@@ -176,7 +184,7 @@ impl Search<'_> {
         if survey.range.is_nonzero() {
             return Ok(vec![clear(Signs::of(&survey.range))]);
         }
-        if survey.range.is_zero() && self.is_defined_inside(patch, &survey, signs)? {
+        if survey.range.is_zero() && is_defined_inside(&survey, signs) {
             let ends = [
                 self.place(&patch.face(0, 0))?,
                 self.place(&patch.face(0, 1))?,
@@ -234,23 +242,6 @@ impl Search<'_> {
                 )?])
             }
         }
-    }
-
-    /// Whether the function, which has an enclosure, has a value at every inner point of `patch`.
-    fn is_defined_inside(&self, patch: &Patch, survey: &Survey, signs: [Signs; 2]) -> Flow<bool> {
-        if survey.is_valid {
-            return Ok(survey.is_guarded && !signs.contains(&Signs::NONE));
-        }
-        let (problem, x) = (self.land.problem, self.place(patch)?.rational_ends());
-        let law = &self.land.whole.statement.scene.fixed_law;
-        let valid = problem
-            .ranges()
-            .next()
-            .and_then(|(name, ..)| law.natural_range(name));
-        let is_within = valid
-            .zip(x)
-            .is_some_and(|((from, to), (lo, hi))| from <= lo && to.is_none_or(|to| hi <= to));
-        Ok(is_within && survey.is_guarded && law.variables().len() == 1)
     }
 
     /// Whether cutting is of no more use. Roots of a smooth function may be very close together.

@@ -6,6 +6,7 @@ use super::kinks::across_kinks;
 use super::landscape::Landscape;
 use super::reduce::same_zeros;
 use super::roots::{Item, is_strict, sort};
+use super::ties::Numbers;
 use super::{Explored, Problem};
 use crate::arith::decimal::exact_text;
 use crate::arith::{Big, Enclosure, Number};
@@ -33,6 +34,16 @@ impl Problem<'_> {
     /// Every solution of `left` = `right` lies within the bounds of one that is returned, or in a
     /// region that is left. Each one returned exists.
     pub fn solve(&self, left: &Expr, right: &Expr) -> Result<Explored<Vec<Solution>>> {
+        let numbers: Numbers<Vec<Solution>> = |all| {
+            let ends = all
+                .iter_mut()
+                .map(|Solution { at, to }| [at].into_iter().chain(to));
+            ends.flatten().collect()
+        };
+        self.past_ties(|problem| problem.solve_once(left, right), numbers)
+    }
+
+    fn solve_once(&self, left: &Expr, right: &Expr) -> Result<Explored<Vec<Solution>>> {
         let [(name, from, to)] = self.ranges().collect::<Vec<_>>()[..] else {
             return Err(Error::input(
                 "solve needs exactly one range without a step, as in `--lambda 1..10`; fix the other variables with --at",
@@ -48,20 +59,37 @@ impl Problem<'_> {
         }
         let scene = self.statement(&difference, &self.variables)?.scene;
         let (budget, expr) = (self.budget(), same_zeros(&difference, name, &scene));
-        let mut whole = Landscape::new(self, &budget, difference)?;
+        let mut whole = Landscape::new(self, &budget, difference.clone())?;
+        let Some(ranges) = self.examine(&difference)? else {
+            return Ok(Explored::undecided(Vec::new(), self.all_left(&difference)));
+        };
         if expr != whole.expr {
             whole.guard = Some(std::mem::replace(&mut whole.expr, expr));
         }
         let sorted = across_kinks(whole, sort)?;
-        let is_void = |item: &Item| matches!(item, Item::Clear(Signs::NONE));
         let mut found = self.assemble(&sorted.items, budget.exhausted());
-        if let Some(error) = sorted.undefined {
-            if sorted.items.iter().all(is_void) {
+        // With no note, the bounds of a solution hold no other.
+        for solution in found.value.iter_mut().filter(|_| found.notes.is_empty()) {
+            if let (Some(tie), None) = (solution.at.tie(), &solution.to) {
+                let value = |other: &str| match other == &**name {
+                    true => Some(tie.clone()),
+                    false => scene.exact(&Expr::variable(other)),
+                };
+                if difference.exact(&value).is_some_and(|x| x == 0) {
+                    solution.at = Number::exact(tie, self.options.digits);
+                }
+            }
+        }
+        if let Some(error) = (sorted.undefined).or(ranges.undefined).or(ranges.invalid) {
+            if (sorted.items.iter()).all(|item| matches!(item, Item::Clear(Signs::NONE))) {
                 return Err(error);
             }
             found.notes.push(format!(
                 "skipped the points without a value, such as where {error}"
             ));
+        }
+        if !ranges.has_point && found.value.is_empty() && found.left.is_empty() {
+            found.left = self.all_left(&difference);
         }
         if sorted.has_open_end && found.value.iter().any(|solution| solution.to.is_some()) {
             found.notes.push(OPEN_END.into());
@@ -94,7 +122,7 @@ impl Problem<'_> {
                 region.push((name.to_string(), [exact_text(&horizon), "inf".into()]));
             }
         }
-        let mut found = bounded.solve(left, right)?;
+        let mut found = bounded.solve_once(left, right)?;
         let holds = |relation| {
             let claim = Claim::Compare(left.clone(), relation, right.clone());
             Statement::new(self.law, &claim, &self.variables, &[])

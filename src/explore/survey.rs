@@ -34,6 +34,8 @@ pub struct Survey {
     pub is_continuous: bool,
     /// Whether the law is proved valid throughout.
     pub is_valid: bool,
+    /// Whether it is, but for single points.
+    pub is_nearly_valid: bool,
     /// Whether the landscape's guard is proved to have values throughout, and the arguments of the
     /// game's functions to lie in their domains.
     pub is_guarded: bool,
@@ -135,6 +137,7 @@ impl Survey {
             is_smooth: is_known && !whole.touches_corner && slopes.iter().all(Big::is_known),
             is_continuous: is_known && whole.rough.is_empty(),
             is_valid: whole.is_valid,
+            is_nearly_valid: whole.is_nearly_valid,
             is_guarded: whole.is_guarded,
             steepest: 0,
             range,

@@ -12,8 +12,9 @@ use crate::work::size;
 
 /// Products of 64-bit words that one normal form may take.
 const BUDGET: u64 = 500_000;
-/// A power with a larger exponent is an atom.
+/// A power with a larger exponent is an atom. That of a variable has one term, and may go higher.
 const EXPONENT: u32 = 128;
+const VARIABLE_EXPONENT: u32 = 10_000;
 const DEGREE: u64 = 1 << 20;
 
 /// A numerator and a denominator, which may have common factors.
@@ -28,13 +29,21 @@ impl Expr {
         })
     }
 
+    /// The numerator and denominator, and the atom that each of their variables stands for.
+    pub fn quotient_of_atoms(&self) -> Option<(Polynomial, Polynomial, Vec<Self>)> {
+        let (expr, mut normalizer) = (self.folded(), Normalizer::new());
+        let (numerator, denominator) = normalizer.quotient(&expr)?;
+        let mut atoms = Vec::from_iter(normalizer.atoms);
+        atoms.sort_by_key(|(_, index)| *index);
+        let atoms = atoms.into_iter().map(|(atom, _)| atom.copied());
+        Some((numerator, denominator, atoms.collect()))
+    }
+
     /// The numerator and denominator, if this is a rational function of `name` alone.
     pub fn quotient_in(&self, name: &str) -> Option<Quotient> {
-        let (expr, variable) = (self.folded(), Self::variable(name));
-        let mut normalizer = Normalizer::new();
-        let quotient = normalizer.quotient(&expr)?;
-        let is_alone = normalizer.atoms.keys().all(|atom| **atom == variable);
-        is_alone.then_some(quotient)
+        let (numerator, denominator, atoms) = self.quotient_of_atoms()?;
+        let is_alone = atoms.iter().all(|atom| *atom == Self::variable(name));
+        is_alone.then_some((numerator, denominator))
     }
 }
 
@@ -60,7 +69,7 @@ impl<'a> Normalizer<'a> {
         match expr {
             Expr::Number(value) => Some((Polynomial::constant(value.clone()), one())),
             Expr::Neg(x) => self.quotient(x).map(|(a, b)| (a.negated(), b)),
-            Expr::Binary(operator, x, y) => match (operator, small_integer(y)) {
+            Expr::Binary(operator, x, y) => match (operator, small_exponent(x, y)) {
                 (Operator::Pow, None) => Some(self.atom(expr)),
                 (Operator::Pow, Some(n)) => self.power(x, n),
                 _ => {
@@ -97,6 +106,11 @@ impl<'a> Normalizer<'a> {
     }
 
     fn power(&mut self, base: &'a Expr, n: i32) -> Option<Quotient> {
+        if n.unsigned_abs() > EXPONENT {
+            let (half, rest) = (self.power(base, n / 2)?, self.power(base, n % 2)?);
+            let square = self.product(&half, &half)?;
+            return self.product(&square, &rest);
+        }
         let base = self.quotient(base)?;
         let base = if n < 0 { reciprocal(base)? } else { base };
         (0..n.abs()).try_fold((one(), one()), |power, _| self.product(&power, &base))
@@ -113,9 +127,13 @@ fn reciprocal((a, b): Quotient) -> Option<Quotient> {
     (!a.is_zero()).then_some((b, a))
 }
 
-fn small_integer(expr: &Expr) -> Option<i32> {
-    match expr {
-        Expr::Number(n) if n.is_integer() && *n.as_abs() <= EXPONENT => n.numer().to_i32(),
+fn small_exponent(base: &Expr, exponent: &Expr) -> Option<i32> {
+    let limit = match base {
+        Expr::Variable(_) => VARIABLE_EXPONENT,
+        _ => EXPONENT,
+    };
+    match exponent {
+        Expr::Number(n) if n.is_integer() && *n.as_abs() <= limit => n.numer().to_i32(),
         _ => None,
     }
 }

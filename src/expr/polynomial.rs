@@ -86,6 +86,19 @@ impl Polynomial {
         product
     }
 
+    /// The coefficient of each power of one variable, from the constant term up.
+    pub fn in_powers_of(&self, variable: u32) -> Vec<Self> {
+        let mut coefficients: Vec<Self> = Vec::new();
+        for (monomial, coefficient) in self.terms() {
+            let (own, rest): (Monomial, _) =
+                monomial.iter().copied().partition(|f| f.0 == variable);
+            let n = own.first().map_or(0, |factor| factor.1 as usize);
+            coefficients.resize(coefficients.len().max(n + 1), Self::default());
+            coefficients[n].add_term(rest, coefficient.clone());
+        }
+        coefficients
+    }
+
     /// The q with self = q · other, if there is one and `other` is not 0.
     pub fn ratio(&self, other: &Self) -> Option<Rational> {
         let (monomial, unit) = other.terms().next()?;

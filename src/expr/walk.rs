@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Claim, Expr, Name, Term};
+use super::{Claim, Expr, Function, Name, Relation, Symbol, Term, plain};
 use crate::work;
 
 /// The memory of one node, with what the allocator adds.
@@ -72,9 +72,33 @@ impl Expr {
         terms
     }
 
+    /// Whether a quantity occurs that needs a valid law. A threshold is only a number.
+    pub fn needs_law(&self) -> bool {
+        (self.terms().iter()).any(|term| !matches!(term.symbol, Symbol::Threshold(_)))
+    }
+
+    /// Whether a quantity of the game is applied to an argument.
+    pub fn has_arguments(&self) -> bool {
+        matches!(self, Self::Term(_, arguments) if !arguments.is_empty())
+            || self.children().any(Self::has_arguments)
+    }
+
     /// Whether there is no quantity of the game and no `diff`.
     pub fn is_elementary(&self) -> bool {
         !matches!(self, Self::Term(..) | Self::Diff(..)) && self.children().all(Self::is_elementary)
+    }
+
+    /// Whether it has no corner and no outcome, so that it is analytic inside its domain.
+    pub fn is_analytic(&self) -> bool {
+        use Symbol::{Draw, Duration, Lose, Win};
+        let has_corners = match self {
+            Self::Call(function, _) => {
+                matches!(function, Function::Abs | Function::Min | Function::Max)
+            }
+            Self::Term(term, _) => matches!(term.symbol, Lose(_) | Win(_) | Draw(_) | Duration(_)),
+            _ => false,
+        };
+        !has_corners && self.children().all(Self::is_analytic)
     }
 
     pub fn nodes(&self) -> usize {
@@ -96,6 +120,16 @@ impl Expr {
 }
 
 impl Claim {
+    /// A claim that has a value exactly where `expr` has one.
+    pub fn about(expr: Expr) -> Self {
+        Self::Compare(expr, Relation::Equal, 0.into())
+    }
+
+    /// A claim that has a value exactly where the law is valid.
+    pub fn about_law() -> Self {
+        Self::about(plain(Symbol::Chi, 0))
+    }
+
     /// Both sides of every comparison, from left to right.
     pub fn sides(&self) -> Vec<&Expr> {
         match self {

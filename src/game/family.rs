@@ -24,6 +24,18 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn contains(&self, other: &Self) -> bool {
+        other.clone().within(self) == *other
+    }
+
+    /// The part of the span that lies in `other`.
+    pub fn within(self, other: &Self) -> Self {
+        Self {
+            from: self.from.max(other.from.clone()),
+            to: self.to.into_iter().chain(other.to.clone()).min(),
+        }
+    }
+
     /// Whether every member of `t` is proved to lie in the span.
     pub fn holds<T: Enclosure>(&self, t: &T) -> bool {
         let above = |end| t.sub(&T::from_rational(end, t.bits()));

@@ -1,6 +1,6 @@
 //! The inequalities that say where a law is valid.
 
-use super::{ARGUMENT, Family, Law};
+use super::{Family, Law};
 use crate::expr::Expr;
 
 /// `expr > 0` if `strict`, and otherwise `expr >= 0`.
@@ -24,7 +24,7 @@ const NO_CHILDREN: &str = "χ(0) must be below 1, or no move is ever possible: \
 
 impl Law {
     /// The law is valid, with 0 < χ(0) < 1, exactly where all of these hold, provided that weights
-    /// add up to 1, a binomial's n is a positive integer, and the assumptions are true.
+    /// add up to 1, a binomial's n is a positive integer, and a `pgf` is a generating function.
     pub(crate) fn conditions(&self) -> Vec<Condition> {
         let mut conditions = self.all_conditions();
         let strict = conditions.iter().filter(|c| c.strict);
@@ -86,7 +86,7 @@ fn leaves(family: &Family) -> Expr {
             _ => 0.into(),
         },
         Family::Mix(parts) => average(parts, leaves),
-        Family::Pgf(g) => at_zero(g),
+        Family::Pgf(g) => g.at_s(0),
     }
 }
 
@@ -100,7 +100,7 @@ fn parents(family: &Family) -> Expr {
             Expr::sum(fertile.map(|entry| entry.1.clone()))
         }
         Family::Mix(parts) => average(parts, parents),
-        Family::Pgf(g) => at_zero(g).complement(),
+        Family::Pgf(g) => g.at_s(0).complement(),
     }
 }
 
@@ -113,11 +113,6 @@ fn average(parts: &[(Expr, Family)], sign: fn(&Family) -> Expr) -> Expr {
     }
     let weighted = parts.iter().zip(signs);
     Expr::sum(weighted.map(|(part, sign)| part.0.clone().times(sign)))
-}
-
-fn at_zero(g: &Expr) -> Expr {
-    g.substitute(&|name| (name == ARGUMENT).then(|| 0.into()))
-        .folded()
 }
 
 impl Condition {

@@ -16,7 +16,10 @@ use crate::{Error, Result};
 /// # Ok::<(), kjump::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Law(Arc<Family>);
+pub struct Law {
+    family: Arc<Family>,
+    is_assumed: bool,
+}
 
 impl Law {
     /// Reads a law such as `poisson(2.41)`. Whether its arguments are valid is checked on use.
@@ -24,17 +27,29 @@ impl Law {
         Reader::whole(&Parser::new(None), text, super::parse::family).map(Self::new)
     }
 
+    /// Takes on trust a `pgf`, or a sum of weights, that kjump can neither prove nor refute.
+    /// Every result then rests on the [`assumptions`](Self::assumptions).
+    pub fn assume_valid(self) -> Self {
+        let is_assumed = true;
+        Self { is_assumed, ..self }
+    }
+
     pub(crate) fn new(family: Family) -> Self {
-        Self(Arc::new(family))
+        let (family, is_assumed) = (Arc::new(family), false);
+        Self { family, is_assumed }
+    }
+
+    pub(crate) fn is_assumed(&self) -> bool {
+        self.is_assumed
     }
 
     pub(crate) fn family(&self) -> &Family {
-        &self.0
+        &self.family
     }
 
     pub(crate) fn variables(&self) -> BTreeSet<Name> {
         let mut names = BTreeSet::new();
-        for part in self.0.parts() {
+        for part in self.family.parts() {
             (part.arguments().iter()).for_each(|argument| argument.add_variables(&mut names));
         }
         names.remove(ARGUMENT);
@@ -43,7 +58,7 @@ impl Law {
 
     /// The number of its arguments and weights.
     pub(crate) fn terms(&self) -> usize {
-        self.0
+        self.family
             .parts()
             .into_iter()
             .flat_map(Family::arguments)
@@ -53,7 +68,8 @@ impl Law {
     /// Replaces variables by elementary expressions without [`ARGUMENT`], and folds constants.
     pub(crate) fn substitute(&self, values: &impl Fn(&str) -> Option<Expr>) -> Self {
         let values = |name: &str| (name != ARGUMENT).then(|| values(name)).flatten();
-        Self::new(self.0.map(&|arg| arg.substitute(&values).folded()))
+        let family = Arc::new(self.family.map(&|arg| arg.substitute(&values).folded()));
+        Self { family, ..*self }
     }
 }
 
@@ -68,7 +84,7 @@ impl std::str::FromStr for Law {
 /// Canonical text, which parses back to the same law.
 impl fmt::Display for Law {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
+        self.family.fmt(f)
     }
 }
 

@@ -1,17 +1,19 @@
 //! Offspring laws: their exact description, their validity, and G.
 
+mod algebra;
 mod conditions;
 mod description;
 mod family;
 mod file;
 mod formulas;
+mod generating;
 mod instance;
 mod mass;
 mod parse;
 mod pgf;
 mod probability;
 mod range;
-mod spot_check;
+mod series;
 #[cfg(test)]
 mod tests;
 mod validity;

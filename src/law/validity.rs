@@ -2,19 +2,21 @@
 
 use rug::Rational;
 
-use super::{Condition, Family, Law, spot_check};
+use super::series::Shown;
+use super::{Condition, Family, Law, generating};
 use crate::arith::{Big, Enclosure, Real};
 use crate::expr::{Elementary, Expr, Name, brief, evaluate};
 use crate::{Error, ErrorKind, Result, limits};
 
-/// The precision at which weights must add up to 1 for that to be assumed.
+/// A total that is 1 to about half as many bits is taken to be past refuting.
 const AGREEMENT_BITS: u32 = 1024;
 
 type Values<'a> = Elementary<'a, Big>;
 
 impl Law {
     /// `true` if the law is proved valid, given its assumptions, for all values in the enclosures,
-    /// and `false` if that is undecided. An `InvalidLaw` error holds for all of them.
+    /// and `false` if narrower ones may decide that. An `InvalidLaw` error holds for all of them.
+    /// A law that has neither a proof nor a refutation is an `Input` error, unless it is assumed.
     ///
     /// Conditions without variables are decided exactly where they are rational.
     pub(crate) fn check(&self, values: &[(Name, Big)], bits: u32) -> Result<bool> {
@@ -29,50 +31,90 @@ impl Law {
     }
 
     fn is_valid(&self, values: &Values) -> Result<bool> {
-        let mut proved = true;
+        let (mut proved, mut unproved) = (true, None);
         for part in self.family().parts() {
-            match part {
-                Family::Binomial(n, _) => proved &= is_count(n, values)?,
-                Family::Pgf(g) => spot_check::refute(g, values)?,
-                _ => {}
-            }
-            if let Some(total) = part.total_weight() {
-                proved &= is_one(&total, values)?;
-            }
+            let shown = self.form(part, values)?;
+            proved &= shown != Shown::Perhaps;
+            unproved = unproved.or((shown == Shown::No).then_some(part));
         }
         for condition in self.all_conditions() {
             proved &= holds(&condition, values)?;
         }
-        Ok(proved)
+        match unproved {
+            Some(part) if proved => Err(part.unproved()),
+            _ => Ok(proved),
+        }
     }
 
-    /// Whether the weights add up to 1 for all values of the variables, given the assumptions.
+    /// Whether the law is proved valid for all the values at which its conditions hold.
+    pub(crate) fn has_form(&self, values: &[(Name, Big)], bits: u32) -> bool {
+        let has_form = |part| self.form(part, &Elementary { bits, values }) == Ok(Shown::Yes);
+        self.family().parts().into_iter().all(has_form)
+    }
+
+    /// Whether the law is proved valid except where an analytic condition, which holds in the
+    /// middle, is an equality. In one variable those are single points.
+    pub(crate) fn is_nearly_valid(&self, values: &[(Name, Big)], bits: u32) -> bool {
+        let centres = middles(values);
+        let holds_on = |condition: &Condition, values| {
+            holds(condition, &Elementary { bits, values }) == Ok(true)
+        };
+        let nearly_holds = |condition: &Condition| {
+            let closed = Condition {
+                strict: false,
+                ..condition.clone()
+            };
+            holds_on(condition, values)
+                || condition.expr.is_analytic()
+                    && holds_on(&closed, values)
+                    && holds_on(condition, &centres)
+        };
+        self.conditions().iter().all(nearly_holds) && self.has_form(values, bits)
+    }
+
+    /// What validity asks of a part besides the signs of its arguments. `No` means that there is
+    /// neither a proof nor a refutation, and an error is a refutation.
+    fn form(&self, part: &Family, values: &Values) -> Result<Shown> {
+        let shown = match (part, part.total_weight()) {
+            (Family::Binomial(n, _), _) => Shown::of(is_count(n, values)?, false),
+            (Family::Pgf(g), _) => is_generating(g, values, self.is_assumed())?,
+            (_, Some(total)) => is_one(&total, values)?,
+            _ => Shown::Yes,
+        };
+        Ok(shown | (shown == Shown::No && self.is_assumed()).into())
+    }
+
+    /// Whether the law has the mass 1 for all values of its variables, given its assumptions.
     /// Formulas for G and 1 - G agree only then, which derivatives in a variable rely on.
-    pub(crate) fn is_normalised(&self) -> bool {
-        let is_one = |total: Expr| {
-            total
-                .constant_value()
-                .map_or_else(|| seems_one(&total), |sum| sum == 1)
-        };
-        self.family()
-            .parts()
-            .into_iter()
-            .filter_map(Family::total_weight)
-            .all(is_one)
+    /// It is an error if that seems so, and is neither proved nor assumed.
+    pub(crate) fn is_normalised(&self) -> Result<bool> {
+        for part in self.family().parts() {
+            let Some(total) = part.mass() else { continue };
+            // A formula that is 0/0 at s = 1 has no samples.
+            let is_likely = || seems_one(&total) || excesses(&total).is_empty();
+            match total.evident_value() {
+                Some(total) if total == 1 => {}
+                None if is_likely() && self.is_assumed() => {}
+                None if is_likely() => return Err(part.unproved()),
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 
-    /// What [`Self::check`] takes on trust.
-    pub(crate) fn assumptions(&self) -> Vec<String> {
-        let assumption = |part: &Family| match part {
-            Family::Pgf(g) => Some(format!("{g} is a probability generating function")),
-            _ => {
-                let total = part.total_weight()?;
-                let assumed = total.constant_value().is_none() && seems_one(&total);
-                assumed.then(|| format!("the weights add up to 1: {total} = 1"))
+    /// What a result about this law takes on trust: nothing, without [`Self::assume_valid`].
+    pub fn assumptions(&self) -> Vec<String> {
+        let (bits, values) = (AGREEMENT_BITS, &[]);
+        let is_open = |part: &&Family| match (part, part.total_weight()) {
+            (Family::Pgf(g), _) => {
+                !self.variables().is_empty()
+                    || generating::prove(g, &Elementary { bits, values }) != Shown::Yes
             }
+            (_, total) => total.is_some_and(|sum| sum.evident_value().is_none() && seems_one(&sum)),
         };
-        let parts = self.family().parts();
-        parts.into_iter().filter_map(assumption).collect()
+        let parts = self.family().parts().into_iter();
+        let open = parts.filter(|_| self.is_assumed()).filter(is_open);
+        open.map(Family::assumption).collect()
     }
 }
 
@@ -81,6 +123,41 @@ impl Family {
     pub(super) fn total_weight(&self) -> Option<Expr> {
         let weighted = matches!(self, Self::Pmf(_) | Self::Mix(_));
         weighted.then(|| Expr::sum(self.arguments().into_iter().cloned()))
+    }
+
+    /// What has to be 1, where the user's text decides that.
+    fn mass(&self) -> Option<Expr> {
+        match self {
+            Self::Pgf(g) => Some(generating::mass(g)),
+            _ => self.total_weight(),
+        }
+    }
+
+    fn assumption(&self) -> String {
+        match self {
+            Self::Pgf(g) => format!("{g} is a probability generating function"),
+            _ => {
+                let total = self.total_weight().unwrap_or_else(|| 1.into());
+                format!("the weights add up to 1: {total} = 1")
+            }
+        }
+    }
+
+    fn unproved(&self) -> Error {
+        let (claim, fix) = match self {
+            Self::Pgf(g) => (
+                format!("{} is a generating function", g.brief()),
+                "write it with `pmf`, `mix` or a named law",
+            ),
+            _ => (
+                format!("the weights of {} add up to 1", brief(&self.to_string())),
+                "write one weight as 1 minus the rest",
+            ),
+        };
+        Error::input(format!(
+            "kjump can neither prove nor refute that {claim}: {fix}, \
+             or give --assume-valid to take it on trust"
+        ))
     }
 }
 
@@ -135,18 +212,43 @@ fn is_count(n: &Expr, values: &Values) -> Result<bool> {
     })
 }
 
-fn is_one(total: &Expr, values: &Values) -> Result<bool> {
-    let fault = |sum: String| format!("its weights add up to {sum}, and must add up to 1");
-    if let Some(sum) = total.constant_value() {
-        return verdict(true, sum != 1, || fault(Expr::Number(sum).brief()));
-    }
-    let excess = evaluate(total, values)?.complement();
-    let proved = excess.is_zero() || (!excess.is_nonzero() && seems_one(total));
-    verdict(proved, excess.is_nonzero(), || fault(total.brief()))
+fn middles(values: &[(Name, Big)]) -> Vec<(Name, Big)> {
+    let middle = |(name, x): &(Name, Big)| (name.clone(), x.mid());
+    values.iter().map(middle).collect()
 }
 
-/// Whether `total` is 1 to hundreds of digits at some sample values, and differs at none.
-pub(super) fn seems_one(total: &Expr) -> bool {
+fn is_generating(g: &Expr, values: &Values, is_assumed: bool) -> Result<Shown> {
+    let shown = generating::prove(g, values);
+    if shown == Shown::Yes {
+        return Ok(shown);
+    }
+    generating::refute(g, values)?;
+    let middle = Values {
+        values: &middles(values.values),
+        bits: values.bits,
+    };
+    let is_last_try = values.values.is_empty() && values.bits >= AGREEMENT_BITS;
+    Ok(match () {
+        _ if !middle.values.is_empty() && generating::refute(g, &middle).is_err() => Shown::Perhaps,
+        _ if is_assumed || is_last_try => Shown::No,
+        _ => shown,
+    })
+}
+
+fn is_one(total: &Expr, values: &Values) -> Result<Shown> {
+    let fault = |sum: String| format!("its weights add up to {sum}, and must add up to 1");
+    if let Some(sum) = total.evident_value() {
+        return verdict(true, sum != 1, || fault(Expr::Number(sum).brief())).map(Shown::from);
+    }
+    let excess = evaluate(total, values)?.complement();
+    let is_proved = verdict(excess.is_zero(), excess.is_nonzero(), || {
+        fault(total.brief())
+    })?;
+    Ok(Shown::of(is_proved, seems_one(total)))
+}
+
+/// 1 - `total` at some sample values of its variables.
+fn excesses(total: &Expr) -> Vec<Big> {
     let (bits, names) = (AGREEMENT_BITS, total.variables());
     let excess = |scale: u32| {
         let value = |i: u32| Big::around(&Rational::from((scale, 101 + 6 * i)), bits);
@@ -155,10 +257,14 @@ pub(super) fn seems_one(total: &Expr) -> bool {
         let sum = evaluate(total, &Elementary { bits, values }).ok();
         sum.filter(Big::is_known).map(|sum| sum.complement())
     };
-    let samples: Vec<Big> = [7, 43, 89, 271, 1009]
-        .into_iter()
-        .filter_map(excess)
-        .collect();
-    let is_tiny = |x: &Big| x.is_zero() || x.log_magnitude() < -f64::from(bits / 2);
+    let scales = [7, 43, 89, 271, 1009];
+    scales.into_iter().filter_map(excess).collect()
+}
+
+/// Whether `total` is 1 to hundreds of digits at some sample values, and differs at none. That
+/// proves nothing: it only tells that no enclosure is likely to decide.
+pub(super) fn seems_one(total: &Expr) -> bool {
+    let samples = excesses(total);
+    let is_tiny = |x: &Big| x.is_zero() || x.log_magnitude() < -f64::from(AGREEMENT_BITS / 2);
     samples.iter().any(is_tiny) && !samples.iter().any(Big::is_nonzero)
 }

@@ -1,12 +1,14 @@
 //! Proves or refutes a claim on ranges of its variables.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rug::Rational;
 
 use super::counterexample::Prober;
+use super::ranges::{NO_POINT, Ranges};
 use super::search::Search;
-use super::thresholds::Resolver;
+use super::thresholds::{Proved, Resolver};
 use crate::arith::{Big, Jet, Number, Real};
 use crate::expr::{Binding, Claim, Declaration, Expr, Symbol};
 use crate::game::HORIZON;
@@ -19,6 +21,9 @@ use crate::{Error, Left, Options, Result};
 const DEFAULT_BOXES: u64 = 150_000;
 /// The boxes that are left are reported as at most this many regions.
 const REGIONS: usize = 8;
+
+const NO_FORMAT: &str = "a certificate cannot hold a threshold at a fixed value of a variable that \
+                         `diff` moves; put a number in the threshold's place";
 
 pub enum Verdict {
     /// The proof, and its theorem in words.
@@ -45,47 +50,33 @@ pub fn prove(
         ));
     }
     plain.scene.objection.clone().map_or(Ok(()), Err)?;
-    // A threshold is proved for a law in one variable, and weights must add up to 1 identically.
-    let values: Vec<Binding> = variables
-        .iter()
-        .filter_map(Declaration::binding)
-        .cloned()
-        .collect();
-    let resolver = Resolver::new(law, &values, options);
+    let resolver = Resolver::for_variables(law, variables, options);
+    let proved = match resolver.resolve_all(&terms)? {
+        Ok(proved) => proved,
+        Err(left) => return Ok(Verdict::Undecided(left)),
+    };
+    // A certificate's law has a mass of 1 identically, and is also that of its thresholds. A value
+    // may go into it only if no `diff` moves that variable.
+    let is_kept =
+        |name| !law.variables().contains(name) || resolver.law().variables().contains(name);
+    let shares_law = proved.is_empty() || plain.scene.moved.iter().all(is_kept);
     let law = match () {
-        _ if terms
-            .iter()
-            .any(|term| matches!(term.symbol, Symbol::Threshold(_))) =>
-        {
-            resolver.law()
-        }
-        _ if law.variables().len() > 1 || !law.is_normalised() => &plain.scene.law,
+        _ if !proved.is_empty() && shares_law => resolver.law(),
+        _ if law.variables().len() > 1 || law.is_normalised() != Ok(true) => &plain.scene.law,
         _ => law,
     };
-    let (mut thresholds, mut proofs) = (Vec::new(), Vec::new());
-    for term in &terms {
-        if let Symbol::Threshold(play) = term.symbol {
-            match resolver.resolve(term.index, play)? {
-                Ok(proved) => {
-                    thresholds.push(proved.threshold.clone());
-                    proofs.push(Proof::Draws(proved.proof.clone()));
-                }
-                Err(left) => return Ok(Verdict::Undecided(left)),
-            }
-        }
-    }
-    if !terms.is_empty() && !law.is_normalised() {
+    if !terms.is_empty() && !law.is_normalised()? {
         return Err(Error::input(format!(
             "the weights of {law} must add up to 1 on the whole range"
         )));
     }
+    let thresholds = Vec::from_iter(proved.iter().map(|one| one.threshold.clone()));
     let statement = Statement::new(law, claim, variables, &thresholds)?;
     let search = Search::new(options, DEFAULT_BOXES);
     let (cut, mut left) = cut_off(&statement, &search)?;
-    let bounded = match &cut {
-        Some(end) => Statement::new(law, claim, &statement.variables_up_to(end), &thresholds)?,
-        None => statement.clone(),
-    };
+    let bounded = statement.up_to(cut.as_ref())?;
+    let ranges = Ranges::of(&bounded, &search)?;
+    ranges.require_whole()?;
 
     let (prober, cube) = (
         Prober::new(&bounded, &search),
@@ -113,20 +104,29 @@ pub fn prove(
             regions.iter().map(|cell| describe(&bounded, &search, cell)),
         );
     }
+    let whole = |reason: &str| {
+        let left = describe(&bounded, &search, &cube);
+        let reason = reason.into();
+        Verdict::Undecided(vec![Left { reason, ..left }])
+    };
     Ok(match (found, cover) {
         (Some(point), _) => Verdict::Refuted(point),
-        (None, Ok(cover)) if left.is_empty() => Verdict::Proved(
-            Box::new(ClaimProof {
+        (None, Ok(_)) if left.is_empty() && !ranges.has_point => whole(NO_POINT),
+        (None, Ok(_)) if left.is_empty() && !shares_law => whole(NO_FORMAT),
+        (None, Ok(cover)) if left.is_empty() => {
+            let theorem = statement.theorem(cut.as_ref(), search.checker);
+            let proof = |one: &Arc<Proved>| Proof::Draws(one.proof.clone());
+            let proof = ClaimProof {
                 law: (!terms.is_empty()).then(|| law.to_string()),
                 claim: claim.to_string(),
                 variables: variables.iter().map(recorded).collect(),
-                assumptions: statement.theorem().assumptions,
-                thresholds: proofs,
+                assumptions: theorem.assumptions,
+                thresholds: proved.iter().map(proof).collect(),
                 tail: cut.as_ref().map(Exact::from),
                 cover,
-            }),
-            statement.theorem().statement,
-        ),
+            };
+            Verdict::Proved(Box::new(proof), theorem.statement)
+        }
         _ => Verdict::Undecided(left),
     })
 }
@@ -154,9 +154,12 @@ fn cut_off(statement: &Statement, search: &Search) -> Result<(Option<Rational>, 
         .flatten()
         .filter_map(|family| family.tail_start());
     let start = tails.map(Rational::from).fold(start, Rational::max);
+    let requirements = statement.requirements();
+    let counts_from =
+        |start: &_| (requirements.iter()).all(|r| statement.is_met_from(&r.test, start));
     if let Some(start) = (0..12_u32)
         .map(|i| start.clone() << i)
-        .find(|start| statement.holds_from(start))
+        .find(|start| statement.holds_from(start) && counts_from(start))
     {
         return Ok((Some(start), Vec::new()));
     }

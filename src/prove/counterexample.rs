@@ -1,4 +1,4 @@
-//! Finds short, exact points at which a claim is proved false, and reports points where it has no meaning.
+//! Finds short, exact points at which a claim is proved false, or has no meaning.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::search::Search;
-use crate::arith::Enclosure;
 use crate::arith::decimal::simplest_between;
-use crate::expr::{Binding, Claim, Declaration, Expr, Relation};
+use crate::arith::{Enclosure, Number};
+use crate::expr::{Binding, Claim, Declaration, Expr, Relation, brief};
 use crate::quantity::Setting;
-use crate::verify::{Cell, Enclose, Statement, Trial};
+use crate::verify::{Cell, Enclose, Statement, Trial, Void};
 use crate::{Error, ErrorKind, Options, Result};
 
 type Point = Vec<Binding>;
@@ -29,38 +29,16 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Tries the corners, which no box has in its middle. With the middle of them all, they also
-    /// show most faults of the ranges.
+    /// Tries the corners, which no box has in its middle.
     pub fn at_corners(&self) -> Result<Option<Point>> {
         let cube = Cell::unit(self.statement.ranges().count());
-        let middle = self.exactly(&cube.middle());
-        self.check_order(&middle)?;
         for corner in 0..1_u32 << cube.sides.len() {
             let unit: Vec<Rational> = (0..cube.sides.len())
                 .map(|i| (corner >> i & 1).into())
                 .collect();
-            match self.refutes(&self.exactly(&unit)) {
-                Ok(true) => return Ok(self.near(&cube, &unit)),
-                Ok(false) => {}
-                // The law may fail at the very end of a range, as at λ = 0, but not inside it.
-                Err(error) if error.kind() == ErrorKind::InvalidLaw => {
-                    let inward =
-                        |u: &Rational| u.clone() + ((Rational::from(1) - u.clone() * 2) >> 64_u32);
-                    let inside = self.exactly(&unit.iter().map(inward).collect::<Vec<_>>());
-                    // The corner is the shorter point to show.
-                    self.refutes(&inside).map_err(|inner| match inner.kind() {
-                        ErrorKind::InvalidLaw => error,
-                        _ => inner,
-                    })?;
-                }
-                Err(error) => return Err(error),
+            if self.refutes(&self.exactly(&unit))? {
+                return Ok(self.near(&cube, &unit));
             }
-        }
-        if !cube.sides.is_empty()
-            && let Err(error) = self.refutes(&middle)
-            && error.kind() == ErrorKind::Domain
-        {
-            return Err(error);
         }
         Ok(None)
     }
@@ -78,12 +56,7 @@ impl<'a> Prober<'a> {
         else {
             return Ok(None);
         };
-        match self.refutes(&point) {
-            Err(error) if error.kind() == ErrorKind::InvalidLaw && cell.touches_the_edge() => {
-                Ok(None)
-            }
-            refutes => Ok(refutes?.then_some(point)),
-        }
+        Ok(self.refutes(&point)?.then_some(point))
     }
 
     /// Short decimals in `cell`, ever closer to `unit`, and at last that point itself.
@@ -173,15 +146,8 @@ impl<'a> Prober<'a> {
             .with_thresholds(Some(self.statement.clone()))
     }
 
-    /// Whether `point` is proved to lie in the ranges, and the claim to be false there. An error
-    /// means that the claim is not decided there because a term has no value.
+    /// Whether `point` is proved to lie in the ranges and to count, and the claim to be false there.
     fn refutes(&self, point: &Point) -> Result<bool> {
-        let Statement {
-            law,
-            claim,
-            thresholds,
-            ..
-        } = &*self.statement;
         let ends = self.statement.ranges().flat_map(|(name, from, to)| {
             let variable = Expr::Variable(name.clone());
             let below = to.map(|to| Claim::Compare(variable.clone(), Relation::AtMost, to.clone()));
@@ -191,14 +157,10 @@ impl<'a> Prober<'a> {
         });
         let guarded = Claim::Implies(
             Box::new(Claim::And(ends.collect())),
-            Box::new(claim.clone()),
+            Box::new(self.statement.claim.clone()),
         );
         let variables: Vec<_> = point.iter().cloned().map(Declaration::Value).collect();
-        let thresholds: Vec<_> = thresholds
-            .iter()
-            .map(|(threshold, _)| threshold.clone())
-            .collect();
-        let statement = &Statement::new(law, &guarded, &variables, &thresholds)?;
+        let statement = &self.statement.with(&guarded, &variables)?;
         match self.search.trial(
             &Enclose {
                 statement,
@@ -206,39 +168,55 @@ impl<'a> Prober<'a> {
             },
             &Cell::unit(0),
         ) {
-            Trial::Fails => Ok(true),
+            Trial::Fails => Ok(statement.census(self.search.checker, 1)?.has_point),
             Trial::Holds(_) => Ok(false),
-            _ => {
-                let sides: Vec<Expr> = guarded.sides().into_iter().cloned().collect();
-                let values = self
-                    .setting(point)
-                    .values(&sides, &Options::default().max_bits(256)?);
-                values
-                    .map(|_| false)
-                    .map_err(|error| self.located(error, point))
-            }
+            // The rule takes an error for a lack of knowledge, but a limit must be reported.
+            _ => match self.evaluate(&guarded, point) {
+                Err(error) if !error.is_without_value() => Err(error),
+                _ => Ok(false),
+            },
         }
     }
 
-    /// Refuses a range that runs backwards at `point`.
-    fn check_order(&self, point: &Point) -> Result<()> {
-        for (name, from, to) in self.statement.ranges() {
-            let length = Vec::from_iter(to.map(|to| to.clone() - from.clone()));
-            let length = self
-                .setting(point)
-                .values(&length, &Options::default().max_bits(256)?);
-            if length
-                .map_err(|error| self.located(error, point))?
-                .value
-                .iter()
-                .any(|n| n.enclosure().is_negative())
-            {
-                return Err(Error::input(format!(
-                    "the range of {name} is empty: put its lower end first"
-                )));
-            }
+    fn evaluate(&self, claim: &Claim, point: &Point) -> Result<Vec<Number>> {
+        let sides: Vec<Expr> = claim.sides().into_iter().cloned().collect();
+        let answer = (self.setting(point)).values(&sides, &Options::default().max_bits(1024)?);
+        (answer.map(|answer| answer.value)).map_err(|error| self.located(error, point))
+    }
+
+    /// Says what is wrong in a box that has no value, or no valid law.
+    pub fn fault(&self, Void { cell, test }: &Void, kind: ErrorKind) -> Error {
+        let is_face = cell.sides.iter().any(|[lo, hi]| lo == hi);
+        let point = self.decimals(cell).filter(|_| !is_face);
+        let point = point.unwrap_or_else(|| self.exactly(&cell.middle()));
+        let (claim, fault) = match kind {
+            ErrorKind::InvalidLaw => (&Claim::about_law(), "the law is not valid"),
+            _ => (&self.statement.claim, "a term is not defined"),
+        };
+        let error = self.evaluate(claim, &point).err();
+        error
+            .filter(|error| error.kind() == kind)
+            .unwrap_or_else(|| {
+                let cause = test
+                    .iter()
+                    .map(|test| format!(", as it needs {}", brief(&test.to_string())));
+                let message = format!("{fault}{}", String::from_iter(cause));
+                self.located(Error::new(kind, message), &point)
+            })
+    }
+
+    /// The error for ranges that have no point.
+    pub fn empty(&self) -> Error {
+        let middle = self.exactly(&Cell::unit(self.statement.ranges().count()).middle());
+        let is_empty = |(_, from, to): &(_, &Expr, Option<&Expr>)| {
+            let length = to.map(|to| Claim::about(to.clone() - (*from).clone()));
+            let length = length.and_then(|length| self.evaluate(&length, &middle).ok());
+            length.is_some_and(|length| !length[0].enclosure().is_nonnegative())
+        };
+        match self.statement.ranges().find(is_empty) {
+            Some((name, ..)) => empty_range(name),
+            None => Error::input("the ranges have no point in common: put each lower end first"),
         }
-        Ok(())
     }
 
     /// Says where in the ranges an error happened.
@@ -253,8 +231,8 @@ impl<'a> Prober<'a> {
     }
 }
 
-impl Cell {
-    fn touches_the_edge(&self) -> bool {
-        self.sides.iter().any(|[lo, hi]| *lo == 0 || *hi == 1)
-    }
+pub fn empty_range(name: &str) -> Error {
+    Error::input(format!(
+        "the range of `{name}` is empty: put its lower end first"
+    ))
 }

@@ -1,10 +1,14 @@
 //! The transitions of a family of laws: local solutions, or all of them with a proof.
 
+use std::cmp::Ordering;
+
 use super::TransitionQuestion;
+use super::ends::End;
 use super::search::Search;
 use super::sweep::{Piece, Sweep};
 use crate::arith::decimal::exact_text;
 use crate::arith::{Enclosure, Number};
+use crate::expr::{Symbol, plain};
 use crate::game::{HORIZON, Kind, LocalTransition, Side, Span};
 use crate::solve::{Reason, highest_bits};
 use crate::verify::format::{DrawsProof, Exact, Segment, SegmentRule};
@@ -47,7 +51,10 @@ pub struct Critical {
     pub scope: Scope,
     /// There is one if the scope is global or the range.
     pub proof: Option<DrawsProof>,
+    /// Those of the proof, whose range may be a little longer than the one asked for.
     pub solutions: Vec<LocalTransition>,
+    /// Whether there are draws at the start of the range asked for, if there is a proof.
+    pub starts_with_draws: Option<bool>,
 }
 
 impl TransitionQuestion {
@@ -136,15 +143,37 @@ impl TransitionQuestion {
     fn answer(
         &self,
         solutions: Vec<LocalTransition>,
-        scope: Scope,
-        proof: Option<DrawsProof>,
+        mut scope: Scope,
+        mut proof: Option<DrawsProof>,
         mut left: Vec<Left>,
         options: &Options,
     ) -> Answer<Critical> {
-        let transitions: Vec<_> = solutions
-            .iter()
-            .map(|solution| self.rounded(solution.clone(), options))
-            .collect();
+        let first = proof.as_ref().and_then(|proof| proof.segments.first());
+        let mut starts_with_draws = first.map(|segment| segment.rule.starts_with_draws());
+        let mut transitions = Vec::new();
+        for solution in &solutions {
+            let beyond =
+                |end: &End| Some(end.excludes(solution, &self.family)?.then_some(end.outward));
+            let beyond: Option<Vec<_>> = self.ends.iter().map(beyond).collect();
+            match beyond.map(|sides| sides.into_iter().flatten().next()) {
+                Some(None) => transitions.push(self.rounded(solution.clone(), options)),
+                Some(Some(Ordering::Less)) => {
+                    starts_with_draws = starts_with_draws.and(Some(solution.draws == Side::Above));
+                }
+                Some(Some(_)) => {}
+                None => {
+                    let name = plain(Symbol::Threshold(self.family.play), self.family.k);
+                    let at = Number::new(solution.t().clone(), options.digits);
+                    left.push(self.left_at(&at, format!("{AT_END}, or write it as {name}")));
+                    (proof, starts_with_draws) = (None, None);
+                    scope = if scope == Scope::Local {
+                        scope
+                    } else {
+                        Scope::Partial
+                    };
+                }
+            }
+        }
         for Transition { at, .. } in transitions
             .iter()
             .filter(|t| !t.at.is_decided() || !t.x.is_decided())
@@ -154,11 +183,7 @@ impl TransitionQuestion {
             } else {
                 Reason::Precision
             };
-            let region = vec![(self.family.parameter.to_string(), [at.lo(), at.hi()])];
-            left.push(Left {
-                region,
-                reason: reason.to_string(),
-            });
+            left.push(self.left_at(at, reason));
         }
         Answer {
             value: Critical {
@@ -166,6 +191,7 @@ impl TransitionQuestion {
                 scope,
                 proof,
                 solutions,
+                starts_with_draws,
             },
             left,
         }
@@ -186,13 +212,20 @@ impl TransitionQuestion {
             {
                 let (kind, draws) = (solution.kind, solution.draws);
                 return Transition {
-                    at: at.break_tie(),
-                    x: x.break_tie(),
+                    at: at.past_tie(),
+                    x: x.past_tie(),
                     kind,
                     draws,
                 };
             }
             guard = guard.saturating_mul(4);
+        }
+    }
+
+    fn left_at(&self, at: &Number, reason: impl ToString) -> Left {
+        Left {
+            region: vec![(self.family.parameter.to_string(), [at.lo(), at.hi()])],
+            reason: reason.to_string(),
         }
     }
 
@@ -210,6 +243,7 @@ impl TransitionQuestion {
 
 const NO_RULE: &str =
     "no rule closes here: the law or a transition degenerates; --over can leave it out";
+const AT_END: &str = "a transition cannot be told from this end of the range; move the end";
 const NO_TAIL: &str = "no lemma covers this unbounded end; give a bounded range with --over";
 
 /// Sorted pieces, with those that touch joined.

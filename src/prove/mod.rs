@@ -5,9 +5,11 @@
 mod claim;
 mod counterexample;
 mod critical;
+mod ends;
 mod jump;
 mod locate;
 mod question;
+mod ranges;
 mod search;
 mod slope_route;
 mod sweep;
@@ -16,4 +18,5 @@ mod thresholds;
 pub use claim::{Verdict, prove};
 pub use critical::{Critical, Scope, Transition};
 pub use question::TransitionQuestion;
+pub use ranges::{NO_POINT, Ranges};
 pub use thresholds::{Resolver, setting};

@@ -1,9 +1,13 @@
 //! From a law and its variables to a family of games with one parameter, and a range for it.
 
-use rug::Rational;
+use std::cmp::Ordering;
 
-use crate::arith::decimal::{exact_text, simplest_between};
-use crate::expr::{Binding, Declaration, Expr, Name};
+use super::counterexample::empty_range;
+use super::ends::End;
+use super::{Ranges, Resolver};
+use crate::arith::decimal::exact_text;
+use crate::arith::{Big, Enclosure, Number};
+use crate::expr::{Binding, Claim, Declaration, Expr, Name};
 use crate::game::{GameFamily, Span};
 use crate::law::Law;
 use crate::quantity::Setting;
@@ -11,12 +15,14 @@ use crate::verify::format::Exact;
 use crate::{Error, ErrorKind, Options, Play, Result};
 
 /// A family of games, and the range of its parameter to look at.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct TransitionQuestion {
     pub family: GameFamily,
     pub span: Span,
     /// Whether the span holds every valid value.
     pub(super) is_natural: bool,
+    /// The ends of the range that the span only covers.
+    pub(super) ends: Vec<End>,
 }
 
 impl TransitionQuestion {
@@ -29,7 +35,7 @@ impl TransitionQuestion {
         variables: &[Declaration],
         setting: &Setting,
     ) -> Result<Self> {
-        let mut law = law.clone();
+        let (typed, mut law) = (law, law.clone());
         let mut range = None;
         for variable in variables.iter().rev() {
             match variable {
@@ -53,32 +59,68 @@ impl TransitionQuestion {
         let natural = law
             .natural_range(&parameter)
             .map(|(from, to)| Span { from, to });
-        let span = match (range, &natural) {
-            (Some((_, from, to)), _) => Span {
-                from: outer_end(from, setting, -1)?,
-                to: to
-                    .as_ref()
-                    .map(|to| outer_end(to, setting, 1))
-                    .transpose()?,
-            },
-            (None, Some(natural)) => natural.clone(),
-            (None, None) => {
-                return Err(Error::input(format!(
-                    "the range on which {law} is valid is not evident; give one, as in `--over {parameter}=0.1..0.9`"
-                )));
-            }
-        };
         let family = GameFamily {
             law,
             parameter,
             k,
             play,
         };
-        check_span(&family, &span, natural.as_ref())?;
+        let Some((_, from, to)) = range else {
+            let GameFamily { law, parameter, .. } = &family;
+            let span = natural.ok_or_else(|| Error::input(format!(
+                "the range on which {law} is valid is not evident; give one, as in `--over {parameter}=0.1..0.9`"
+            )))?;
+            check_law(&family, &span)?;
+            let (is_natural, ends) = (true, Vec::new());
+            return Ok(Self {
+                family,
+                span,
+                is_natural,
+                ends,
+            });
+        };
+        let mut ends = Vec::new();
+        let mut cover = |expr: &Expr, outward| {
+            setting.exact(expr).map(Ok).unwrap_or_else(|| {
+                ends.push(End {
+                    is_transition: Resolver::names(typed, variables, expr, &family),
+                    expr: expr.clone(),
+                    setting: setting.clone(),
+                    outward,
+                });
+                ends[ends.len() - 1].cover()
+            })
+        };
+        let mut span = Span {
+            from: cover(from, Ordering::Less)?,
+            to: to
+                .as_ref()
+                .map(|to| cover(to, Ordering::Greater))
+                .transpose()?,
+        };
+        check_order(&family.parameter, from, to.as_ref(), setting)?;
+        if !natural
+            .as_ref()
+            .is_some_and(|natural| natural.contains(&span))
+        {
+            let (text, start) = (
+                (&Claim::about_law(), variables),
+                span.to.is_none().then_some(&span.from),
+            );
+            let ranges = Ranges::examine(typed, text, start, &Options::default());
+            let ranges =
+                ranges.and_then(|ranges| ranges.iter().try_for_each(Ranges::require_whole));
+            ranges.map_err(|error| with_advice(error, &family, natural.as_ref()))?;
+            if let Some(natural) = &natural {
+                span = span.within(natural);
+            }
+        }
+        check_law(&family, &span)?;
         Ok(Self {
             is_natural: natural.as_ref() == Some(&span),
             family,
             span,
+            ends,
         })
     }
 }
@@ -97,55 +139,41 @@ fn only_variable(law: &Law, ranged: Option<&Name>, ranges: usize) -> Result<Name
     }
 }
 
-/// `end` itself if it is rational, and otherwise a decimal just beyond it in `direction`.
-fn outer_end(end: &Expr, setting: &Setting, direction: i32) -> Result<Rational> {
-    if let Some(value) = setting.exact(end) {
-        return Ok(value);
+fn check_order(name: &str, from: &Expr, to: Option<&Expr>, setting: &Setting) -> Result<()> {
+    let length = Vec::from_iter(to.map(|to| to.clone() - from.clone()));
+    let length = setting.values(&length, &Options::default())?.value;
+    match length.first().map(Number::enclosure) {
+        Some(length) if length.is_nonpositive() => Err(empty_range(name)),
+        Some(length) if !length.is_positive() => Err(Error::input(format!(
+            "the range of `{name}` may be empty, as its ends cannot be told apart: widen it"
+        ))),
+        _ => Ok(()),
     }
-    let numbers = setting
-        .values(std::slice::from_ref(end), &Options::default().digits(30)?)?
-        .value;
-    let ends = numbers
-        .first()
-        .and_then(|number| number.enclosure().rational_ends());
-    let (lo, hi) =
-        ends.ok_or_else(|| Error::input(format!("the end {end} of the range has no value")))?;
-    let room = hi.clone() - &lo;
-    Ok(match direction {
-        ..0 => simplest_between(&(lo.clone() - room), &lo),
-        _ => simplest_between(&hi, &(hi.clone() + room)),
-    })
 }
 
-fn check_span(family: &GameFamily, span: &Span, natural: Option<&Span>) -> Result<()> {
+/// Adds where the law is valid, if that is known.
+fn with_advice(error: Error, family: &GameFamily, natural: Option<&Span>) -> Error {
+    let GameFamily { law, parameter, .. } = family;
+    let Some(Span { from, to }) = natural.filter(|_| error.kind() == ErrorKind::InvalidLaw) else {
+        return error;
+    };
+    let to = to.as_ref().map_or(Exact::INFINITY.into(), exact_text);
+    error.within(format_args!(
+        "{law} is valid only for {parameter} between {} and {to}",
+        exact_text(from)
+    ))
+}
+
+/// Refuses what does not depend on the parameter.
+fn check_law(family: &GameFamily, span: &Span) -> Result<()> {
     let GameFamily { law, parameter, .. } = family;
     if span.to.as_ref().is_some_and(|to| *to <= span.from) {
-        return Err(Error::input(format!(
-            "the range of {parameter} is empty: put its lower end first"
-        )));
+        return Err(empty_range(parameter));
     }
-    let ends_within = |limit| span.to.as_ref().is_some_and(|to| to <= limit);
-    if let Some(Span { from, to }) =
-        natural.filter(|n| span.from < n.from || !n.to.as_ref().is_none_or(ends_within))
-    {
-        let (from, to) = (
-            exact_text(from),
-            to.as_ref().map_or(Exact::INFINITY.into(), exact_text),
-        );
-        let message = format!(
-            "{law} is valid only for {parameter} between {from} and {to}: keep the range within that"
-        );
-        return Err(Error::new(ErrorKind::InvalidLaw, message));
-    }
-    // One point inside gives the law's own message for whatever does not depend on the parameter.
-    let inside = span
-        .to
-        .as_ref()
-        .map_or_else(|| span.from.clone() + 1, |to| (span.from.clone() + to) / 2);
-    let inside = crate::arith::Big::around(&inside, 256);
-    family.try_at(&inside)?;
-    law.check(&[(parameter.clone(), inside)], 256)?;
-    match law.is_normalised() {
+    let values = [(parameter.clone(), Big::unknown_at(256))];
+    law.check(&values, 256)?;
+    law.pgf(&values, 256)?;
+    match law.is_normalised()? {
         true => Ok(()),
         false => Err(Error::input(format!(
             "the weights of {law} must add up to 1 for every {parameter}"

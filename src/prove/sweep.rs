@@ -114,8 +114,11 @@ impl<'a> Sweep<'a> {
             self.family.parameter.clone(),
             Big::around(middle, cell.resolution() + 128),
         )];
-        if !self.family.law.check(&values, values[0].1.bits())? {
-            return Ok(None);
+        match self.family.law.check(&values, values[0].1.bits()) {
+            Ok(true) => {}
+            // The range was examined, so this is a single point.
+            Err(error) if !error.is_without_value() => return Err(error),
+            _ => return Ok(None),
         }
         let phases = [&piece[0], middle, &piece[1]].map(|t| self.phase(t));
         let rule = match (

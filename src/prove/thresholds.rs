@@ -1,11 +1,13 @@
 //! Gives `ncrit_k` and `mcrit_k` their values, by proving that the law has exactly one transition.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::TransitionQuestion;
 use crate::arith::{Big, Enclosure};
-use crate::expr::{Binding, Expr, Symbol, plain};
+use crate::expr::{
+    Binding, Declaration, Expr, Symbol, Term, as_plain, plain, resolved, simplified,
+};
 use crate::game::{GameFamily, LocalTransition};
 use crate::law::Law;
 use crate::quantity::{Setting, Thresholds};
@@ -77,6 +79,30 @@ impl Resolver {
             law,
             options: *options,
         }
+    }
+
+    pub fn for_variables(law: &Law, variables: &[Declaration], options: &Options) -> Self {
+        let bindings = variables.iter().filter_map(Declaration::binding);
+        Self::new(law, &Vec::from_iter(bindings.cloned()), options)
+    }
+
+    /// Whether `expr` is the name of the one transition of `family`.
+    pub fn names(law: &Law, variables: &[Declaration], expr: &Expr, family: &GameFamily) -> bool {
+        let name = as_plain(&simplified(expr, &resolved(variables)));
+        name == Some((Symbol::Threshold(family.play), family.k))
+            && Self::for_variables(law, variables, &Options::default()).law == family.law
+    }
+
+    /// The proof of each threshold among `terms`. The inner error says what is left of one.
+    pub fn resolve_all(
+        &self,
+        terms: &BTreeSet<Term>,
+    ) -> Result<Result<Vec<Arc<Proved>>, Vec<Left>>> {
+        let resolve = |term: &Term| match term.symbol {
+            Symbol::Threshold(play) => Some(self.resolve(term.index, play)),
+            _ => None,
+        };
+        terms.iter().filter_map(resolve).collect()
     }
 
     /// The law, with its parameter as the only variable unless the question is at fault.

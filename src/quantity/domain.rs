@@ -6,14 +6,23 @@
 use super::Evaluator;
 use crate::Play;
 use crate::arith::{Enclosure, Real};
-use crate::expr::{Declaration, Expr, Operator, Symbol, as_plain, plain, resolved, simplified};
+use crate::expr::{
+    Declaration, Expr, Operator, Symbol, Term, as_plain, plain, resolved, simplified,
+};
 use crate::law::Probability;
 
 /// An edge of the domain [0, c_j].
-#[derive(Clone, Copy, PartialEq)]
-enum Edge {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
     Lower,
     Upper(usize),
+}
+
+impl Edge {
+    /// The edges of the domain of G, F, H or J.
+    pub fn both(term: &Term) -> [Self; 2] {
+        [Self::Lower, Self::Upper(term.index.saturating_sub(1))]
+    }
 }
 
 struct Domains<'a, 'b, T> {
@@ -21,16 +30,29 @@ struct Domains<'a, 'b, T> {
     variables: &'a [Declaration],
 }
 
-impl<T: Enclosure> Evaluator<'_, T> {
+impl<'b, T: Enclosure> Evaluator<'b, T> {
     /// Whether every argument of G, F, H, J, g and γ in `expr` and in `variables` is proved to lie in
     /// its domain, at all the evaluator's values. These must be values that `variables` allows.
     pub fn is_in_domain(&self, expr: &Expr, variables: &[Declaration]) -> bool {
-        let domains = Domains {
+        let declared = variables.iter().flat_map(Declaration::expressions);
+        (declared.chain([expr])).all(|expr| self.has_arguments_in_domain(expr, variables))
+    }
+
+    /// The same for `expr` alone.
+    pub fn has_arguments_in_domain(&self, expr: &Expr, variables: &[Declaration]) -> bool {
+        self.domains(variables).hold(expr)
+    }
+
+    /// The same for one argument and one edge.
+    pub fn is_within(&self, x: &Expr, edge: Edge, variables: &[Declaration]) -> bool {
+        self.domains(variables).is_within(x, edge)
+    }
+
+    fn domains<'a>(&'a self, variables: &'a [Declaration]) -> Domains<'a, 'b, T> {
+        Domains {
             evaluator: self,
             variables,
-        };
-        let declared = variables.iter().flat_map(Declaration::expressions);
-        declared.chain([expr]).all(|expr| domains.hold(expr))
+        }
     }
 }
 
@@ -39,10 +61,11 @@ impl<T: Enclosure> Domains<'_, '_, T> {
         let holds_here = match expr {
             Expr::Term(term, arguments) => match (term.symbol, &arguments[..]) {
                 (Symbol::G | Symbol::F | Symbol::H(_), [x]) => {
-                    let upper = Edge::Upper(term.index.saturating_sub(1));
-                    self.is_within(x, Edge::Lower) && self.is_within(x, upper)
+                    (Edge::both(term).iter()).all(|&edge| self.is_within(x, edge))
                 }
-                (Symbol::Gap(play), row) => self.has_gap(row, play).is_some(),
+                (Symbol::Gap(play), row) => {
+                    self.has_gap(row, play).is_some() || self.descends(row, play)
+                }
                 _ => true,
             },
             _ => true,
@@ -105,6 +128,21 @@ impl<T: Enclosure> Domains<'_, '_, T> {
                 }
             },
         }
+    }
+
+    /// Whether `row` never rises, and its first argument of G is at most 1. Every later row then
+    /// lies in [χ(0), 1] and never rises either, so all arguments of G lie in [0, 1].
+    fn descends(&self, row: &[Expr], play: Play) -> bool {
+        let [first, .., last] = row else {
+            return false;
+        };
+        let top = match play {
+            Play::Normal => first.clone(),
+            Play::Misere => first.clone() + plain(Symbol::Chi, 0),
+        };
+        let is_step =
+            |pair: &[Expr]| self.is_within(&(pair[0].clone() - pair[1].clone()), Edge::Lower);
+        row.windows(2).all(is_step) && self.is_within(&(top - last.clone()), Edge::Upper(0))
     }
 
     /// `Some` if g or γ of `row` applies G only in [0, 1].

@@ -161,9 +161,37 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
         instance.as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 
+    /// Makes the law count as needed. An error means that it is valid for no values.
+    pub fn use_law(&self) -> Result<()> {
+        self.instance().map(drop)
+    }
+
     /// False if the law was needed, and was not proved valid for all values.
     pub fn law_is_valid_if_used(&self) -> bool {
         !self.context.doubted_law.get()
+    }
+
+    /// Whether the law is proved valid for all values. An error means that it is for none.
+    pub fn law_is_valid(&self) -> Result<bool> {
+        let law = &self.context.scene.fixed_law;
+        law.check(&self.parameters()?, self.context.bits.max(64))
+    }
+
+    /// Whether the law is proved valid for all the values at which its conditions hold.
+    pub fn law_has_form(&self) -> bool {
+        let (law, bits) = (&self.context.scene.fixed_law, self.context.bits.max(64));
+        (self.parameters()).is_ok_and(|values| law.has_form(&values, bits))
+    }
+
+    /// Whether the law is proved valid for all values but those of a set without interior.
+    pub fn law_is_nearly_valid(&self) -> bool {
+        let (law, bits) = (&self.context.scene.fixed_law, self.context.bits.max(64));
+        (self.parameters()).is_ok_and(|values| law.is_nearly_valid(&values, bits))
+    }
+
+    fn parameters(&self) -> Result<Vec<(Name, Big)>> {
+        let value = |name: &Name| Ok((name.clone(), self.variable(name)?.base().to_big()));
+        self.context.scene.parameters.iter().map(value).collect()
     }
 
     fn instantiate(&self) -> Result<Option<Instance<T>>> {
@@ -175,13 +203,10 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
             ..
         } = *self.context;
         let mut shape = Shape::scalar();
-        let mut enclosures = Vec::new();
         for name in &scene.parameters {
-            let value = self.variable(name)?;
-            shape = shape.widest(value.shape());
-            enclosures.push((name.clone(), value.base().to_big()));
+            shape = shape.widest(self.variable(name)?.shape());
         }
-        let valid = scene.fixed_law.check(&enclosures, bits.max(64))?;
+        let valid = self.law_is_valid()?;
         let pgf = scene.law.pgf(&self.values, bits)?;
         let mut in_range = true;
         if effort.hardware {

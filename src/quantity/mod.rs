@@ -10,6 +10,7 @@ mod setting;
 mod terms;
 mod zero;
 
+pub use domain::Edge;
 pub use duration::Duration;
 pub use evaluator::{Context, Evaluator, Thresholds};
 pub use fixed_points::{Automaton, FixedPoint};

@@ -17,6 +17,8 @@ pub struct Scene {
     pub law: Law,
     /// The variables that are left in `law`.
     pub parameters: BTreeSet<Name>,
+    /// The variables in which a quantity of the law is differentiated.
+    pub moved: BTreeSet<Name>,
     /// Why one of the derivatives has no clear meaning.
     pub objection: Option<Error>,
 }
@@ -50,8 +52,10 @@ impl Scene {
         };
         let objection =
             |(expr, name): &(&Expr, &Name)| objection(expr, name, [law, &moving_law], &bindings);
+        let through_law = diffs.iter().filter(|(expr, _)| !expr.terms().is_empty());
         Self {
-            objection: diffs.iter().find_map(objection).map(Error::input),
+            moved: through_law.map(|(_, name)| (*name).clone()).collect(),
+            objection: diffs.iter().find_map(objection),
             parameters: moving_law.variables(),
             exact,
             fixed_law,
@@ -88,7 +92,7 @@ fn objection(
     name: &Name,
     [law, moving_law]: [&Law; 2],
     bindings: &[&Binding],
-) -> Option<String> {
+) -> Option<Error> {
     let (terms, parameters) = (expr.terms(), law.variables());
     let mut used = expr.variables();
     if !terms.is_empty() {
@@ -100,11 +104,16 @@ fn objection(
             && followers.insert(other.clone())
             && used.contains(other)
         {
-            return Some(format!(
+            return Some(Error::input(format!(
                 "a derivative in {name} holds the other variables, but {other} = {value} moves with it: \
                  differentiate in {other}, or write its value in its place"
-            ));
+            )));
         }
+    }
+    if counts_rounds(expr, name) {
+        return Some(Error::input(format!(
+            "{name} counts moves, so it is a whole number and has no derivative: take a difference"
+        )));
     }
     if terms.is_empty() || !parameters.contains(name) {
         return None;
@@ -114,11 +123,29 @@ fn objection(
             .iter()
             .any(|term| matches!(term.symbol, Symbol::Threshold(_)))
     {
-        return Some(format!(
+        return Some(Error::input(format!(
             "a threshold has no derivative in {name} here: compare it at two values"
-        ));
+        )));
     }
-    (!moving_law.is_normalised()).then(|| {
-        format!("for a derivative in {name}, the law's weights must add up to 1 for every {name}: write one of them as 1 minus the rest")
-    })
+    match moving_law.is_normalised() {
+        Ok(false) => Some(Error::input(format!(
+            "for a derivative in {name}, the law's weights must add up to 1 for every {name}: write one of them as 1 minus the rest"
+        ))),
+        other => other.err(),
+    }
+}
+
+/// Whether `name` occurs in the n of a term such as `nl_k(n)`.
+fn counts_rounds(expr: &Expr, name: &Name) -> bool {
+    match expr {
+        Expr::Term(term, n)
+            if matches!(
+                term.symbol,
+                Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_)
+            ) =>
+        {
+            n.iter().any(|n| n.variables().contains(name))
+        }
+        _ => expr.children().any(|child| counts_rounds(child, name)),
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Context, Evaluator, Scene, Thresholds};
 use crate::arith::{Big, Enclosure, Number, Real, Shape};
-use crate::expr::{Binding, Expr, Symbol};
+use crate::expr::{Binding, Declaration, Expr, Symbol};
 use crate::game::Game;
 use crate::law::Law;
 use crate::solve::{Effort, Job, Reason, climb, numbers};
@@ -60,7 +60,7 @@ impl Setting {
 pub(super) fn settle<'a>(numbers: impl IntoIterator<Item = &'a mut Number>) -> bool {
     let mut settled = true;
     for number in numbers.into_iter().filter(|number| !number.is_decided()) {
-        *number = number.clone().break_tie();
+        *number = number.clone().past_tie();
         settled &= number.is_decided();
     }
     settled
@@ -91,8 +91,18 @@ impl Point<'_> {
         let mut evaluator = Evaluator::new(&context, Shape::scalar());
         for binding in &self.setting.bindings {
             evaluator.bind(binding)?;
+            if !self.is_in_domain(&evaluator, &binding.value) {
+                evaluator.set(&binding.name, evaluator.unknown());
+            }
         }
         f(&evaluator)
+    }
+
+    /// Whether `expr` is proved to apply each function of the game inside its domain.
+    fn is_in_domain<T: Enclosure>(&self, evaluator: &Evaluator<T>, expr: &Expr) -> bool {
+        let bindings = self.setting.bindings.iter().cloned();
+        let variables = || Vec::from_iter(bindings.map(Declaration::Value));
+        !expr.has_arguments() || evaluator.has_arguments_in_domain(expr, &variables())
     }
 
     /// `None` means that this precision does not suffice to use the law.
@@ -159,9 +169,12 @@ impl Job for Point<'_> {
         };
         let known = previous.unwrap_or_else(|| self.expressions.iter().map(start).collect());
         let enclosures = self.with_evaluator::<T, Vec<T>>(bits, effort, |evaluator| {
-            let value = |(expr, known): (&Expr, &Number)| match known.is_decided() {
-                true => Ok(evaluator.unknown().base().clone()),
-                false => Ok(evaluator.evaluate(expr)?.base().clone()),
+            let value = |(expr, known): (&Expr, &Number)| {
+                let value = (!known.is_decided()).then(|| evaluator.evaluate(expr));
+                let value = value
+                    .transpose()?
+                    .filter(|_| self.is_in_domain(evaluator, expr));
+                Ok(value.unwrap_or_else(|| evaluator.unknown()).base().clone())
             };
             self.expressions.iter().zip(&known).map(value).collect()
         })?;

@@ -174,5 +174,5 @@ fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
 }
 
 fn brief<T: Enclosure>(x: &T) -> Number {
-    Number::new(x.to_big(), 10).break_tie()
+    Number::new(x.to_big(), 10).past_tie()
 }

@@ -10,7 +10,8 @@ use crate::expr::{Binding, Declaration, Parser, Symbol, Term, as_plain};
 use crate::law::Law;
 use crate::{Error, Result};
 
-pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
+/// `law` is the proof's own, if it has one.
+pub fn check(proof: &ClaimProof, law: &Law) -> Result<Theorem, Refusal> {
     let parser = Parser::new(None);
     let claim = parser.claim(&proof.claim)?;
     let variables = proof
@@ -23,9 +24,7 @@ pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
         terms.is_empty() == proof.law.is_none(),
         "the law is missing, or nothing uses it",
     )?;
-    let law = Law::parse(proof.law.as_deref().unwrap_or("poisson(1)"))?;
-    Refusal::unless(law.is_normalised(), "the law's weights do not add up to 1")?;
-    let thresholds = proof.thresholds.iter().map(|proof| threshold(proof, &law));
+    let thresholds = proof.thresholds.iter().map(|proof| threshold(proof, law));
     let thresholds: Vec<Threshold> = thresholds.collect::<Result<_, _>>()?;
     let repeats = |(i, a): (usize, &Threshold)| {
         thresholds[..i]
@@ -45,28 +44,22 @@ pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
     };
     Refusal::unless(terms.iter().all(is_proved), "a threshold has no proof")?;
 
-    let statement = Statement::new(&law, &claim, &variables, &thresholds)?;
+    let statement = Statement::new(law, &claim, &variables, &thresholds)?;
+    Refusal::unless(
+        statement.scene.law.is_normalised() == Ok(true),
+        "the law's weights do not add up to 1",
+    )?;
     let unbounded = statement.ranges().any(|(_, _, to)| to.is_none());
     Refusal::unless(
         unbounded == proof.tail.is_some(),
         "a range ends in inf exactly if there is a tail",
     )?;
-    let bounded = match &proof.tail {
-        None => statement.clone(),
-        Some(start) => {
-            let start = start.value()?;
-            Refusal::unless(
-                statement.holds_from(&start),
-                "the tail lemma does not give the claim",
-            )?;
-            Statement::new(
-                &law,
-                &claim,
-                &statement.variables_up_to(&start),
-                &thresholds,
-            )?
-        }
-    };
+    let tail = proof.tail.as_ref().map(Exact::value).transpose()?;
+    Refusal::unless(
+        tail.iter().all(|start| statement.holds_from(start)),
+        "the tail lemma does not give the claim",
+    )?;
+    let bounded = statement.up_to(tail.as_ref())?;
     let rule = |leaf: &ClaimLeaf| {
         Ok(Confirm(Enclose {
             statement: &bounded,
@@ -74,7 +67,7 @@ pub fn check(proof: &ClaimProof) -> Result<Theorem, Refusal> {
         }))
     };
     Checker::STRICT.confirm(&Cell::unit(bounded.ranges().count()), &proof.cover, rule)?;
-    Ok(statement.theorem())
+    Ok(statement.theorem(tail.as_ref(), Checker::STRICT))
 }
 
 fn declaration(variable: &Variable, parser: &Parser) -> Result<Declaration> {
@@ -97,11 +90,11 @@ fn threshold(proof: &Proof, law: &Law) -> Result<Threshold, Refusal> {
     let Proof::Draws(proof) = proof else {
         return Err(Error::input("a threshold needs a `draws` proof").into());
     };
-    let phases = draws::check(proof).map_err(|refusal| refusal.within("in a threshold"))?;
     Refusal::unless(
-        phases.family.law == *law,
+        Law::parse(&proof.law)?.family() == law.family(),
         "a threshold is proved for another law",
     )?;
+    let phases = draws::check(proof, law).map_err(|refusal| refusal.within("in a threshold"))?;
     let Ok(
         [
             Change {

@@ -35,9 +35,10 @@ enum Shown {
     Change(Change),
 }
 
-pub fn check(proof: &DrawsProof) -> Result<Phases, Refusal> {
+/// `law` is the proof's own.
+pub fn check(proof: &DrawsProof, law: &Law) -> Result<Phases, Refusal> {
     let family = GameFamily {
-        law: Law::parse(&proof.law)?,
+        law: law.clone(),
         parameter: Parser::new(None).name(&proof.parameter)?,
         k: jump_length(proof.k)?,
         play: proof.game,
@@ -52,7 +53,7 @@ pub fn check(proof: &DrawsProof) -> Result<Phases, Refusal> {
         "the parameter is not the law's one variable",
     )?;
     Refusal::unless(
-        family.law.is_normalised(),
+        family.law.is_normalised() == Ok(true),
         "the law's weights do not add up to 1",
     )?;
     let span = Span {

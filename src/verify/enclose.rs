@@ -98,6 +98,31 @@ impl Atom {
         }
         ways
     }
+
+    /// The signs that it has for every law.
+    pub(super) fn evident(&self) -> Signs {
+        let (key, negated) = self.form.key();
+        key.evident_signs().negated_if(negated)
+    }
+
+    /// What Taylor forms show of its sign on a box, and what follows from a face on which it is 0.
+    pub(super) fn sharp_signs<T: Enclosure>(
+        &self,
+        cell: &Cell,
+        taylor: &Taylor<T>,
+        on_box: &Jet<T>,
+        at_middle: &Jet<T>,
+    ) -> Signs {
+        let touched = |&&(axis, end): &&(usize, usize)| cell.sides[axis][end] == end;
+        let start = Signs::of(&taylor.range(on_box, at_middle));
+        self.faces
+            .iter()
+            .filter(touched)
+            .fold(start, |signs, &(axis, end)| {
+                let slope = Signs::of(&taylor.slope(axis, on_box, at_middle));
+                signs & (slope | Signs::ZERO).negated_if(end == 1)
+            })
+    }
 }
 
 /// The form with H(0) + (H(x) - H(0)) for each fixed point x, so that equal H(0) cancel exactly.
@@ -148,8 +173,6 @@ struct Reading<'a, T> {
     differences: Vec<Measured<T>>,
     leasts: Leasts<T>,
     law_is_valid: bool,
-    /// The claim fails at this point, but that is no counterexample if it is outside a domain.
-    may_be_outside: bool,
 }
 
 impl Enclose<'_> {
@@ -193,16 +216,11 @@ impl Enclose<'_> {
             *covered = t.is_ok_and(|t| threshold.span.holds(t.base()));
         }
         let law_is_valid = evaluator.law_is_valid_if_used();
-        let is_defined = |side| evaluator.is_in_domain(side, &statement.variables);
-        let may_be_outside = unit.is_empty()
-            && knowledge.truth() == Some(false)
-            && !statement.claim.sides().into_iter().all(is_defined);
         Some(Reading {
             knowledge,
             differences,
             leasts: context.leasts(),
             law_is_valid,
-            may_be_outside,
         })
     }
 
@@ -224,21 +242,9 @@ impl Enclose<'_> {
                 .iter()
                 .cloned()
                 .reduce(|a, b| a.meet(&b));
-            let Some((on_box, at_middle)) = on_box.zip(at_middle) else {
-                continue;
-            };
-            whole
-                .knowledge
-                .learn(i, Signs::of(&taylor.range(&on_box, &at_middle)));
-            for &(axis, end) in atom
-                .faces
-                .iter()
-                .filter(|&&(axis, end)| cell.sides[axis][end] == end)
-            {
-                let slope = Signs::of(&taylor.slope(axis, &on_box, &at_middle));
-                whole
-                    .knowledge
-                    .learn(i, (slope | Signs::ZERO).negated_if(end == 1));
+            if let Some((on_box, at_middle)) = on_box.zip(at_middle) {
+                let signs = atom.sharp_signs(cell, taylor, &on_box, &at_middle);
+                whole.knowledge.learn(i, signs);
             }
         }
     }
@@ -298,8 +304,7 @@ impl Enclose<'_> {
             .filter(open)
             .find_map(|i| whole.differences[i].last());
         let axis = guide.map_or(widest, |guide| taylor.steepest_axis(guide, &shares));
-        let counts = middle.law_is_valid && !middle.may_be_outside;
-        match middle.knowledge.truth().filter(|_| counts) {
+        match middle.knowledge.truth().filter(|_| middle.law_is_valid) {
             Some(true) if self.is_bracketed(middle, bits) => Trial::Split(axis),
             Some(_) => Trial::Fails,
             None => Trial::Blurred(axis),

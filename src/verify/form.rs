@@ -86,6 +86,11 @@ impl Form {
         self.0.iter()
     }
 
+    pub fn constant(&self) -> Option<Rational> {
+        let is_constant = self.0.keys().all(Expr::is_one);
+        is_constant.then(|| self.0.values().sum())
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.is_empty()
     }

@@ -83,6 +83,17 @@ pub enum SegmentRule {
     },
 }
 
+impl SegmentRule {
+    /// Whether it says that there are draws at the lower end of its segment.
+    pub fn starts_with_draws(&self) -> bool {
+        match self {
+            Self::Finite {} | Self::Contraction {} | Self::Clear { .. } => false,
+            Self::Steep {} | Self::Witness { .. } | Self::Tail {} => true,
+            Self::Continuous { draws, .. } | Self::Jump { draws, .. } => *draws == Side::Below,
+        }
+    }
+}
+
 /// A subdivision of a box, as a tree in preorder.
 pub type Cover<L> = Vec<Node<L>>;
 

@@ -23,12 +23,21 @@ impl Signs {
     pub const NEGATIVE: Self = Self(1);
     pub const ZERO: Self = Self(2);
     pub const POSITIVE: Self = Self(4);
+    pub const NONZERO: Self = Self(5);
     pub const NONNEGATIVE: Self = Self(6);
     pub const ANY: Self = Self(7);
 
     pub fn of<T: Enclosure>(x: &T) -> Self {
         let [negative, zero, positive] = [x.is_nonnegative(), x.is_nonzero(), x.is_nonpositive()];
         Self(u8::from(!negative) | u8::from(!zero) << 1 | u8::from(!positive) << 2)
+    }
+
+    pub fn of_exact(x: &Rational) -> Self {
+        Self(1 << (x.cmp0() as i8 + 1))
+    }
+
+    pub fn is_within(self, other: Self) -> bool {
+        self & other == self
     }
 
     pub fn negated_if(self, negate: bool) -> Self {

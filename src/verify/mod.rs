@@ -5,6 +5,7 @@
 //! `docs/lemmas.md` holds the proofs.
 
 mod cell;
+mod census;
 mod claim;
 mod draws;
 mod enclose;
@@ -13,8 +14,10 @@ pub mod format;
 mod frame;
 mod logic;
 mod region;
+mod requirement;
 mod rule;
 mod segment;
+mod standing;
 mod statement;
 mod tail;
 #[cfg(test)]
@@ -22,6 +25,7 @@ mod tests;
 mod words;
 
 pub use cell::Cell;
+pub use census::Void;
 pub use enclose::Enclose;
 pub use format::Certificate;
 pub use frame::Frame;
@@ -34,7 +38,7 @@ pub use words::Theorem;
 
 use crate::options::within;
 use crate::work::{Allowance, Excess};
-use crate::{Result, limits};
+use crate::{Law, Result, limits};
 use format::Proof;
 
 /// What checking a certificate showed.
@@ -71,8 +75,13 @@ impl Certificate {
         let mut theorems = Vec::new();
         for (number, proof) in (1..).zip(&self.proofs) {
             let checked = Refusal::step(allowance, || match proof {
-                Proof::Draws(proof) => draws::check(proof).map(|phases| phases.theorem()),
-                Proof::Claim(proof) => claim::check(proof),
+                Proof::Draws(proof) => trusting_least(&proof.law, |law| {
+                    draws::check(proof, law).map(|phases| phases.theorem())
+                }),
+                Proof::Claim(proof) => {
+                    let law = proof.law.as_deref().unwrap_or("poisson(1)");
+                    trusting_least(law, |law| claim::check(proof, law))
+                }
             });
             match checked {
                 Ok(theorem) => theorems.push(theorem),
@@ -100,4 +109,16 @@ impl Certificate {
         }
         Ok(Verification::Proved(theorems))
     }
+}
+
+/// Checks a proof for the law as it stands, and only if that fails, with its validity assumed.
+fn trusting_least(
+    law: &str,
+    check: impl Fn(&Law) -> Result<Theorem, Refusal>,
+) -> Result<Theorem, Refusal> {
+    let law = Law::parse(law)?;
+    check(&law).or_else(|refusal| match law.assume_valid() {
+        law if law.assumptions().is_empty() => Err(refusal),
+        law => check(&law),
+    })
 }

@@ -116,6 +116,12 @@ impl Statement {
         Ok(statement)
     }
 
+    /// Another statement with the same law and thresholds.
+    pub fn with(&self, claim: &Claim, variables: &[Declaration]) -> Result<Self> {
+        let thresholds = self.thresholds.iter().map(|pair| pair.0.clone());
+        Self::new(&self.law, claim, variables, &Vec::from_iter(thresholds))
+    }
+
     /// The quantities of the game that occur in a claim or its variables.
     pub fn terms(claim: &Claim, variables: &[Declaration]) -> BTreeSet<Term> {
         let bounds = variables.iter().flat_map(Declaration::expressions);
@@ -166,11 +172,47 @@ impl Statement {
         values
     }
 
+    /// The difference of two expressions. It has no key until it is added.
+    pub(super) fn atom(&self, left: Expr, right: Expr) -> Atom {
+        let form = Form::new(&(left.clone() - right.clone()), &self.values(None));
+        let is_total = |side: &Expr| match side {
+            Expr::Number(_) | Expr::Variable(_) => true,
+            _ => as_plain(side).is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Duration(_))),
+        };
+        let mut atom = Atom {
+            always_defined: is_total(&left) && is_total(&right),
+            possible: form.signs_of_probabilities(),
+            left,
+            right,
+            form,
+            key: 0,
+            negated: false,
+            faces: Vec::new(),
+        };
+        let zeros = self.on_faces(&atom).filter(|(.., form)| form.is_zero());
+        atom.faces = zeros.map(|(axis, end, _)| (axis, end)).collect();
+        atom
+    }
+
+    /// The form of a difference on each face of the unit cube: an axis, and 0 or 1.
+    pub(super) fn on_faces(&self, atom: &Atom) -> impl Iterator<Item = (usize, usize, Form)> {
+        let difference = atom.left.clone() - atom.right.clone();
+        let ends = self
+            .ranges()
+            .enumerate()
+            .flat_map(|(axis, (name, from, to))| {
+                let bounds = [from].into_iter().chain(to).enumerate();
+                bounds.map(move |(end, bound)| (axis, end, (name, bound)))
+            });
+        ends.map(move |(axis, end, face)| {
+            (axis, end, Form::new(&difference, &self.values(Some(face))))
+        })
+    }
+
     fn add_atom(&mut self, left: Expr, right: Expr) -> usize {
         work::spend(self.atoms.len() as u64);
-        let difference = left.clone() - right.clone();
-        let form = Form::new(&difference, &self.values(None));
-        let (key_form, negated) = form.key();
+        let atom = self.atom(left, right);
+        let (key_form, negated) = atom.form.key();
         let key = self
             .keys
             .iter()
@@ -179,32 +221,10 @@ impl Statement {
                 self.keys.push((key_form.clone(), key_form.evident_signs()));
                 self.keys.len() - 1
             });
-        let mut faces = Vec::new();
-        for (axis, (name, from, to)) in self.ranges().enumerate() {
-            for (end, bound) in [Some(from), to].into_iter().enumerate() {
-                let on_face =
-                    bound.map(|bound| Form::new(&difference, &self.values(Some((name, bound)))));
-                faces.extend(
-                    on_face
-                        .is_some_and(|form| form.is_zero())
-                        .then_some((axis, end)),
-                );
-            }
-        }
-        let is_total = |side: &Expr| match side {
-            Expr::Number(_) | Expr::Variable(_) => true,
-            _ => as_plain(side).is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Duration(_))),
-        };
-        let always_defined = is_total(&left) && is_total(&right);
         self.atoms.push(Atom {
-            left,
-            right,
-            possible: form.signs_of_probabilities(),
-            form,
             key,
             negated,
-            always_defined,
-            faces,
+            ..atom
         });
         self.atoms.len() - 1
     }

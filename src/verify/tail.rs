@@ -5,6 +5,8 @@ use rug::Rational;
 use super::Statement;
 use super::form::Form;
 use super::logic::{Knowledge, Signs};
+use super::requirement::Test;
+use crate::Result;
 use crate::arith::{Big, Enclosure, Real};
 use crate::expr::{Declaration, Elementary, Expr, Name, Symbol, as_plain, evaluate};
 use crate::game::GameFamily;
@@ -97,8 +99,21 @@ impl Statement {
         })
     }
 
-    /// The variables, with the unbounded range cut off at `end`.
-    pub fn variables_up_to(&self, end: &Rational) -> Vec<Declaration> {
+    /// Whether the tail lemma shows that `test` is met for every λ ≥ `start`.
+    pub fn is_met_from(&self, test: &Test, start: &Rational) -> bool {
+        let restated = test.claim().map(|claim| self.with(&claim, &self.variables));
+        match restated {
+            Some(statement) => statement.is_ok_and(|statement| statement.holds_from(start)),
+            // A tail has a Poisson law.
+            None => *test == Test::Law,
+        }
+    }
+
+    /// The statement with each unbounded range cut off at `end`.
+    pub fn up_to(&self, end: Option<&Rational>) -> Result<Self> {
+        let Some(end) = end else {
+            return Ok(self.clone());
+        };
         let cut = |variable: &Declaration| match variable.clone() {
             Declaration::Range {
                 name,
@@ -111,6 +126,6 @@ impl Statement {
             },
             other => other,
         };
-        self.variables.iter().map(cut).collect()
+        self.with(&self.claim, &Vec::from_iter(self.variables.iter().map(cut)))
     }
 }

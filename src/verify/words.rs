@@ -2,11 +2,16 @@
 
 use rug::Rational;
 
-use super::Statement;
 use super::draws::{Change, Phases};
+use super::requirement::{Owner, Requirement, Test};
+use super::{Checker, Statement};
 use crate::Play;
-use crate::expr::{Declaration, Expr, Symbol, plain};
+use crate::expr::{Claim, Declaration, Expr, Symbol, plain};
 use crate::game::{Kind, Side, Span};
+use crate::work::Allowance;
+
+/// Boxes on which to try to prove a condition, which a theorem otherwise names.
+const CLAUSE_BOXES: u64 = 200;
 
 /// What a proof establishes.
 #[derive(Clone, Debug)]
@@ -46,6 +51,22 @@ fn bracket_text([a, b]: &[Rational; 2]) -> String {
 }
 
 impl Phases {
+    /// Says where the law is valid, unless that is proved for the whole span.
+    fn conditions(&self) -> String {
+        let Span { from, to } = self.span.clone();
+        // Only a Poisson law has an unbounded span, and from 1 on it is valid.
+        let to = to.unwrap_or_else(|| from.clone().max(0.into()) + 1);
+        let range = Declaration::Range {
+            name: self.family.parameter.clone(),
+            from: from.into(),
+            to: Some(to.into()),
+        };
+        match Statement::new(&self.family.law, &Claim::about_law(), &[range], &[]) {
+            Ok(statement) => statement.conditions(None, Checker::STRICT),
+            Err(_) => format!(" with {}", Test::Law),
+        }
+    }
+
     pub fn theorem(&self) -> Theorem {
         let (family, t) = (&self.family, &self.family.parameter);
         let name = |i: usize| match self.transitions.len() {
@@ -68,9 +89,10 @@ impl Phases {
             _ => format!("has draws if and only if {}", stretches.join(" or ")),
         };
         let mut statement = format!(
-            "For every {t} in {} at which {} is a valid offspring law, {} {conclusion}.",
-            span_text(&self.span),
+            "For the offspring law {} and every {t} in {}{}, {} {conclusion}.",
             family.law,
+            span_text(&self.span),
+            self.conditions(),
             game_name(family.k, family.play),
         );
         for (i, Change { kind, bracket, .. }) in self.transitions.iter().enumerate() {
@@ -93,10 +115,44 @@ impl Phases {
 }
 
 impl Statement {
-    pub fn theorem(&self) -> Theorem {
+    /// The clause that leaves out the points that do not count. It is empty if all are proved to.
+    /// `tail` is where an unbounded range is cut.
+    fn conditions(&self, tail: Option<&Rational>, checker: Checker) -> String {
+        let census = || self.up_to(tail)?.census(checker, CLAUSE_BOXES);
+        let mut unproved = match Allowance::current().step(census) {
+            Ok(Ok(census)) => census.unproved,
+            _ => self.requirements(),
+        };
+        // A leaf needs finite enclosures, which prove the domains of the elementary functions.
+        unproved.retain(|r| !matches!((r.owner, &r.test), (Owner::Comparison(_), Test::Sign(..))));
+        if let Some(start) = tail {
+            let all = self.requirements().into_iter();
+            unproved.extend(all.filter(|r| !self.is_met_from(&r.test, start)));
+        }
+        let (mut needed, mut guarded) = (Vec::new(), Vec::new());
+        for Requirement { test, owner } in unproved {
+            let list = match owner {
+                Owner::Range => continue,
+                Owner::Comparison(_) if self.comparisons > 1 => &mut guarded,
+                _ => &mut needed,
+            };
+            let text = test.to_string();
+            list.extend((!list.contains(&text)).then_some(text));
+        }
+        let clause = |start: &str, list: Vec<String>| match list.is_empty() {
+            true => String::new(),
+            false => format!(" {start} {}", list.join(" and ")),
+        };
+        clause("with", needed)
+            + &clause(
+                "at which the claim has a value, for which a term may need",
+                guarded,
+            )
+    }
+
+    pub fn theorem(&self, tail: Option<&Rational>, checker: Checker) -> Theorem {
         let uses_law = !Self::terms(&self.claim, &self.variables).is_empty();
-        let law =
-            uses_law.then(|| format!("the offspring law {} (wherever it is valid)", self.law));
+        let law = uses_law.then(|| format!("the offspring law {}", self.law));
         let variables = self.variables.iter().map(|variable| match variable {
             Declaration::Value(binding) => format!("{} = {}", binding.name, binding.value),
             Declaration::Range { name, from, to } => {
@@ -107,8 +163,9 @@ impl Statement {
         let mut statement = match scope.is_empty() {
             true => format!("{}.", self.claim),
             false => format!(
-                "For {}: {}, wherever its terms are defined.",
+                "For {}{}: {}.",
                 scope.join(", "),
+                self.conditions(tail, checker),
                 self.claim
             ),
         };

@@ -152,19 +152,21 @@ fn the_quick_roundings_agree_with_both_ends_or_refuse() {
 }
 
 #[test]
-fn a_tie_is_broken_only_when_narrow_and_asked_for() {
+fn a_proved_tie_goes_to_even_and_any_other_gets_one_more_digit() {
     let tie = Number::new(enclosure("0.15", "0.15"), 1);
     assert_eq!(tie.value(), None);
-    assert_eq!(tie.break_tie().value().unwrap(), "0.2");
+    assert_eq!(tie.past_tie().value().unwrap(), "0.15");
     assert_eq!(
         Number::new(enclosure("0.149", "0.151"), 1)
-            .break_tie()
+            .past_tie()
             .value(),
         None
     );
     for (value, rounded) in [
-        ("0.125", "0.13"),
-        ("-0.125", "-0.13"),
+        ("0.125", "0.12"),
+        ("-0.125", "-0.12"),
+        ("0.135", "0.14"),
+        ("0.1251", "0.13"),
         ("9.96", "10"),
         ("99.5", "1.0e2"),
     ] {
@@ -178,7 +180,7 @@ fn zero_small_and_unknown_numbers_say_what_they_are() {
     assert!(zero.is_zero() && zero.to_string() == "0" && zero.lo() == "0");
     let small = Number::new(enclosure("-1e-61", "2.5e-61"), 5);
     assert!(!small.is_zero() && small.to_string() == "±3e-61");
-    let unknown = Number::new(Big::unknown_at(53), 5).break_tie();
+    let unknown = Number::new(Big::unknown_at(53), 5).past_tie();
     assert_eq!(
         [unknown.to_string(), unknown.lo(), unknown.hi()],
         ["unknown", "-inf", "inf"]

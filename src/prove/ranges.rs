@@ -1,0 +1,78 @@
+//! Examines the ranges of a question before any search, and words what is wrong with them.
+
+use rug::Rational;
+
+use super::counterexample::Prober;
+use super::search::Search;
+use super::thresholds::Resolver;
+use crate::expr::{Claim, Declaration};
+use crate::game::HORIZON;
+use crate::law::Law;
+use crate::verify::Statement;
+use crate::{Error, ErrorKind, Options, Result};
+
+/// Enough to follow a few edges of domains down to a width of 1e-100.
+const BOXES: u64 = 3000;
+
+pub const NO_POINT: &str = "no point is proved to count: a range may be empty, an argument may \
+                            lie outside its domain, or the law may not be valid";
+
+/// What is proved about the points that count.
+pub struct Ranges {
+    /// Whether there is a point that counts, and whether there is a point at all.
+    pub has_point: bool,
+    pub is_ordered: bool,
+    /// Why a stretch has no value, and why the law is not valid on one.
+    pub undefined: Option<Error>,
+    pub invalid: Option<Error>,
+}
+
+impl Ranges {
+    /// The ranges of `statement` must be bounded. It is an error if no point counts.
+    pub(super) fn of(statement: &Statement, search: &Search) -> Result<Self> {
+        let (census, prober) = (
+            statement.census(search.checker, BOXES)?,
+            Prober::new(statement, search),
+        );
+        let undefined = (census.undefined).map(|void| prober.fault(&void, ErrorKind::Domain));
+        let invalid = (census.invalid).map(|void| prober.fault(&void, ErrorKind::InvalidLaw));
+        if !census.has_point && !census.has_doubt {
+            return Err(undefined.or(invalid).unwrap_or_else(|| prober.empty()));
+        }
+        Ok(Self {
+            has_point: census.has_point,
+            is_ordered: census.is_ordered,
+            invalid: invalid.map(|error| error.partial_if(census.has_point)),
+            undefined,
+        })
+    }
+
+    /// For the ranges of `claim`. An unbounded one is examined up to a horizon past `start`. `None`
+    /// if a threshold in the text has no proof, which leaves the question undecided anyway.
+    pub fn examine(
+        law: &Law,
+        (claim, variables): (&Claim, &[Declaration]),
+        start: Option<&Rational>,
+        options: &Options,
+    ) -> Result<Option<Self>> {
+        let resolver = Resolver::for_variables(law, variables, options);
+        let Ok(proved) = resolver.resolve_all(&Statement::terms(claim, variables))? else {
+            return Ok(None);
+        };
+        let thresholds = Vec::from_iter(proved.iter().map(|one| one.threshold.clone()));
+        let horizon = start.map(|start| start.clone().max(0.into()) + HORIZON);
+        let statement = Statement::new(law, claim, variables, &thresholds)?;
+        statement.scene.objection.clone().map_or(Ok(()), Err)?;
+        Self::of(
+            &statement.up_to(horizon.as_ref())?,
+            &Search::new(options, 0),
+        )
+        .map(Some)
+    }
+
+    /// An error if the text has no value on a stretch, or the law is not valid on one.
+    pub fn require_whole(&self) -> Result<()> {
+        let fault = self.undefined.as_ref().or(self.invalid.as_ref());
+        fault.cloned().map_or(Ok(()), Err)
+    }
+}
