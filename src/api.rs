@@ -96,7 +96,7 @@ impl Game {
     ) -> Result<Answer<Vec<Transition>>> {
         Ok(self
             .question(range)?
-            .local(options)
+            .local(options)?
             .map(|found| found.transitions))
     }
 

@@ -6,6 +6,8 @@ pub const DIGITS: u64 = 10_000_000;
 pub const BITS: u64 = 200_000_000;
 /// The longest jump, and any subscript.
 pub const K: u64 = 10_000;
+/// Memory for one row, by estimate, and for all the rows that are worked on at once.
+pub const JOB_BYTES: u64 = 3_000_000_000;
 /// Rows of one table.
 pub const ROWS: u64 = 100_000_000;
 /// Moves in `--rounds` and in `nl_k(n)`.

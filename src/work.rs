@@ -14,8 +14,8 @@ const FUNCTION: u64 = 32;
 /// So does a greatest common divisor, or a number's decimal digits.
 const DIVISOR: u64 = 16;
 /// The floats that a link of a chain keeps for each coefficient, and a float's size without digits.
-const FLOATS: u64 = 16;
-const FLOAT_BYTES: u64 = 48;
+pub const FLOATS: u64 = 16;
+pub const FLOAT_BYTES: u64 = 48;
 /// Shorter numbers are no larger than the nodes that hold them.
 const SMALL_BITS: u64 = 1024;
 

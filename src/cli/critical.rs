@@ -36,7 +36,7 @@ impl Critical {
             let (law, variables) = (&job.question().law, &job.point.declarations);
             let question = TransitionQuestion::new(law, k, play, variables, &job.setting())?;
             let mut answer = if local {
-                question.local(options)
+                question.local(options)?
             } else {
                 question.global(options, all_digits)?
             };

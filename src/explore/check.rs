@@ -98,7 +98,8 @@ impl Problem<'_> {
             statement: Statement::new(self.law, &claim, &self.variables, &[])?,
             relation,
         };
-        let (mut finding, stop) = climb(&comparison, self.options)?;
+        let options = comparison.statement.footprint().fit(self.options)?;
+        let (mut finding, stop) = climb(&comparison, &options)?;
         let reason = match stop {
             None => return Ok(finding),
             Some(Reason::Precision) if !finding.counts => Reason::Undefined,

@@ -178,7 +178,7 @@ impl Landscape<'_> {
             .iter()
             .filter(|v| matches!(v, Declaration::Value(_)));
         let ask = |variables: &[Declaration]| {
-            TransitionQuestion::new(law, k, play, variables, setting).ok()
+            TransitionQuestion::unexamined(law, k, play, variables, setting).ok()
         };
         let Some(mut question) = ask(&Vec::from_iter(values.cloned())) else {
             return ask(variables);

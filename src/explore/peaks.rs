@@ -50,7 +50,7 @@ impl Problem<'_> {
                 .flat_map(|Peak { at, to }| at.iter_mut().chain(to));
             places.chain([value]).collect()
         };
-        self.past_ties(|problem| problem.extremum_once(expr, lowest), numbers)
+        self.past_ties(expr, |problem| problem.extremum_once(expr, lowest), numbers)
     }
 
     fn extremum_once(&self, expr: &Expr, lowest: bool) -> Result<Explored<Extremum>> {

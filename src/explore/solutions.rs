@@ -40,7 +40,12 @@ impl Problem<'_> {
                 .map(|Solution { at, to }| [at].into_iter().chain(to));
             ends.flatten().collect()
         };
-        self.past_ties(|problem| problem.solve_once(left, right), numbers)
+        let difference = left.clone() - right.clone();
+        self.past_ties(
+            &difference,
+            |problem| problem.solve_once(left, right),
+            numbers,
+        )
     }
 
     fn solve_once(&self, left: &Expr, right: &Expr) -> Result<Explored<Vec<Solution>>> {

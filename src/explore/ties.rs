@@ -1,6 +1,7 @@
 //! Tells a result from a tie in rounding, by searching again for more digits.
 
 use super::{Explored, Problem};
+use crate::expr::Expr;
 use crate::{Number, Options, Result};
 
 /// The further digits that are tried, in turn.
@@ -10,25 +11,33 @@ const MORE_DIGITS: [usize; 2] = [50, 250];
 pub type Numbers<T> = for<'a> fn(&'a mut T) -> Vec<&'a mut Number>;
 
 impl Problem<'_> {
-    /// The result of `search`. A number that stays at a tie keeps its one more digit.
+    /// The result of a `search` on `expr`. A number that stays at a tie keeps its one more digit.
     pub(super) fn past_ties<T>(
         &self,
+        expr: &Expr,
         search: impl Fn(&Problem) -> Result<Explored<T>>,
         numbers: Numbers<T>,
     ) -> Result<Explored<T>> {
-        let (mut found, digits) = (search(self)?, self.options.digits);
+        let (footprint, digits) = (
+            self.statement(expr, &self.variables)?.footprint(),
+            self.options.digits,
+        );
+        let search = |digits| {
+            let options = &footprint.fit(&Options {
+                digits,
+                ..*self.options
+            })?;
+            search(&Problem {
+                options,
+                ..self.clone()
+            })
+        };
+        let mut found = search(digits)?;
         for more in MORE_DIGITS {
             if numbers(&mut found.value).iter().all(|n| n.tie().is_none()) {
                 break;
             }
-            let options = &Options {
-                digits: digits + more,
-                ..*self.options
-            };
-            match search(&Problem {
-                options,
-                ..self.clone()
-            }) {
+            match search(digits + more) {
                 Ok(finer) if finer.left.is_empty() => found = finer,
                 _ => break,
             }

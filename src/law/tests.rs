@@ -104,6 +104,17 @@ fn valid_laws() {
         "mix(1/3: poisson(0), 1/3: pmf(2: 1), 1/3: binomial(3, 1))",
         "pgf(1 - 0.9*(1-s)^(1/2))",
         "pgf((1 - s^3)/(3 - 3*s))",
+        "pgf((s^300 - 1)/(300*(s - 1)))",
+        "pgf((1 - s^3)/((1 - s)*(6 - 3*s)))",
+        "pgf(exp(2*(exp(1.5*(s - 1)) - 1)))",
+        "pgf(e^(-2)*e^(2*s))",
+        "pgf(2^(s - 1))",
+        "pgf(0.3 + 0.7*log(1 - 0.9*s)/log(0.1))",
+        "pgf((2 - s)/(3 - 2*s))",
+        "pgf(-1/(s - 2))",
+        "pgf((1/(3 - 2*s))^pi)",
+        "pgf(1 - (1 - s)^2/2 + s^2/2 - s + 1/2 - (1 - s)/2)",
+        "pgf(0.5 + 0.5*(exp(s) - 1)/(e - 1))",
     ] {
         assert_eq!(law(text).check(&[], 64), Ok(true), "{text}");
     }
@@ -135,7 +146,7 @@ fn invalid_laws() {
         ("pgf(0.5 + 0.4*s)", "G(1) is 0.9"),
         ("pgf(0.5 + s - s^2/2)", "order 2"),
         ("pgf(0.5 + 0.6*s^20 - 0.1*s^40)", "negative"),
-        ("pgf(0.1/(1 - s))", "above 1"),
+        ("pgf(0.1/(1 - s))", "generating function"),
         ("pgf(s^2)", "χ(0)"),
     ] {
         let kind = mentions(law(text).check(&[], 64), expected);
@@ -162,21 +173,85 @@ fn a_verdict_on_a_box_holds_all_over_it() {
 }
 
 #[test]
-fn conditions_and_assumptions_are_the_fewest() {
+fn conditions_are_the_fewest() {
     let conditions = law("poisson(l)").conditions();
     let conditions: Vec<_> = conditions.into_iter().map(|c| (c.expr, c.strict)).collect();
     assert_eq!(conditions, [(Expr::variable("l"), true)]);
-    for (text, count) in [
-        ("pmf(0: exp(-t), 2: 1 - exp(-t))", 0),
-        ("pmf(0: p, 2: q)", 0),
-        ("pmf(0: exp(-t), 2: 1 - 1/exp(t))", 1),
-        ("mix(0.5: pgf(s), 0.5: pgf(exp(s - 1)))", 2),
+}
+
+#[test]
+fn families_are_proved_on_a_box() {
+    for text in [
+        "pmf(0: exp(-t), 2: 1 - 1/exp(t))",
+        "pmf(0: 2^(-t), 2: 1 - 1/2^t)",
+        "pgf(exp(t*(s^2 - 1)))",
+        "pgf((1 - t + t*s)^200)",
+        "pgf((t/(1 - (1 - t)*s))^(2 + t))",
+        "pgf(t^t*(1 - (1 - t)*s)^(-t))",
+        "pgf(1 - t*(1 - s)^t)",
+        "pgf(1 - (1 - s)/(2 + t*(1 - s)))",
+        "pgf((1 - t)*(1 - (t*s)^5)/((1 - t^5)*(1 - t*s)))",
+        "pgf(1 - t + t*log(1 - t*s)/log(1 - t))",
     ] {
-        assert_eq!(law(text).assumptions().len(), count, "{text}");
+        assert_eq!(check_on(text, 0.5, 0.501), Ok(true), "{text}");
+        assert_eq!(law(text).is_normalised(), Ok(true), "{text}");
     }
-    assert_eq!(
-        check_on("pmf(0: exp(-t), 2: 1 - 1/exp(t))", 1.0, 1.1),
-        Ok(true)
+}
+
+/// Each breaks the hypothesis of one rule, and has a negative coefficient or another mass.
+#[test]
+fn no_rule_proves_a_formula_that_is_no_law() {
+    for text in [
+        "(1 - s^11)/(10*(1 - s))",
+        "(0.7 + 0.3*s)^12.5",
+        "exp(2*(s - 1) + 1e-160*e)",
+        "exp(1 - s)",
+        "1 - (1 - s)^1.5/2",
+        "1 - (1 - s)^2/2",
+        "1/2 + (2*s - 1)*s^2/2",
+        "(2*s - 1)^2/2 + 1/2",
+        "sqrt((1 + s)/2)",
+        "1/2 + log(1 + s)/log(4)",
+        "1/2 + s/(1 + s)",
+        "1 + 1/(1 - 2*s)/4 + 1/4",
+        "(1/2)^(s - 1)",
+        "(1 + s)/2 + (s^900 - s^800)/1e9",
+        "(1 + s)/2 + 0*log(-1)",
+        "(1 + s)/2 + 1/(1/(s - s))",
+    ] {
+        let law = law(&format!("pgf({text})"));
+        for law in [law.clone(), law.assume_valid()] {
+            assert_eq!(
+                mentions(law.check(&[], 1024), "not a valid law"),
+                ErrorKind::InvalidLaw
+            );
+        }
+    }
+    // At t = 0 this is 0/0 at s = 1, and its mass is 1/2.
+    assert_eq!(check_on("pgf((1 + t/(t + 1 - s))/2)", 0.0, 1.0), Ok(false));
+}
+
+#[test]
+fn what_is_neither_proved_nor_refuted_must_be_assumed() {
+    for text in [
+        "pgf((exp(s) + exp(-s))/(e + 1/e))",
+        "pmf(0: log(2)/log(6), 2: log(3)/log(6))",
+    ] {
+        assert_eq!(
+            mentions(law(text).check(&[], 64), "--assume-valid"),
+            ErrorKind::Input
+        );
+        let assumed = law(text).assume_valid();
+        assert_eq!(
+            (assumed.check(&[], 64), assumed.assumptions().len()),
+            (Ok(true), 1)
+        );
+    }
+    assert!(
+        law("pgf(exp(s - 1))")
+            .assume_valid()
+            .assumptions()
+            .is_empty()
     );
 }
 

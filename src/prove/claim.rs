@@ -50,6 +50,10 @@ pub fn prove(
         ));
     }
     plain.scene.objection.clone().map_or(Ok(()), Err)?;
+    let options = &Options {
+        digits: options.digits,
+        ..plain.footprint().fit(&options.digits(15)?)?
+    };
     let resolver = Resolver::for_variables(law, variables, options);
     let proved = match resolver.resolve_all(&terms)? {
         Ok(proved) => proved,

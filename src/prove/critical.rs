@@ -10,6 +10,7 @@ use crate::arith::decimal::exact_text;
 use crate::arith::{Enclosure, Number};
 use crate::expr::{Symbol, plain};
 use crate::game::{HORIZON, Kind, LocalTransition, Side, Span};
+use crate::quantity::Footprint;
 use crate::solve::{Reason, highest_bits};
 use crate::verify::format::{DrawsProof, Exact, Segment, SegmentRule};
 use crate::{Answer, Left, Options, Result};
@@ -59,26 +60,23 @@ pub struct Critical {
 
 impl TransitionQuestion {
     /// The solutions of the equations of either kind that a scan finds.
-    pub fn local(&self, options: &Options) -> Answer<Critical> {
+    pub fn local(&self, options: &Options) -> Result<Answer<Critical>> {
+        let options = &Footprint::of_game(&self.family.law, self.family.k).fit(options)?;
         let scan = |kind| self.family.scan(kind, &self.span);
         let (mut solutions, jumps) = rayon::join(|| scan(Kind::Continuous), || scan(Kind::Jump));
         solutions.extend(jumps);
         solutions.sort_by(|a, b| a.t().estimate().total_cmp(&b.t().estimate()));
         let stopped =
             crate::interrupt::requested().then(|| self.left(&self.span, Reason::Interrupted));
-        self.answer(
-            solutions,
-            Scope::Local,
-            None,
-            Vec::from_iter(stopped),
-            options,
-        )
+        let left = Vec::from_iter(stopped);
+        Ok(self.answer(solutions, Scope::Local, None, left, options))
     }
 
     /// Every transition, with a proof that there is no other. With `all_digits` the proof's brackets
     /// are as narrow as the result.
     pub fn global(&self, options: &Options, all_digits: bool) -> Result<Answer<Critical>> {
         let Self { family, span, .. } = self;
+        let options = &Footprint::of_game(&family.law, family.k).fit(options)?;
         let search = Search::new(options, DEFAULT_BOXES);
         let wanted = if all_digits {
             Number::bits_for(options.digits) + 16
@@ -134,7 +132,7 @@ impl TransitionQuestion {
         });
         let scope = match proof {
             None => Scope::Partial,
-            Some(_) if self.is_natural => Scope::Global,
+            Some(_) if self.natural.as_ref() == Some(span) => Scope::Global,
             Some(_) => Scope::Range,
         };
         Ok(self.answer(sweep.transitions, scope, proof, left, options))

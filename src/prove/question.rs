@@ -19,8 +19,8 @@ use crate::{Error, ErrorKind, Options, Play, Result};
 pub struct TransitionQuestion {
     pub family: GameFamily,
     pub span: Span,
-    /// Whether the span holds every valid value.
-    pub(super) is_natural: bool,
+    /// Where the law is valid, if that is known.
+    pub(super) natural: Option<Span>,
     /// The ends of the range that the span only covers.
     pub(super) ends: Vec<End>,
 }
@@ -29,6 +29,37 @@ impl TransitionQuestion {
     /// Puts the variables with values into the law. One must be left, with a range or without.
     /// `setting` evaluates the ends of that range.
     pub fn new(
+        law: &Law,
+        k: usize,
+        play: Play,
+        variables: &[Declaration],
+        setting: &Setting,
+    ) -> Result<Self> {
+        let mut question = Self::unexamined(law, k, play, variables, setting)?;
+        let Self {
+            family,
+            span,
+            natural,
+            ..
+        } = &mut question;
+        if !natural
+            .as_ref()
+            .is_some_and(|natural| natural.contains(span))
+        {
+            let text = (&Claim::about_law(), variables);
+            let start = span.to.is_none().then_some(&span.from);
+            let ranges = Ranges::examine(law, text, start, &Options::default());
+            let whole = ranges.and_then(|ranges| ranges.iter().try_for_each(Ranges::require_whole));
+            whole.map_err(|error| with_advice(error, family, natural.as_ref()))?;
+        }
+        if let Some(natural) = natural {
+            *span = span.clone().within(natural);
+        }
+        Ok(question)
+    }
+
+    /// The same, for a range on a stretch of which the law may not be valid. A proof leaves that.
+    pub fn unexamined(
         law: &Law,
         k: usize,
         play: Play,
@@ -65,64 +96,43 @@ impl TransitionQuestion {
             k,
             play,
         };
-        let Some((_, from, to)) = range else {
-            let GameFamily { law, parameter, .. } = &family;
-            let span = natural.ok_or_else(|| Error::input(format!(
-                "the range on which {law} is valid is not evident; give one, as in `--over {parameter}=0.1..0.9`"
-            )))?;
-            check_law(&family, &span)?;
-            let (is_natural, ends) = (true, Vec::new());
-            return Ok(Self {
-                family,
-                span,
-                is_natural,
-                ends,
-            });
-        };
         let mut ends = Vec::new();
         let mut cover = |expr: &Expr, outward| {
-            setting.exact(expr).map(Ok).unwrap_or_else(|| {
-                ends.push(End {
-                    is_transition: Resolver::names(typed, variables, expr, &family),
-                    expr: expr.clone(),
-                    setting: setting.clone(),
-                    outward,
-                });
-                ends[ends.len() - 1].cover()
-            })
-        };
-        let mut span = Span {
-            from: cover(from, Ordering::Less)?,
-            to: to
-                .as_ref()
-                .map(|to| cover(to, Ordering::Greater))
-                .transpose()?,
-        };
-        check_order(&family.parameter, from, to.as_ref(), setting)?;
-        if !natural
-            .as_ref()
-            .is_some_and(|natural| natural.contains(&span))
-        {
-            let (text, start) = (
-                (&Claim::about_law(), variables),
-                span.to.is_none().then_some(&span.from),
-            );
-            let ranges = Ranges::examine(typed, text, start, &Options::default());
-            let ranges =
-                ranges.and_then(|ranges| ranges.iter().try_for_each(Ranges::require_whole));
-            ranges.map_err(|error| with_advice(error, &family, natural.as_ref()))?;
-            if let Some(natural) = &natural {
-                span = span.within(natural);
+            if let Some(exact) = setting.exact(expr) {
+                return Ok(exact);
             }
-        }
-        check_law(&family, &span)?;
+            let end = End {
+                is_transition: Resolver::names(typed, variables, expr, &family),
+                expr: expr.clone(),
+                setting: setting.clone(),
+                outward,
+            };
+            end.cover().inspect(|_| ends.push(end))
+        };
+        let span = match range {
+            Some((name, from, to)) => {
+                check_order(name, from, to.as_ref(), setting)?;
+                Span {
+                    from: cover(from, Ordering::Less)?,
+                    to: (to.as_ref().map(|to| cover(to, Ordering::Greater))).transpose()?,
+                }
+            }
+            None => natural.clone().ok_or_else(|| no_range(&family))?,
+        };
+        check_law(&family)?;
         Ok(Self {
-            is_natural: natural.as_ref() == Some(&span),
             family,
             span,
+            natural,
             ends,
         })
     }
+}
+
+fn no_range(GameFamily { law, parameter, .. }: &GameFamily) -> Error {
+    Error::input(format!(
+        "the range on which {law} is valid is not evident; give one, as in `--over {parameter}=0.1..0.9`"
+    ))
 }
 
 fn only_variable(law: &Law, ranged: Option<&Name>, ranges: usize) -> Result<Name> {
@@ -165,11 +175,8 @@ fn with_advice(error: Error, family: &GameFamily, natural: Option<&Span>) -> Err
 }
 
 /// Refuses what does not depend on the parameter.
-fn check_law(family: &GameFamily, span: &Span) -> Result<()> {
+fn check_law(family: &GameFamily) -> Result<()> {
     let GameFamily { law, parameter, .. } = family;
-    if span.to.as_ref().is_some_and(|to| *to <= span.from) {
-        return Err(empty_range(parameter));
-    }
     let values = [(parameter.clone(), Big::unknown_at(256))];
     law.check(&values, 256)?;
     law.pgf(&values, 256)?;

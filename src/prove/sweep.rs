@@ -77,7 +77,10 @@ impl<'a> Sweep<'a> {
             if from >= to {
                 continue;
             }
-            if depth > MAX_DEPTH || self.search.budget.exhausted().is_some() {
+            if depth > MAX_DEPTH
+                || self.is_invalid(&piece)
+                || self.search.budget.exhausted().is_some()
+            {
                 self.left.push(piece);
                 continue;
             }
@@ -106,6 +109,13 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
+    fn is_invalid(&self, piece: &Piece) -> bool {
+        let cell = Cell::new([piece.clone()]);
+        let t = cell.enclose::<Big>(cell.resolution() + 64).remove(0);
+        let (bits, values) = (t.bits(), [(self.family.parameter.clone(), t)]);
+        (self.family.law.check(&values, bits)).is_err_and(|error| error.is_without_value())
+    }
+
     /// A segment within `piece`: all of it, unless it is that of a transition.
     fn settle(&mut self, piece: &Piece) -> Result<Option<(Piece, SegmentRule)>> {
         let cell = Cell::new([piece.clone()]);
@@ -116,7 +126,6 @@ impl<'a> Sweep<'a> {
         )];
         match self.family.law.check(&values, values[0].1.bits()) {
             Ok(true) => {}
-            // The range was examined, so this is a single point.
             Err(error) if !error.is_without_value() => return Err(error),
             _ => return Ok(None),
         }

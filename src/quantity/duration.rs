@@ -111,11 +111,13 @@ impl Setting {
         rounds: u64,
         options: &Options,
     ) -> Result<Answer<Duration>> {
+        let rounds = within_limit("--rounds", Some(rounds))?;
+        let options = &self.fit(k, SUMMARY + rounds, options)?;
         let job = DurationJob {
             point: self.point(&[], options),
             k,
             play,
-            rounds: within_limit("--rounds", Some(rounds))?,
+            rounds,
         };
         let (mut progress, stop) = climb(&job, options)?;
         for (moment, floor) in progress.numbers[MOMENTS].iter_mut().zip(progress.floors) {

@@ -36,6 +36,11 @@ pub struct Automaton {
 }
 
 impl FixedPoint {
+    /// How many numbers the fixed points of a game with draws have: three, of which two have a law.
+    pub(crate) fn numbers_in_all(k: usize, automaton: bool) -> usize {
+        6 + usize::from(automaton) * (2 + k * (k + 1))
+    }
+
     fn numbers(&mut self) -> impl Iterator<Item = &mut Number> {
         let automaton = self.automaton.iter_mut().flat_map(|automaton| {
             [&mut automaton.draw]
@@ -55,6 +60,7 @@ impl Setting {
         automaton: bool,
         options: &Options,
     ) -> Result<Answer<Vec<FixedPoint>>> {
+        let options = &self.fit(k, FixedPoint::numbers_in_all(k, automaton), options)?;
         let job = FixedPointsJob {
             point: self.point(&[], options),
             k,

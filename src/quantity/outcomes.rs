@@ -23,6 +23,7 @@ pub struct Outcomes {
 
 impl Setting {
     pub fn outcomes(&self, k: usize, play: Play, options: &Options) -> Result<Answer<Outcomes>> {
+        let options = &self.fit(k, 3, options)?;
         let job = OutcomesJob {
             point: self.point(&[], options),
             k,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Context, Evaluator, Scene, Thresholds};
+use super::{Context, Evaluator, Footprint, Scene, Thresholds};
 use crate::arith::{Big, Enclosure, Number, Real, Shape};
 use crate::expr::{Binding, Declaration, Expr, Symbol};
 use crate::game::Game;
@@ -45,18 +45,30 @@ impl Setting {
         }
     }
 
+    fn bound(&self) -> impl Iterator<Item = &Expr> {
+        self.bindings.iter().map(|binding| &binding.value)
+    }
+
+    /// The options, if a result of this many numbers about a game fits in memory.
+    pub(super) fn fit(&self, k: usize, numbers: usize, options: &Options) -> Result<Options> {
+        let options = Footprint::of(&self.law, self.bound()).fit(options)?;
+        (Footprint::of_game(&self.law, k).with_numbers(numbers)).fit(&options)
+    }
+
     /// The value of `expr`, if exact arithmetic gives it.
     pub fn exact(&self, expr: &Expr) -> Option<rug::Rational> {
         Scene::new(&self.law, &self.bindings, []).exact(expr)
     }
 
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
+        let footprint = Footprint::of(&self.law, self.bound().chain(expressions));
+        let options = &footprint.with_numbers(expressions.len()).fit(options)?;
         let point = self.point(expressions, options);
         Ok(point.answer(climb(&point, options)?))
     }
 }
 
-/// Breaks the ties that are left, and tells whether every number then has its value.
+/// Gives each number at a tie one more digit, and tells whether every number then has its value.
 pub(super) fn settle<'a>(numbers: impl IntoIterator<Item = &'a mut Number>) -> bool {
     let mut settled = true;
     for number in numbers.into_iter().filter(|number| !number.is_decided()) {
@@ -120,7 +132,7 @@ impl Point<'_> {
         Number::new(Big::unknown_at(64), self.digits)
     }
 
-    /// What `climb` reached, with its ties broken, and with the reason if a number is still open.
+    /// What `climb` reached, with one more digit at a tie, and with the reason if a number is still open.
     pub fn answer(&self, (mut value, stop): (Vec<Number>, Option<Reason>)) -> Answer<Vec<Number>> {
         if settle(&mut value) {
             return Answer {
@@ -144,7 +156,7 @@ impl Point<'_> {
 
     /// Why the thresholds that are needed have no values.
     pub fn thresholds_left(&self) -> Vec<Left> {
-        let bound = self.setting.bindings.iter().map(|binding| &binding.value);
+        let bound = self.setting.bound();
         let terms = self.expressions.iter().chain(bound).flat_map(Expr::terms);
         let left = terms.filter_map(|term| match (term.symbol, &self.setting.thresholds) {
             (Symbol::Threshold(play), Some(thresholds)) => Some(thresholds.left(term.index, play)),

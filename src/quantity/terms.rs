@@ -164,13 +164,15 @@ fn gap<T: Enclosure>(term: &Term, game: &Game<Jet<T>>, row: &[Jet<T>]) -> Result
 }
 
 fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
-    match x.is_negative() || x.complement().is_negative() {
-        false => Ok(()),
-        true => Err(Error::domain(format!(
-            "{term} is defined on [0, 1], and its argument {} is outside; choose a point in that range",
-            brief(x)
-        ))),
-    }
+    let argument = match x.complement() {
+        _ if x.is_negative() => brief(x).to_string(),
+        rest if !rest.is_negative() => return Ok(()),
+        rest if rest.log_magnitude() < -20.0 => format!("1 + {}", brief(&rest.neg())),
+        _ => brief(x).to_string(),
+    };
+    Err(Error::domain(format!(
+        "{term} is defined on [0, 1], and its argument {argument} is outside; choose a point in that range"
+    )))
 }
 
 fn brief<T: Enclosure>(x: &T) -> Number {

@@ -146,7 +146,9 @@ impl Count<'_> {
         let is_void = invalid.is_some() || undefined.is_some();
         let is_near = needs.iter().all(|(.., state)| *state == State::Nearly);
         let counts = !is_void && needs.is_empty() && ranges.is_empty();
-        let is_enough = needs.is_empty() || (is_near && cell.depth >= NEAR_DEPTH);
+        // A second stretch without a valid law would tell nothing new.
+        let is_old = self.census.invalid.is_some() && needs.iter().all(|m| m.1.owner == Owner::Law);
+        let is_enough = needs.is_empty() || is_old || (is_near && cell.depth >= NEAR_DEPTH);
         let is_ordered = ranges.is_empty();
         let is_settled = is_void || counts || (is_enough && self.census.has_point);
         if is_settled {

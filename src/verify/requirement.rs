@@ -87,8 +87,7 @@ impl fmt::Display for Test {
 
 impl Statement {
     pub fn needs_law(&self) -> bool {
-        let declared = self.variables.iter().flat_map(Declaration::expressions);
-        declared.chain(self.claim.sides()).any(Expr::needs_law)
+        self.expressions().any(Expr::needs_law)
     }
 
     /// A point counts if it meets all of these, or if the comparisons whose own it meets decide the

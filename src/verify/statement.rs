@@ -12,7 +12,7 @@ use crate::expr::{
 };
 use crate::game::{Kind, Side, Span};
 use crate::law::Law;
-use crate::quantity::{Scene, Thresholds};
+use crate::quantity::{Footprint, Scene, Thresholds};
 use crate::{Error, Play, Result, limits, work};
 
 /// A proved transition, the only one on its span.
@@ -131,6 +131,19 @@ impl Statement {
             .chain(bounds)
             .flat_map(Expr::terms)
             .collect()
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let declared = self.variables.iter().flat_map(Declaration::expressions);
+        declared.chain(self.claim.sides())
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        let footprint = Footprint::of(&self.law, self.expressions());
+        match self.ranges().next() {
+            Some(_) => footprint.on_boxes(),
+            None => footprint,
+        }
     }
 
     /// The variables that have a range, with its ends.
