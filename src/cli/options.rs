@@ -1,7 +1,7 @@
 //! The groups of options that commands share.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
@@ -9,9 +9,10 @@ use super::arguments::{count, typed};
 use super::variables::Assignments;
 use super::{STACK_BYTES, cannot_start_threads, stop};
 use crate::arith::decimal;
-use crate::law::read_file;
+use crate::expr::brief;
+use crate::law::{Hints, Layout, read_file};
 use crate::options::{jump_length, within};
-use crate::{Error, Law, Options, Play, Result, limits};
+use crate::{Error, ErrorKind, Law, Options, Play, Result, limits};
 
 const DEFAULT_LAW: &str = "poisson(lambda)";
 const DEFAULT_K: usize = 2;
@@ -36,9 +37,15 @@ pub struct LawOptions {
     /// The offspring law, such as "binomial(3, p)" or "pmf(0: 1-t, 2: t)" [default: poisson(lambda)]
     #[arg(long, value_parser = typed)]
     pub law: Option<String>,
-    /// A table of two columns: a number of children, and a count or a probability
+    /// A table of numbers of children, with their counts or one for each individual
     #[arg(long, value_name = "FILE", conflicts_with = "law")]
     pub law_file: Option<PathBuf>,
+    /// How the law file is laid out [default: the one plausible reading]
+    #[arg(long, value_enum, value_name = "LAYOUT", ignore_case = true)]
+    law_layout: Option<Layout>,
+    /// The law file's column of children, and that of weights, by name or by number
+    #[arg(long, value_name = "NAME[,NAME]", value_parser = typed, value_delimiter = ',')]
+    law_columns: Vec<String>,
 }
 
 impl LawOptions {
@@ -48,11 +55,47 @@ impl LawOptions {
 
     /// The law, with notes on how its file was read.
     pub fn read(&self) -> Result<(Law, Vec<String>)> {
-        let text = self.law.as_deref().unwrap_or(DEFAULT_LAW);
-        match &self.law_file {
-            Some(path) => read_file(path),
-            None => Ok((Law::parse(text)?, Vec::new())),
+        let hints = Hints {
+            layout: self.law_layout,
+            columns: &self.law_columns,
+        };
+        if let Some(path) = &self.law_file {
+            return read_file(path, hints).map_err(|error| law_for_file(path, error));
         }
+        let text = self.law.as_deref().unwrap_or(DEFAULT_LAW);
+        let law = Law::parse(text).map_err(|error| file_for_law(text, error))?;
+        if hints.layout.is_some() || !hints.columns.is_empty() {
+            return Err(Error::input(
+                "--law-layout and --law-columns describe a file: give one with --law-file",
+            ));
+        }
+        Ok((law, Vec::new()))
+    }
+}
+
+/// The error for `--law data.csv`, if that is the slip.
+fn file_for_law(text: &str, error: Error) -> Error {
+    let path = Path::new(text);
+    let extension = path.extension().and_then(|extension| extension.to_str());
+    let has_extension = extension.is_some_and(|e| e.chars().all(|c| c.is_ascii_alphabetic()));
+    let is_path = text.contains(['/', '\\']) && !text.contains(['(', '[', ' ']);
+    if !(path.is_file() || has_extension || is_path) {
+        return error;
+    }
+    let text = brief(text);
+    Error::input(format!(
+        "--law takes a formula such as `poisson(2)`, and `{text}` looks like a file: \
+         write `--law-file {text}`"
+    ))
+}
+
+/// The error for `--law-file "poisson(2)"`, if that is the slip.
+fn law_for_file(path: &Path, error: Error) -> Error {
+    match Law::parse(&path.to_string_lossy()) {
+        Ok(law) if error.kind() == ErrorKind::Io => Error::input(format!(
+            "--law-file takes a file, and this is a formula: write `--law \"{law}\"`"
+        )),
+        _ => error,
     }
 }
 

@@ -171,6 +171,16 @@ impl<'a> Reader<'a> {
         self.point(position, Error::input(message))
     }
 
+    /// Advice for a message, if the text from `start` to the next token has a comma between digits.
+    pub fn decimal_comma(&self, start: usize) -> &'static str {
+        let is_between = |c: &[char]| c[0].is_ascii_digit() && c[1] == ',' && c[2].is_ascii_digit();
+        let end = self.text.len().min(self.position() + 1);
+        match self.text[start..end].windows(3).any(is_between) {
+            true => "; a decimal has a point and no comma, as in `2.5`",
+            false => "",
+        }
+    }
+
     /// The error for a next token that is not `wanted`.
     pub fn expected(&self, wanted: &str) -> Error {
         let found = match self.peek() {
@@ -183,6 +193,7 @@ impl<'a> Reader<'a> {
             Token::Sign("...") => ": a range has two dots, as in `1..5`",
             Token::Sign(",") => ": a decimal has a point, as in `2.5`",
             Token::Sign("'") => ": primes follow a function's name, as in `H_2'(x)`",
+            Token::Stray(';') => ": a comma separates values, and a decimal has a point",
             Token::Stray('|') => ": an absolute value is `abs(x)`",
             Token::Stray('%') => ": write 5% as `0.05`",
             Token::Stray('!' | '≠') => ": for \"not equal\" write `a < b or a > b`",

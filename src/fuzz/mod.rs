@@ -8,7 +8,7 @@ use rug::Rational;
 
 use crate::arith::{Big, Enclosure};
 use crate::expr::{Elementary, Expr, Parser, evaluate};
-use crate::law::read_table;
+use crate::law::{Hints, Layout, read_table};
 use crate::work::Allowance;
 use crate::{Certificate, ErrorKind, Law, Result, Verification};
 
@@ -67,10 +67,16 @@ fn values_agree(expr: &Expr) {
     }
 }
 
-/// A law file gives a valid law, or an error.
+/// A law file gives a valid law or an error, in every layout. It counts as accepted if it needs
+/// no option.
 pub fn law_file(bytes: &[u8]) -> bool {
     let is_valid = |(law, _): (Law, _)| assert_eq!(law.check(&[], BITS), Ok(true), "{law}");
-    read_table(bytes).map(is_valid).is_ok()
+    let read = |layout, columns| read_table(bytes, Hints { layout, columns }).map(is_valid);
+    let swapped = ["2".into(), "1".into()];
+    for layout in [Layout::Counts, Layout::Observations, Layout::Wide] {
+        let _ = (read(Some(layout), &[]), read(Some(layout), &swapped));
+    }
+    read(None, &[]).is_ok()
 }
 
 /// A certificate gets a verdict or an error, and is read back as it is written. It counts as

@@ -56,6 +56,8 @@ fn changed_law_files() {
         "children,count\n0,200\n1,\"1,000\"\n3,5\n",
         "\u{feff}n;share\r\n0;25,5%\r\n2;74,5%\r\nTotal;100%\r\n",
         "  n  p\n1  0  1/3\n2  4  2/3 # a remark\n",
+        "id,children,note\n1,0,\"#2\"\n2,3,\"two\nlines\"\n3,0,\n",
+        "x\n 0  1  2 \n20 10  5 \n",
     ];
     let pieces = "|0|9|,|;|.|\t| |\n|\r|\"|%|/|e99|e-999|-|#|\0|é|Total";
     run(3000, spliced(seeds, pieces), law_file);

@@ -21,6 +21,6 @@ pub use description::Law;
 pub(crate) use family::{ARGUMENT, Family};
 #[cfg(any(test, fuzzing))]
 pub(crate) use file::read as read_table;
-pub(crate) use file::read_file;
+pub(crate) use file::{Hints, Layout, read_file};
 pub(crate) use pgf::Pgf;
 pub(crate) use probability::{Probability, Sample};

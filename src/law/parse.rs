@@ -27,9 +27,8 @@ pub fn family(reader: &mut Reader) -> Result<Family> {
         return Err(reader.error(start, unknown_law(&word)));
     };
     reader.advance();
-    let misused = |reader: &Reader| reader.error(start, format!("write this law as `{example}`"));
     if !reader.sees("(") && !reader.sees("[") {
-        return Err(misused(reader));
+        return Err(reader.error(start, format!("write this law as `{example}`")));
     }
     reader.bracketed(|reader| match *name {
         "pmf" => pmf(reader),
@@ -41,7 +40,16 @@ pub fn family(reader: &mut Reader) -> Result<Family> {
             ("geometric", [p]) => Family::Geometric(p.clone()),
             ("negbinomial", [r, p]) => Family::NegativeBinomial(r.clone(), p.clone()),
             ("binary", [t]) => Family::Binary(t.clone()),
-            _ => return Err(misused(reader)),
+            (_, given) => {
+                let wanted = if example.contains(',') {
+                    "two arguments"
+                } else {
+                    "one argument"
+                };
+                let (count, advice) = (given.len(), reader.decimal_comma(start));
+                let message = format!("`{example}` takes {wanted}, but has {count}{advice}");
+                return Err(reader.error(start, message));
+            }
         }),
     })
 }
@@ -61,7 +69,12 @@ fn pmf(reader: &mut Reader) -> Result<Family> {
         let start = reader.position();
         let what = "in `pmf(CHILDREN: WEIGHT, ...)`, a number of children";
         let children = reader.natural(what, limits::CHILDREN)?;
-        reader.require(":")?;
+        if !reader.take(":") {
+            // In `pmf(0: 0,5)` the comma comes just before this number.
+            let advice = reader.decimal_comma(start.saturating_sub(2));
+            let message = format!("write each entry of a `pmf` as `CHILDREN: WEIGHT`{advice}");
+            return Err(reader.error(reader.position(), message));
+        }
         if entries.insert(children, argument(reader)?).is_none() {
             return Ok(());
         }
@@ -83,6 +96,10 @@ fn weighted_part(reader: &mut Reader) -> Result<(Expr, Family)> {
 fn argument(reader: &mut Reader) -> Result<Expr> {
     let start = reader.position();
     let expr = elementary(reader)?;
+    if reader.sees("=") {
+        let message = "arguments have no names: write `poisson(2)`, and not `poisson(lambda=2)`";
+        return Err(reader.error(start, message));
+    }
     if !expr.variables().contains(ARGUMENT) {
         return Ok(expr);
     }

@@ -144,16 +144,3 @@ mod unix {
         );
     }
 }
-
-#[test]
-fn a_law_file_from_a_spreadsheet_gives_the_law_that_it_shows() {
-    let directory = tempdir().unwrap();
-    let path = directory.path().join("litters.csv");
-    let line = format!("outcomes --law-file \"{}\"", path.display());
-    let table = "\u{feff}Litters\r\nchildren;share\r\n3;20,5%\r\n0;25%\r\n\r\n2;54,5%\r\n";
-    fs::write(&path, table).unwrap();
-    let typed = kjump("outcomes --law pmf(0:0.25,2:0.545,3:0.205)").exits(0);
-    assert_eq!(kjump(&line).exits(0).stdout, typed.stdout);
-    fs::write(&path, "0,5\n2,n/a\n").unwrap();
-    refuses(&line, "line 2");
-}

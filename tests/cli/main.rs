@@ -11,6 +11,7 @@ mod files;
 mod formats;
 mod formula;
 mod grids;
+mod law_files;
 mod limits;
 mod outcomes;
 mod paper;

@@ -7,8 +7,14 @@ mod word;
 use std::cell::Cell;
 
 use super::names::INFINITY;
-use super::{Claim, Expr, Name, Reader};
+use super::{Claim, Expr, Name, Reader, Token};
 use crate::Result;
+
+const RANGE_FORMS: &str = "write a range as `0..1`, a grid as `0..1:0.1` and a list as `0,1`, \
+                           with no brackets around them";
+/// How other languages write a range.
+const RANGE_FUNCTIONS: [&str; 4] = ["seq", "range", "arange", "linspace"];
+const RANGE_WORDS: [&str; 3] = ["to", "by", "step"];
 
 /// Reads text in which `k` stands for a given number.
 #[derive(Debug)]
@@ -73,6 +79,10 @@ impl Parser {
 
 impl Reader<'_> {
     fn values(&mut self) -> Result<Values> {
+        if self.sees_foreign_range() {
+            return Err(self.error(self.position(), RANGE_FORMS));
+        }
+        let start = self.position();
         let mut list = self.separated(",", |reader| {
             let start = reader.position();
             let value = reader.expression()?;
@@ -84,8 +94,47 @@ impl Reader<'_> {
         }
         match list.pop() {
             Some((_, from)) if list.is_empty() => self.range(from),
-            _ => Err(self.error(dots, "give either a list `A,B` or a range `A..B`, not both")),
+            _ => {
+                let advice = self.decimal_comma(start);
+                let message =
+                    format!("give either a list `A,B` or a range `A..B`, not both{advice}");
+                Err(self.error(dots, message))
+            }
         }
+    }
+
+    /// Whether a range is written as elsewhere: `0:1`, `0 to 1`, `[0, 1]`, `seq(0, 1)` or
+    /// `0..1 by 0.1`. None of these could be read.
+    fn sees_foreign_range(&self) -> bool {
+        // For each open bracket, whether a name comes before it.
+        let (mut calls, mut has_dots, mut before) = (Vec::new(), false, &Token::End);
+        for token in self.ahead() {
+            let follows_value = matches!(before, Token::Number(_) | Token::Sign(")"));
+            match token {
+                Token::Sign("(" | "[" | "{") => {
+                    let name = if let Token::Word(name) = before {
+                        name
+                    } else {
+                        ""
+                    };
+                    if RANGE_FUNCTIONS.contains(&name) {
+                        return true;
+                    }
+                    calls.push(!name.is_empty());
+                }
+                Token::Sign(")" | "]" | "}") => drop(calls.pop()),
+                Token::Sign(",") if calls == [false] && self.sees_bracket() => return true,
+                Token::Sign("..") if has_dots || !calls.is_empty() => return true,
+                Token::Sign("..") => has_dots = true,
+                Token::Sign(":") if !has_dots => return true,
+                Token::Word(word) if follows_value && RANGE_WORDS.contains(&&**word) => {
+                    return true;
+                }
+                _ => {}
+            }
+            before = token;
+        }
+        false
     }
 
     /// What follows the dots.

@@ -174,7 +174,8 @@ impl Reader<'_> {
             (least, usize::MAX) => format!("{least} arguments or more"),
             (count, _) => format!("{count} arguments, but has {}", args.len()),
         };
-        Err(self.error(start, format!("`{name}` takes {wanted}")))
+        let advice = self.decimal_comma(start);
+        Err(self.error(start, format!("`{name}` takes {wanted}{advice}")))
     }
 }
 

@@ -1,26 +1,54 @@
 //! Reads a law from a table, as people and their programs save one.
 //!
-//! Bytes become lines (`text`), lines become cells (`rows`), two columns are picked out (`table`),
-//! and their numbers (`number`) become a law (`weights`).
+//! Bytes become text (`text`), and text becomes rows of cells (`split`, `row`). The table is found
+//! among them (`table`, `wide`), its columns are named (`names`, `column`) and chosen (`choice`),
+//! and their cells (`entries`, `number`) become a law (`weights`).
 
+mod choice;
+mod column;
+mod entries;
+mod names;
 mod number;
-mod rows;
+mod row;
+mod split;
 mod table;
 #[cfg(test)]
 mod tests;
 mod text;
 mod weights;
+mod wide;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use self::column::Column;
+use self::entries::Entries;
+use self::table::Table;
 use super::Law;
 use crate::{Error, ErrorKind, Result, limits};
 
-/// The law in a file, with notes on whatever was not read at face value.
-pub fn read_file(path: &Path) -> Result<(Law, Vec<String>)> {
-    let law = contents(path).and_then(|bytes| read(&bytes));
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Layout {
+    /// A row for each number of children, with its count or probability
+    Counts,
+    /// A row for each individual, with its number of children
+    Observations,
+    /// As counts, with rows and columns exchanged
+    Wide,
+}
+
+/// What the user says about a file.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    pub layout: Option<Layout>,
+    /// The column of children, and that of weights, by name or by number.
+    pub columns: &'a [String],
+}
+
+/// The law in a file, with notes on how it was read.
+pub fn read_file(path: &Path, hints: Hints) -> Result<(Law, Vec<String>)> {
+    let law = contents(path).and_then(|bytes| read(&bytes, hints));
     law.map_err(|error| error.within(path.display()))
 }
 
@@ -39,12 +67,21 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<(Law, Vec<String>)> {
-    let text = text::decode(bytes)?;
-    let (separator, rows) = rows::split(&text::lines(&text));
-    let table = table::Table::find(rows, separator)?;
-    let (law, notes) = weights::law(&table, separator)?;
-    Ok((law, [table.notes, notes].concat()))
+pub fn read(bytes: &[u8], hints: Hints) -> Result<(Law, Vec<String>)> {
+    let (separator, rows) = split::rows(&text::decode(bytes)?)?;
+    let mut table = Table::find(rows, separator)?;
+    if wide::is_meant(&table, hints) {
+        wide::transpose(&mut table)?;
+    }
+    table.settle_header()?;
+    let columns = Column::all(&table);
+    let choice = choice::choose(&table, &columns, hints)?;
+    let reading = weights::read(&Entries::new(&table, choice)?, separator)?;
+    let summary = format!("the law file is read {choice}: {}", reading.summary());
+    let footnote = (table.footnotes.first())
+        .map(|row| format!("the text from line {} on is not read", row.line));
+    let notes = [summary].into_iter().chain(footnote).chain(reading.notes);
+    Ok((reading.law, notes.collect()))
 }
 
 fn at_line(line: usize, message: impl Into<String>) -> Error {

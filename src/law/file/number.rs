@@ -4,8 +4,12 @@ use rug::Rational;
 
 use crate::arith::decimal;
 
+/// A byte that is not UTF-8. Where a space may stand, it is the no-break space of Windows-1252.
+pub const UNREAD: char = char::REPLACEMENT_CHARACTER;
 /// Marks that only ever separate thousands.
-const GROUP_MARKS: [char; 7] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’', '_'];
+const GROUP_MARKS: [char; 8] = [
+    ' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’', '_', UNREAD,
+];
 /// Characters in an exponent, with its sign. This bounds the work that a short cell can cause.
 const EXPONENT_LENGTH: usize = 4;
 
@@ -36,6 +40,7 @@ impl Mark {
     /// The exact value of a decimal, a fraction or a percentage.
     pub fn read(self, cell: &str) -> Option<Rational> {
         if let Some(percent) = cell.strip_suffix('%') {
+            let percent = percent.strip_suffix(UNREAD).unwrap_or(percent);
             return Some(self.read_decimal(percent)? / 100_u32);
         }
         let Some((above, below)) = cell.split_once(['/', '⁄']) else {
@@ -74,5 +79,18 @@ impl Mark {
 }
 
 pub fn is_number(cell: &str) -> bool {
-    Mark::BOTH.iter().any(|mark| mark.read(cell).is_some())
+    let reads = || Mark::BOTH.iter().any(|mark| mark.read(cell).is_some());
+    // The first two tests settle most cells of a long file quickly.
+    cell.parse::<u64>().is_ok() || (cell.contains(|c: char| c.is_ascii_digit()) && reads())
+}
+
+/// The value of a cell that is a whole number with either decimal mark.
+pub fn whole(cell: &str) -> Option<u64> {
+    let read = |mark: Mark| {
+        mark.read(cell)
+            .filter(Rational::is_integer)?
+            .numer()
+            .to_u64()
+    };
+    (cell.parse().ok()).or_else(|| Mark::BOTH.into_iter().find_map(read))
 }
