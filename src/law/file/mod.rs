@@ -1,14 +1,18 @@
 //! Reads a law from a table, as people and their programs save one.
 //!
-//! Bytes become text (`text`), and text becomes rows of cells (`split`, `row`). The table is found
-//! among them (`table`, `wide`), its columns are named (`names`, `column`) and chosen (`choice`),
-//! and their cells (`entries`, `number`) become a law (`weights`).
+//! 1. Bytes become text (`text`), and text becomes rows of cells (`split`, `row`).
+//! 2. The table and its header are found among them (`table`, `header`, `wide`).
+//! 3. Its columns are described (`names`, `column`) and chosen (`candidates`, `plausible`, `choice`).
+//! 4. Their cells (`entries`, `number`) become a law (`weights`).
 
+mod candidates;
 mod choice;
 mod column;
 mod entries;
+mod header;
 mod names;
 mod number;
+mod plausible;
 mod row;
 mod split;
 mod table;
@@ -73,7 +77,8 @@ pub fn read(bytes: &[u8], hints: Hints) -> Result<(Law, Vec<String>)> {
     if wide::is_meant(&table, hints) {
         wide::transpose(&mut table)?;
     }
-    table.settle_header()?;
+    header::take_from_body(&mut table);
+    table.check_widths()?;
     let columns = Column::all(&table);
     let choice = choice::choose(&table, &columns, hints)?;
     let reading = weights::read(&Entries::new(&table, choice)?, separator)?;

@@ -13,7 +13,7 @@ const COUNTS: &str = "count counts freq freqs frequency frequencies weight weigh
 const SHARES: &str = "prob probs probability probabilities percent percentage percentages pct \
                       prop proportion proportions share shares relative pmf prozent anteil";
 /// Beginnings of words.
-const CUMULATIVE: [&str; 6] = ["cum", "kum", "acum", "accum", "cdf", "ecdf"];
+const CUMULATIVE: [&str; 7] = ["cum", "kum", "summenh", "acum", "accum", "cdf", "ecdf"];
 const CUMULATIVE_PHRASES: [&str; 9] = [
     "running", "at most", "at least", "or fewer", "or less", "or more", "<=", "≤", "≥",
 ];

@@ -56,6 +56,11 @@ impl Mark {
         let (whole, fraction) = mantissa
             .split_once(self.decimal())
             .unwrap_or((mantissa, ""));
+        // No program groups the digits before an exponent, or ends a number with a comma.
+        let has_exponent = mantissa.len() < text.len();
+        if (has_exponent && whole.contains(self.thousands())) || text.ends_with(',') {
+            return None;
+        }
         let whole = self.ungrouped(whole)?;
         let plain = format!("{whole}.{fraction}e{exponent}");
         (exponent.len() <= EXPONENT_LENGTH).then(|| decimal::parse(&plain).ok())?

@@ -75,9 +75,11 @@ fn row(line: usize, typed: &str, record: &StringRecord, separator: u8) -> Result
         let message = "a quote opens here and does not close: close it, or remove it";
         return Err(at_line(line, message));
     }
+    // The reader does not tell which cells were in quotes, so a row with any has no remark.
+    let has_remark = typed.contains(" #") && !typed.contains('"');
     let mut cells = match separator {
-        b' ' => spaced_cells(record, typed),
-        _ => separated_cells(record),
+        b' ' => spaced_cells(record, has_remark),
+        _ => separated_cells(record, has_remark),
     };
     if separator == b'|' && typed.trim_start().starts_with('|') {
         cells.remove(0); // the border of a Markdown table
@@ -100,11 +102,11 @@ fn starts_comment(text: &str) -> bool {
 }
 
 /// The cells up to a remark, which is ` #` after a number.
-fn separated_cells(record: &StringRecord) -> Vec<SmolStr> {
+fn separated_cells(record: &StringRecord, has_remark: bool) -> Vec<SmolStr> {
     let mut cells = Vec::with_capacity(record.len());
     for field in record {
         let before = field.split_once(" #").map(|parts| bare(parts.0));
-        if let Some(number) = before.filter(|cell| is_number(cell)) {
+        if let Some(number) = before.filter(|cell| has_remark && is_number(cell)) {
             cells.push(number);
             break;
         }
@@ -114,9 +116,8 @@ fn separated_cells(record: &StringRecord) -> Vec<SmolStr> {
 }
 
 /// The same between runs of spaces, where `25 %` is one cell.
-fn spaced_cells(record: &StringRecord, typed: &str) -> Vec<SmolStr> {
+fn spaced_cells(record: &StringRecord, has_remark: bool) -> Vec<SmolStr> {
     let mut cells: Vec<SmolStr> = Vec::with_capacity(record.len());
-    let has_remark = typed.contains(" #");
     for field in record.iter().filter(|field| !field.is_empty()) {
         match cells.last_mut().filter(|last| is_number(last)) {
             Some(_) if has_remark && field.starts_with('#') && starts_comment(field) => break,

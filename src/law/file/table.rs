@@ -1,13 +1,12 @@
-//! Finds the table and its header among titles, comments, totals and footnotes.
+//! Finds the table among titles, comments, totals and footnotes.
 
 use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use super::at_line;
-use super::names::{Kind, words};
 use super::number::is_number;
 use super::row::Row;
+use super::{at_line, header};
 use crate::expr::brief;
 use crate::{Error, Result};
 
@@ -43,7 +42,9 @@ impl Table {
         let footnotes = rows.split_off(end.map_or(0, |last| last + 1));
         let first = rows.iter().position(is_data).ok_or_else(no_table)?;
         let heading = rows[..first].iter().rposition(|row| row.is_prose(width));
-        let start = heading.map_or(0, |i| i + usize::from(!is_under_header(&rows, i)));
+        let start = heading.map_or(0, |i| {
+            i + usize::from(!header::is_first_individual(&rows, i))
+        });
         let titles: Vec<Row> = rows.drain(..start).collect();
         // Joined files and printed pages repeat the header.
         rows.retain(|row| titles.last().is_none_or(|last| last.cells != row.cells));
@@ -58,19 +59,13 @@ impl Table {
             ..Self::default()
         };
         table.take_unlabelled_total();
-        table.names = table.header().unwrap_or_default();
+        table.names = header::names(&table).unwrap_or_default();
         Ok(table)
     }
 
     /// Whether spaces separate the cells, so that a name of several words does not line up.
     pub fn is_printout(&self) -> bool {
         self.separator == b' '
-    }
-
-    /// Whether the first column is 1, 2, 3 and so on, as R numbers its rows.
-    fn is_numbered(&self) -> bool {
-        let is_number = |(n, row): (usize, &Row)| row.cell(0) == n.to_string();
-        (1..).zip(&self.body).all(is_number)
     }
 
     /// A last row of numbers with a gap where its label would be.
@@ -88,52 +83,8 @@ impl Table {
         }
     }
 
-    fn header(&self) -> Option<Vec<SmolStr>> {
-        let above = || self.lined_up(self.titles.last()?);
-        (self.series_header().or_else(above)).or_else(|| self.commented_header())
-    }
-
-    /// The names in `heading`, if there is one for each column.
-    fn lined_up(&self, heading: &Row) -> Option<Vec<SmolStr>> {
-        let count = heading.cells.len();
-        if self.width == 1 && self.is_printout() {
-            return Some(vec![heading.text().into()]);
-        }
-        if count == self.width || (count > self.width && !self.is_printout()) {
-            return Some(heading.cells.clone());
-        }
-        // R and pandas put no name above the index. A title of one word looks alike, and so does a
-        // decimal comma between commas.
-        let has_index = match self.width {
-            2 => self.is_printout() && (heading.is_indented || self.is_numbered()),
-            _ => self.separator != b',' || self.is_numbered(),
-        };
-        (count + 1 == self.width && has_index).then(|| [&["".into()], &heading.cells[..]].concat())
-    }
-
-    /// pandas prints the name of a series below it, and that of its index above.
-    fn series_header(&self) -> Option<Vec<SmolStr>> {
-        let footer = self.footnotes.first()?.text();
-        let name = footer.split_once("dtype:")?.0.trim_start_matches("Name:");
-        let index = self.titles.last().map(Row::text).unwrap_or_default();
-        (self.width == 2).then(|| vec![index.into(), name.trim_matches([' ', ',']).into()])
-    }
-
-    /// NumPy writes the header as a comment.
-    fn commented_header(&self) -> Option<Vec<SmolStr>> {
-        let start = self.body.first()?.line;
-        let comment = self.comments.iter().rfind(|row| row.line < start)?;
-        let mut names = comment.cells.clone();
-        names[0] = names[0].trim_start_matches(['#', '%', '/', ' ']).into();
-        names.retain(|name| !name.is_empty() || !self.is_printout());
-        (comment.numbers == 0 && names.len() == self.width).then_some(names)
-    }
-
-    /// Takes a header that holds numbers out of the body, and checks the rows against the header.
-    pub fn settle_header(&mut self) -> Result<()> {
-        if self.names.is_empty() && self.body.first().is_some_and(is_numeric_header) {
-            self.names = self.body.remove(0).cells;
-        }
+    /// A cell too many or too few would shift the others.
+    pub fn check_widths(&self) -> Result<()> {
         let fits = |row: &&Row| match self.is_printout() {
             true => row.cells.len() == self.width,
             false => row.cells.len() <= self.width.max(self.names.len()),
@@ -144,7 +95,7 @@ impl Table {
         let (cells, width) = (brief(&row.cells.join(" | ")), self.width);
         let message = format!(
             "this row (`{cells}`) does not have the {width} columns of the others: \
-             correct it, and quote any cell that holds the separator"
+             correct it, quote any cell that holds the separator, or print the table without wrapping"
         );
         Err(at_line(row.line, message))
     }
@@ -188,25 +139,4 @@ fn usual_shape(rows: &[Row]) -> Option<(usize, usize)> {
     }
     let most = votes.into_iter().rev().max_by_key(|entry| entry.1);
     most.map(|entry| entry.0)
-}
-
-/// Whether row `i` is no header but the first individual, as `Ann,two` is under `name,children`.
-fn is_under_header(rows: &[Row], i: usize) -> bool {
-    let Some([above, row, below, ..]) = i.checked_sub(1).map(|above| &rows[above..]) else {
-        return false;
-    };
-    let is_name = |cell: &str| Kind::of(cell) == Kind::Children && words(cell).len() == 1;
-    let is_adjacent = above.line + 1 == row.line && above.cells.len() == below.cells.len();
-    let is_unknown = row.filled().all(|cell| Kind::of(cell) == Kind::Unknown);
-    below.numbers == 1 && is_adjacent && is_unknown && above.filled().any(is_name)
-}
-
-/// `children,2024`, or `,0,1`, as pandas heads columns that have no names.
-fn is_numeric_header(row: &Row) -> bool {
-    let label = row.cell(0);
-    let is_default = |(n, cell): (usize, &SmolStr)| *cell == n.to_string();
-    match label.is_empty() {
-        true => row.cells.iter().skip(1).enumerate().all(is_default),
-        false => Kind::of(label) != Kind::Unknown && !label.contains(' '),
-    }
 }

@@ -85,6 +85,7 @@ fn spellings_of_numbers() {
         "0;1.000,00\n1;500,00\n3;2.500,00",
         "0\t1 000\n1\t500\n3\t2\u{202f}500",
         "0 1,000\n1 500\n3 2,500",
+        "0,2.000E+03\n1,1.000E+03\n3,5.000E+03",
         "0,1'000\n1,500\n3,2'500",
         "0\t2,00,000\n1\t1,00,000\n3\t5,00,000",
         "０，０．２５\n1,0.125\n3,0.625",
@@ -141,6 +142,8 @@ fn names_pick_the_columns() {
         "k,n\n0,2\n1,1\n2,0\n3,5",
         "# count children\n2 0\n1 1\n5 3\n0 4",
         "0,2\n1,1\n2,0\n3,5",
+        "Litters\n0,2\n1,1\n2,0\n3,5",
+        "count,children\nSite A\n2,0\n1,1\n5,3\n0,4",
     ]);
 }
 
@@ -230,6 +233,9 @@ fn an_option_settles_what_has_two_readings() {
         (&observed("age,pups,year", "2J,N,2020"), " pups"),
         (&observed("children,age", "N,2J"), "observations"),
         (&observed("count", "N"), "observations"),
+        (&observed("offspring", "I,N"), "observations"),
+        (&observed("   offspring count", "I    N"), "observations"),
+        (&observed("# mother id  children", "I N"), "observations"),
         (&printed, "observations"),
         ("0\n0\n1\n3\n3\n3\n3\n3", "observations"),
         (",offspring\n3,5\n0,2\n1,1", "counts"),
@@ -244,7 +250,15 @@ fn an_option_settles_what_has_two_readings() {
         refused(text, "--law-");
         assert_eq!(law_with(text, options), QUARTERS, "{text:?}");
     }
-    for text in ["20\n10\n0\n0\n5", "x\n 0  2 \n30 70 ", "0,20,40\n1,30,60"] {
+    for text in [
+        "20\n10\n0\n0\n5",
+        "x\n 0  2 \n30 70 ",
+        "0,20,40\n1,30,60",
+        "children\n0\n1\n3",
+        "offspring,mother\n0,1\n2,2\n1,3",
+        "family id  children\n0 12\n1 11\n2 13",
+        ",0,1,2,3\noffspring,2,0,1,2",
+    ] {
         refused(text, "--law-layout");
     }
 }
@@ -268,7 +282,7 @@ fn options_that_do_not_fit_the_file() {
 fn quotes_protect_a_cell() {
     all_read(&[
         "site,children,count\n\"A\",0,2\n\"#2\",1,1\n\"plot #3\",3,5",
-        "site,children,count\n\"% wet\",0,2\n\"// x\",1,1\nplot #3,3,5\n# D,4,9",
+        "site,children,count\n\"% wet\",0,2\n\"7 #2\",1,1\nplot #3,3,5\n# D,4,9",
         "\"site\" \"children\" \"count\"\n\"1\" \"#1\" 0 2\n\"2\" \"a #2\" 1 1\n\"3\" \"c\" 3 5",
         "children,count,note\n0,2,\"first\n5,30,were lost\"\n1,1,\"x\n# y\"\n3,5,5\" tall",
         "\"number of\nchildren\",count\n0,2\n1,1\n#2,7\n3,5",
@@ -384,6 +398,10 @@ fn the_first_note_says_how_the_file_was_read() {
 fn broken_and_ambiguous_files_name_the_line_and_the_cause() {
     for (text, expected) in [
         ("", "no row holds a number"),
+        (
+            "children,count\n0,\n1,",
+            "line 2: a count or a probability is missing",
+        ),
         ("n,p\n0,2\n1,x\n3,5", "line 3: `x` is not a count"),
         ("3,NA\n0,2\n1,1", "line 1: `NA` is not a count"),
         (

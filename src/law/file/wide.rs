@@ -54,8 +54,11 @@ pub fn transpose(table: &mut Table) -> Result<()> {
     columns.retain(|column| column.filled().next().is_some());
     // R and pandas number the one row of a table that has its children as its header.
     let is_index = |labels: &Row| labels.cells == ["", "0"] || labels.cells == ["", "1"];
+    if columns.first().is_some_and(is_index) {
+        columns.remove(0);
+    }
     table.names = match columns.first() {
-        Some(labels) if labels.numbers == 0 || is_index(labels) => columns.remove(0).cells,
+        Some(labels) if labels.numbers == 0 => columns.remove(0).cells,
         _ => Vec::new(),
     };
     table.totals = columns.extract_if(.., |row| row.is_total()).collect();
