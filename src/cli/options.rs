@@ -77,8 +77,9 @@ impl LawOptions {
 fn file_for_law(text: &str, error: Error) -> Error {
     let path = Path::new(text);
     let extension = path.extension().and_then(|extension| extension.to_str());
-    let has_extension = extension.is_some_and(|e| e.chars().all(|c| c.is_ascii_alphabetic()));
-    let is_path = text.contains(['/', '\\']) && !text.contains(['(', '[', ' ']);
+    let is_word = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphabetic());
+    let has_extension = extension.is_some_and(is_word);
+    let is_path = text.contains(['/', '\\']) && !text.contains(['(', '[', '{', ' ']);
     if !(path.is_file() || has_extension || is_path) {
         return error;
     }

@@ -40,6 +40,9 @@ pub fn family(reader: &mut Reader) -> Result<Family> {
             ("geometric", [p]) => Family::Geometric(p.clone()),
             ("negbinomial", [r, p]) => Family::NegativeBinomial(r.clone(), p.clone()),
             ("binary", [t]) => Family::Binary(t.clone()),
+            _ if !reader.sees(")") && !reader.sees("]") => {
+                return Err(reader.expected("`,` or `)`"));
+            }
             (_, given) => {
                 let wanted = if example.contains(',') {
                     "two arguments"
