@@ -34,6 +34,7 @@ impl Entries {
     pub fn new(table: &Table, choice: Choice) -> Result<Self> {
         let children = choice.children.index;
         check_comments(table, children)?;
+        check_gaps(table)?;
         let list = match choice.weights {
             Some(weights) => pairs(&table.body, children, weights.index),
             None => tally(&table.body, children)?,
@@ -76,6 +77,24 @@ fn tally(rows: &[Row], children: usize) -> Result<Vec<Entry>> {
     let mut list: Vec<Entry> = seen.into_iter().map(entry).collect();
     list.sort_by_key(|entry| entry.line);
     Ok(list)
+}
+
+/// In a single column, an empty line is an empty cell, unless all the rows are spaced alike.
+fn check_gaps(table: &Table) -> Result<()> {
+    if table.width > 1 || table.is_transposed {
+        return Ok(());
+    }
+    let start = table.titles.last().map_or(0, |header| header.line);
+    let rows = table.body.iter().chain(&table.comments);
+    let mut lines: Vec<usize> = rows.map(|row| row.line).filter(|n| *n > start).collect();
+    lines.sort_unstable();
+    let step = |pair: &[usize]| pair[1] - pair[0];
+    let least = lines.windows(2).map(step).min().unwrap_or(1);
+    let Some(pair) = lines.windows(2).find(|pair| step(pair) > least) else {
+        return Ok(());
+    };
+    let message = "a number of children is missing: write it, or remove the line";
+    Err(at_line(pair[0] + least, message))
 }
 
 /// A sum or a mean at the foot of a spreadsheet would pass for an individual.

@@ -197,6 +197,12 @@ fn a_row_for_each_individual() {
     }
     refused(observed("kids", "N") + "16", "looks like a total");
     refused(observed("kids", "N") + ".", "line 10: `.`");
+    refused("kids\n2\n0\n\n2", "line 4: a number of children is missing");
+    refused(
+        "kids\n2\n0\n\"\"\n2",
+        "line 4: a number of children is missing",
+    );
+    all_read(&[&observed("kids", "N\n"), &observed("kids", "N\n# checked")]);
     refused(observed("kids\nNA", "N"), "line 2: `NA`");
     refused(observed("name,kids\nAnn,two", "Bo,N"), "line 2: `two`");
 }
