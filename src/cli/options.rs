@@ -46,6 +46,9 @@ pub struct LawOptions {
     /// The law file's column of children, and that of weights, by name or by number
     #[arg(long, value_name = "NAME[,NAME]", value_parser = typed, value_delimiter = ',')]
     law_columns: Vec<String>,
+    /// Take on trust a pgf, or a sum of weights, that kjump can neither prove nor refute
+    #[arg(long, requires = "law")]
+    assume_valid: bool,
 }
 
 impl LawOptions {
@@ -69,7 +72,14 @@ impl LawOptions {
                 "--law-layout and --law-columns describe a file: give one with --law-file",
             ));
         }
-        Ok((law, Vec::new()))
+        Ok((
+            if self.assume_valid {
+                law.assume_valid()
+            } else {
+                law
+            },
+            Vec::new(),
+        ))
     }
 }
 

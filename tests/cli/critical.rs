@@ -168,3 +168,22 @@ fn a_question_without_one_free_parameter_is_refused() {
     refuses("critical --lambda 3..2", "empty");
     refuses("eval ncrit_1 --law poisson(2)", "free parameter");
 }
+
+#[test]
+fn a_range_keeps_its_irrational_ends() {
+    for (range, count, note) in [
+        ("e+1e-40..5", 0, "there are draws"),
+        ("1..e-1e-40", 0, "there are no draws"),
+        ("e-1e-40..5", 1, ""),
+        ("1..e+1e-200", 1, ""),
+        ("1..ncrit_1", 1, ""),
+    ] {
+        let report = json(&format!("critical -k 1 --lambda {range}"), 0);
+        assert_eq!(report["rows"].as_array().unwrap().len(), count, "{range}");
+        assert!(report["notes"].to_string().contains(note), "{report}");
+    }
+    assert!(rows("critical -k 1 --local --lambda e+1e-40..5").is_empty());
+    let report = json("critical -k 1 --lambda 1..e", 3);
+    assert!(report["rows"][0].is_null() && report["left"].to_string().contains("ncrit_1"));
+    refuses("critical -k 1 --lambda e+1e-40..e", "is empty");
+}

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{float, json, kjump, refuses, rows};
 
 /// For k = 1 its draws begin with a jump.
-const JUMPING: &str = "--law \"pmf(0: 1-t, 2: t/2, 10: t/2)\"";
+pub const JUMPING: &str = "--law \"pmf(0: 1-t, 2: t/2, 10: t/2)\"";
 /// e, to 50 digits.
 const E_50: &str = "2.7182818284590452353602874713526624977572470937000";
 
@@ -31,7 +31,7 @@ fn numbers(rows: &[Value]) -> Vec<f64> {
 }
 
 #[track_caller]
-fn finds(line: &str, expected: &[f64]) {
+pub fn finds(line: &str, expected: &[f64]) {
     assert_close(&numbers(&rows(line)), expected);
 }
 
@@ -274,6 +274,22 @@ fn a_supremum_at_a_jump_is_called_a_limit() {
             .unwrap()
             .contains("not attained")
     );
+}
+
+#[test]
+fn a_range_that_ends_at_a_jump_keeps_its_end() {
+    // The solution of H(x) = x and H'(x) = 1, from the literal definitions.
+    let (t, loss, draw) = (
+        0.979_086_635_340_650_8,
+        0.055_099_431_506_560_46,
+        0.680_645_186_053_500_4,
+    );
+    let range = format!("{JUMPING} --over t=0.9..ncrit_1");
+    finds(&format!("maximize nd_1 {range}"), &[t, draw]);
+    finds(&format!("minimize nl_1 {range}"), &[t, loss]);
+    finds(&format!("solve max(0,0.5-nd_1)=0 {range}"), &[t]);
+    let mirrored = "--law pmf(0:t,2:a*(1-t),10:(1-a)*(1-t)) --at a=1/2 --over t=ncrit_1..0.1";
+    finds(&format!("maximize nd_1 {mirrored}"), &[1.0 - t, draw]);
 }
 
 #[test]

@@ -163,3 +163,21 @@ fn single_commands() {
         refuses(line, limit);
     }
 }
+
+#[test]
+fn a_job_that_would_not_fit_in_memory_is_refused() {
+    for line in [
+        "duration --lambda 2 --rounds 100000 --digits 30000",
+        "eval H_10000(0.1) --lambda 2 --digits 1e6",
+        "check H_10000(0.1)>0 --lambda 2 --digits 1e6",
+        "solve H_10000(x)=x --lambda 2 --over x=0..1e-9 --digits 1e6",
+        "maximize H_10000(x) --lambda 2 --over x=0..1e-9 --digits 1e6",
+        "outcomes -k 10000 --lambda 2 --digits 1e6",
+        "outcomes --lambda ncrit_10000 --digits 1e6",
+        "critical -k 10000 --digits 1e6",
+        "critical -k 10000 --digits 1e6 --local",
+        "fixed-points -k 10000 --lambda 2 --automaton",
+    ] {
+        refuses(line, "GB of memory");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod certificates;
+mod counting;
 mod critical;
 mod docs;
 mod domains;
@@ -20,6 +21,8 @@ mod prove;
 mod reference;
 mod simulate;
 mod stopping;
+mod ties;
+mod validity;
 
 use std::time::Duration;
 
