@@ -1,7 +1,8 @@
 # Where the scripts find Rust and put what they build. Sourced from the project's root.
 
-# A shell that was open while rustup ran does not have this on its path yet.
-PATH=$PATH:${CARGO_HOME:-${HOME:-}/.cargo}/bin
+# Where rustup puts cargo. It comes first, since a distribution's cargo may be too old.
+cargo_bin=${CARGO_HOME:-${HOME:-}/.cargo}/bin
+PATH=$cargo_bin:$PATH
 
 # GMP cannot be built under a path with a space in it.
 case $PWD in

@@ -17,6 +17,7 @@ mod paper;
 mod plot;
 mod prove;
 mod reference;
+mod setup;
 mod simulate;
 mod stopping;
 
