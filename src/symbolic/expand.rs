@@ -1,11 +1,14 @@
 //! Writes the game's functions out, in terms of a law's G or of a general one.
 
+use std::collections::BTreeSet;
+
 use rug::Integer;
 
 use super::graph::{Graph, Id, Node};
 use super::slope::Slopes;
-use crate::expr::{Binding, Expr, Operator, Symbol, Term};
+use crate::expr::{Binding, Expr, Name, Operator, Symbol, Term};
 use crate::law::{ARGUMENT, Law};
+use crate::quantity::Scene;
 use crate::{Error, Play, Result, limits};
 
 /// Up to this k, a slope at the centre is multiplied out. Beyond it, it keeps its recurrence.
@@ -17,6 +20,8 @@ const SLOT: &str = "#";
 pub struct Formula {
     pub(super) graph: Graph,
     pub(super) root: Id,
+    /// The user's variables, also those that have values or cancel.
+    pub(super) variables: BTreeSet<Name>,
     /// The centre that the a_j belong to, if there are any.
     slopes_at: Option<Term>,
 }
@@ -25,26 +30,32 @@ impl Formula {
     /// `expr` written out, for a general G if there is no law. It is `expr` wherever that is
     /// defined. The `bindings` are applied last, so `diff` sees their variables.
     pub fn new(expr: &Expr, law: Option<&Law>, bindings: &[Binding]) -> Result<Self> {
+        // A general G moves with no variable, like that of any law without one.
+        let known = law.cloned().map_or_else(|| Law::parse("poisson(1)"), Ok)?;
+        Scene::new(&known, bindings, [expr])
+            .objection
+            .map_or(Ok(()), Err)?;
+        let mut variables = known.variables();
+        expr.add_variables(&mut variables);
         let mut expander = Expander::new(law)?;
         let mut root = expander.expand(expr)?;
         for Binding { name, value } in bindings.iter().rev() {
+            variables.insert(name.clone());
+            value.add_variables(&mut variables);
             let (atom, value) = (expander.graph.variable(name)?, expander.expand(value)?);
             root = expander.graph.substitute(root, atom, value)?;
         }
-        if let Some(centre) = expander.slopes_at {
-            let values = bindings.iter().flat_map(|b| b.value.variables());
-            let mut names = expr.variables().into_iter().chain(values);
-            let is_slope = |name: &str| (1..=centre.index).any(|j| name == format!("a_{j}"));
-            let in_law = law.is_some_and(|law| law.variables().iter().any(|name| is_slope(name)));
-            if in_law || names.any(|name| is_slope(&name)) {
-                return Err(Error::input(format!(
-                    "a_1, a_2, ... stand for the slopes of G at {centre}: rename your variable"
-                )));
-            }
+        if let Some(centre) = expander.slopes_at
+            && (1..=centre.index).any(|j| variables.contains(format!("a_{j}").as_str()))
+        {
+            return Err(Error::input(format!(
+                "a_1, a_2, ... stand for the slopes of G at {centre}: rename your variable"
+            )));
         }
         Ok(Self {
             graph: expander.graph,
             root,
+            variables,
             slopes_at: expander.slopes_at,
         })
     }

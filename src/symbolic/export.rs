@@ -2,15 +2,21 @@
 //!
 //! The last two have our rules of precedence, so only the leaves and the calls are respelled.
 
-use rug::Rational;
+use std::collections::BTreeSet;
+
+use rug::{Integer, Rational};
 
 use super::Listing;
-use crate::expr::{Expr, Function};
+use crate::expr::{Expr, Function, Name};
+
+/// Python refuses a decimal integer with more digits than this, but reads any in hexadecimal.
+const PYTHON_DIGITS: usize = 4300;
 
 #[derive(Clone, Copy, PartialEq)]
-enum System {
+enum System<'a> {
     Sympy,
-    Mathematica,
+    /// With the variables of the formula.
+    Mathematica(&'a BTreeSet<Name>),
 }
 
 impl Listing {
@@ -28,7 +34,11 @@ impl Listing {
 
     /// One expression, which is a `Module` if there are names.
     pub fn mathematica(&self) -> String {
-        let text = |expr: &Expr| System::Mathematica.text(expr);
+        let mut variables = self.result.variables();
+        for (_, value) in &self.definitions {
+            value.add_variables(&mut variables);
+        }
+        let text = |expr: &Expr| System::Mathematica(&variables).text(expr);
         let line = |(name, value): &(Expr, Expr)| format!("  {} = {};\n", text(name), text(value));
         let definitions: String = self.definitions.iter().map(line).collect();
         let (stem, result) = (&self.stem, text(&self.result));
@@ -46,7 +56,7 @@ pub fn aligned<'a>(equations: impl Iterator<Item = &'a (Expr, Expr)>) -> String 
     format!("\\begin{{align*}}\n{lines}\n\\end{{align*}}")
 }
 
-impl System {
+impl System<'_> {
     fn text(self, expr: &Expr) -> String {
         self.respelled(expr).to_string()
     }
@@ -58,7 +68,7 @@ impl System {
             args.join(", ")
         };
         Expr::variable(&match expr {
-            Expr::Number(value) => return fraction(value),
+            Expr::Number(value) => return self.fraction(value),
             Expr::E => "E".into(),
             Expr::Pi if self == Self::Sympy => "pi".into(),
             Expr::Pi => "Pi".into(),
@@ -81,7 +91,7 @@ impl System {
         };
         match self {
             Self::Sympy => format!("{sympy}({args})"),
-            Self::Mathematica => format!("{mathematica}[{args}]"),
+            Self::Mathematica(_) => format!("{mathematica}[{args}]"),
         }
     }
 
@@ -89,12 +99,13 @@ impl System {
         match (self, order) {
             (Self::Sympy, 0) => format!("G({arg})"),
             (Self::Sympy, _) => format!("Subs(Derivative(G(s), (s, {order})), s, {arg})"),
-            (Self::Mathematica, 0) => format!("G[{arg}]"),
-            (Self::Mathematica, _) => format!("Derivative[{order}][G][{arg}]"),
+            (Self::Mathematica(_), 0) => format!("G[{arg}]"),
+            (Self::Mathematica(_), _) => format!("Derivative[{order}][G][{arg}]"),
         }
     }
 
-    /// A spelling of a variable that the system cannot take for a keyword or a name of its own.
+    /// A spelling of a variable that the system cannot take for a keyword, for a name of its own or
+    /// for another variable.
     fn symbol(self, name: &str) -> String {
         let is_index = |text: &str| text.bytes().all(|b| b.is_ascii_digit() || b == b'_');
         match self {
@@ -102,8 +113,9 @@ impl System {
                 Some(rest) if is_index(rest) => name.into(),
                 _ => format!("Symbol('{name}')"),
             },
-            Self::Mathematica => match name.split_once('_') {
-                Some((stem, index)) if index.parse::<u64>().is_ok() => {
+            Self::Mathematica(variables) => match name.split_once('_') {
+                // `a[01]` would be `a[1]`, and a value for `a` would also get into `a[1]`.
+                Some((stem, index)) if is_plain_integer(index) && !variables.contains(stem) => {
                     format!("{}[{index}]", self.symbol(stem))
                 }
                 _ if name.starts_with(char::is_uppercase) => format!("{name}$").replace('_', "$"),
@@ -111,16 +123,28 @@ impl System {
             },
         }
     }
+
+    /// Both systems would read a decimal as a machine number.
+    fn fraction(self, value: &Rational) -> Expr {
+        let mut fraction = self.integer(&value.numer().as_abs());
+        if value.is_negative() {
+            fraction = -fraction;
+        }
+        match value.is_integer() {
+            true => fraction,
+            false => fraction / self.integer(value.denom()),
+        }
+    }
+
+    fn integer(self, value: &Integer) -> Expr {
+        let digits = value.to_string();
+        match self == Self::Sympy && digits.len() > PYTHON_DIGITS {
+            true => Expr::variable(&format!("{value:#x}")),
+            false => Expr::variable(&digits),
+        }
+    }
 }
 
-/// Both systems would read a decimal as a machine number.
-fn fraction(value: &Rational) -> Expr {
-    let mut fraction = Expr::variable(&value.numer().as_abs().to_string());
-    if value.is_negative() {
-        fraction = -fraction;
-    }
-    match value.is_integer() {
-        true => fraction,
-        false => fraction / Expr::variable(&value.denom().to_string()),
-    }
+fn is_plain_integer(text: &str) -> bool {
+    text.parse::<u64>().is_ok_and(|n| n.to_string() == text)
 }

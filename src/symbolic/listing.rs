@@ -6,10 +6,10 @@ use rug::Float;
 use rug::float::Round;
 
 use super::Formula;
-use super::graph::{Id, Node};
+use super::graph::Id;
 use super::spell::spell;
 use crate::arith::decimal::Decimal;
-use crate::expr::Expr;
+use crate::expr::{Expr, Name};
 use crate::{Error, Result, limits};
 
 /// A part of at most this many symbols is repeated, as a name would save nothing.
@@ -21,7 +21,7 @@ const SAVING: usize = 2;
 
 /// Definitions, each of which may use those before it, and a result that may use them all.
 pub struct Listing {
-    /// The names are this with the subscripts 1, 2, ... No variable of the formula starts with it.
+    /// The names are this with the subscripts 1, 2, ... None of the user's variables starts with it.
     pub(super) stem: String,
     pub definitions: Vec<(Expr, Expr)>,
     pub result: Expr,
@@ -112,11 +112,7 @@ impl Formula {
     }
 
     fn free_stem(&self) -> String {
-        let run = |id: Id| match &self.graph[id] {
-            Node::Atom(Expr::Variable(name)) => name.len() - name.trim_start_matches('u').len(),
-            _ => 0,
-        };
-        let parts = self.graph.parts(self.root).into_iter();
-        "u".repeat(1 + parts.map(run).max().unwrap_or(0))
+        let run = |name: &Name| name.len() - name.trim_start_matches('u').len();
+        "u".repeat(1 + self.variables.iter().map(run).max().unwrap_or(0))
     }
 }
