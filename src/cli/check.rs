@@ -28,7 +28,8 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<Status> {
         let read = |parser: &Parser| parser.claim(&self.claim);
-        let plan = Plan::<Claim>::for_expressions(&self.inputs, Freedom::Points, read)?;
+        let mut plan = Plan::<Claim>::for_expressions(&self.inputs, Freedom::Points, read)?;
+        plan.reserve_counterexample();
         plan.report(&self.output, |job| {
             let (status, left) = match job.problem().check(job.subject())? {
                 explore::Check::Proved => (Status::Proved, Vec::new()),

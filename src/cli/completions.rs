@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use crate::Result;
-use crate::report::{Destination, Status};
+use crate::report::{Files, Status};
 
 /// A script that completes kjump's commands and options in a shell
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ impl Completions {
             "kjump",
             &mut script,
         );
-        Destination::stdout().fill(&script)?;
+        Files::default().stdout()?.fill(&script)?;
         Ok(Status::Certified)
     }
 }

@@ -44,7 +44,7 @@ impl Conjecture {
             })
         };
         let sheets = self.jumps.read()?.into_iter().map(sheet);
-        let plan = Plan::new(sheets.collect::<Result<_>>()?, None, Vec::new())?;
+        let plan = Plan::new(sheets.collect::<Result<_>>()?, None, None, Vec::new())?;
         plan.report(&self.output, |job| {
             Ok(findings(job.row(), Checks::run(*job.subject())?))
         })

@@ -24,7 +24,8 @@ pub struct Extremum {
 impl Extremum {
     pub fn run(self, lowest: bool) -> Result<Status> {
         let read = |parser: &Parser| parser.expression(&self.expression);
-        let plan = Plan::<Expr>::for_expressions(&self.inputs, Freedom::Ranges, read)?;
+        let mut plan = Plan::<Expr>::for_expressions(&self.inputs, Freedom::Ranges, read)?;
+        plan.reserve_places();
         plan.report(&self.output, move |job| {
             let found = job.problem().extremum(job.subject(), lowest)?;
             Ok(Findings::explored(

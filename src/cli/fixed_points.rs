@@ -27,20 +27,22 @@ pub struct FixedPoints {
     output: Output,
 }
 
-/// The indices of the automaton's p for the j in `depths`.
-fn pairs(depths: std::ops::RangeInclusive<usize>) -> impl Iterator<Item = (usize, usize)> {
-    depths.flat_map(|j| (0..j).map(move |i| (i, j)))
+fn automaton_cells(draw: Cell, p: impl Iterator<Item = ((usize, usize), Cell)>) -> Row {
+    let start = Row::new().with("draw", draw);
+    p.fold(start, |row, ((i, j), p)| row.with(format!("p_{i}_{j}"), p))
 }
 
-/// A table keeps columns for the `longest` k, whose rows may come after the header is written.
-fn automaton_row(automaton: Automaton, k: usize, longest: usize) -> Row {
-    let known = automaton
-        .p
-        .into_iter()
-        .map(|(pair, p)| (pair, Cell::from(p)));
-    let cells = known.chain(pairs(k + 1..=longest).map(|pair| (pair, Cell::Absent)));
-    let start = Row::new().with("draw", automaton.draw);
-    cells.fold(start, |row, ((i, j), p)| row.with(format!("p_{i}_{j}"), p))
+fn automaton_row(Automaton { draw, p }: Automaton) -> Row {
+    automaton_cells(draw.into(), p.into_iter().map(|(pair, p)| (pair, p.into())))
+}
+
+/// The cells of an automaton for jumps of `k`, which include those for shorter ones.
+fn automaton_specimen(k: usize) -> Row {
+    let pairs = (1..=k).flat_map(|j| (0..j).map(move |i| (i, j)));
+    automaton_cells(
+        Cell::any_number(),
+        pairs.map(|pair| (pair, Cell::any_number())),
+    )
 }
 
 fn graph(job: &Job<Game>, points: Vec<FixedPoint>) -> Result<Answer<Map>> {
@@ -64,13 +66,13 @@ impl FixedPoints {
             _ => {}
         }
         plan.typeset("automaton_draw", r"P(\mathrm{draw})");
-        let longest = plan
-            .sheets
-            .iter()
-            .map(|sheet| sheet.subject.k)
-            .max()
-            .unwrap_or(0);
-        let outputs = Outputs::open(&self.output)?;
+        if self.automaton {
+            let longest = plan.sheets.iter().map(|sheet| sheet.subject.k).max();
+            plan.heading
+                .reserve("automaton", move || longest.map(automaton_specimen));
+        }
+        let mut files = plan.files();
+        let outputs = Outputs::open(&self.output, &mut files)?;
         let (draws, has_rows) = (outputs.picture.is_some(), outputs.has_rows);
         if self.automaton && !has_rows {
             return Err(for_tables_only("--automaton"));
@@ -84,7 +86,7 @@ impl FixedPoints {
                 let row = job.row().with("x", point.x).with("slope", point.slope);
                 let row = row.with("centre", point.centre);
                 let row = row.with("simple", point.simple.then_some(true));
-                let law = point.automaton.map(|law| automaton_row(law, k, longest));
+                let law = point.automaton.map(automaton_row);
                 if self.automaton {
                     row.with("automaton", law)
                 } else {
@@ -102,8 +104,11 @@ impl FixedPoints {
             (findings.left).extend(graph.iter_mut().flat_map(|graph| graph.left.drain(..)));
             Ok((findings, graph.map(|graph| graph.value)))
         };
-        let (mut report, mut maps) = (plan.open(&outputs.table)?, Vec::new());
-        plan.fill(&mut report, work, |map| maps.extend(map))?;
+        let (mut report, mut maps) = (plan.open(&outputs.table, files)?, Vec::new());
+        plan.fill(&mut report, work, |map| {
+            maps.extend(map);
+            Ok(())
+        })?;
         match outputs.picture {
             Some(picture) => {
                 picture.finish(&Map::figure(&maps, plan.heading.law.as_ref())?, report)

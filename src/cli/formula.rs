@@ -8,13 +8,14 @@ use super::options::{Inputs, Jumps, LawOptions, Resources};
 use super::output::Output;
 use super::plan::{Freedom, Plan};
 use super::runner::Flow;
+use super::stop;
 use super::variables::{Assignments, Needs, Variable, check_against};
 use crate::arith::Big;
 use crate::expr::{Binding, Expr, Parser};
 use crate::law::ARGUMENT;
 use crate::report::{self, Cell, Destination, Row, Status, tell};
 use crate::symbolic::{self, Listing};
-use crate::{Law, Result};
+use crate::{Law, Result, interrupt};
 
 /// With `--names auto`, the symbols that a person, or a program, is given in one piece.
 const READABLE: usize = 80;
@@ -116,8 +117,10 @@ impl Formula {
         let path = self.output.as_ref().map(Path::new);
         let format = (self.format.or(path.and_then(Format::of_file))).unwrap_or(Format::Text);
         if format.table().is_none() {
-            let destination =
-                path.map_or_else(|| Ok(Destination::stdout()), Destination::create)?;
+            let destination = match path {
+                Some(path) => plan.files().create(path)?,
+                None => plan.files().stdout()?,
+            };
             return manner.write(&plan, format, destination);
         }
         let output = Output {
@@ -125,6 +128,7 @@ impl Formula {
             output: self.output,
             ..Output::default()
         };
+        plan.heading.reserve("where", || Cell::Null);
         plan.report(&output, move |job| {
             let (listing, notes) = manner.listing(job, format)?;
             Ok(Findings {
@@ -169,7 +173,8 @@ impl Manner {
     /// The job's formula, and what its symbols mean.
     fn listing(self, job: &Job<Expr>, format: Format) -> Result<(Listing, Vec<String>)> {
         let (law, bindings) = (&job.question().law, job.point.bindings());
-        let law = (!self.general && !job.subject().terms().is_empty()).then_some(law);
+        let mut parts = bindings.iter().map(|b| &b.value).chain([job.subject()]);
+        let law = (!self.general && parts.any(|part| !part.terms().is_empty())).then_some(law);
         law.map_or(Ok(()), |law| check_law(law, &bindings))?;
         let formula = symbolic::Formula::new(job.subject(), law, &bindings)?;
         let is_named = match (self.names, format) {
@@ -187,7 +192,12 @@ impl Manner {
     }
 
     /// Writes formulas that are not in a table. Whatever else there is to say goes to standard error.
-    fn write(self, plan: &Plan<Expr>, format: Format, destination: Destination) -> Result<Status> {
+    fn write(
+        self,
+        plan: &Plan<Expr>,
+        format: Format,
+        mut destination: Destination,
+    ) -> Result<Status> {
         let (mut pieces, mut notes) = (Vec::new(), plan.notes.clone());
         if format == Format::Text && plan.heading.law.is_some() {
             let facts = plan.heading.facts().into_iter();
@@ -208,14 +218,18 @@ impl Manner {
             Ok(Flow::Continue)
         })?;
         let gap = if format == Format::Text { "\n" } else { "" };
-        destination.fill(pieces.join(gap).as_bytes())?;
+        let aside = interrupt::requested()
+            .then(|| destination.set_aside())
+            .flatten();
+        stop::patiently(|| destination.fill(pieces.join(gap).as_bytes()))?;
         let assumptions = plan.heading.law.iter().flat_map(Law::assumptions);
         assumptions.for_each(|text| tell(format_args!("assumed: {text}")));
-        (notes.iter().chain(&ending.note)).for_each(|note| tell(format_args!("note: {note}")));
+        (notes.iter().chain(&ending.note).chain(&aside))
+            .for_each(|note| tell(format_args!("note: {note}")));
         for left in &ending.left {
             tell(format_args!("left: {}: {}", left.place, left.reason));
         }
-        Ok(match ending.left.is_empty() {
+        Ok(match ending.left.is_empty() && aside.is_none() {
             true => Status::Certified,
             false => Status::Undecided,
         })
@@ -232,26 +246,30 @@ fn piece(job: &Job<Expr>, listing: &Listing, format: Format) -> String {
         Format::Sympy => listing.sympy(),
         Format::Mathematica => listing.mathematica(),
         Format::Latex => symbolic::aligned(equations),
-        _ => (equations
-            .map(|(x, y)| format!("{x} = {y}"))
-            .collect::<Vec<_>>())
-        .join("\n"),
+        _ => joined(equations, "\n"),
     }
 }
 
 fn row(job: &Job<Expr>, listing: &Listing, format: Format) -> Row {
     let exact = |expr: &Expr| Cell::Exact(expr.to_string());
-    let definition = |(name, value): &(Expr, Expr)| (name.to_string(), exact(value));
-    let row = (job.row().with("expression", exact(job.subject())))
-        .with(
-            "where",
-            listing.definitions.iter().map(definition).collect::<Row>(),
-        )
-        .with("formula", exact(&listing.result));
-    match format {
-        Format::Json => (row.with("latex", piece(job, listing, Format::Latex)))
+    let mut row = job.row().with("expression", exact(job.subject()));
+    let definitions = listing.definitions.iter();
+    if format == Format::Json {
+        let named = definitions.map(|(name, value)| (name.to_string(), exact(value)));
+        return (row.with("where", named.collect::<Row>()))
+            .with("formula", exact(&listing.result))
+            .with("latex", piece(job, listing, Format::Latex))
             .with("sympy", listing.sympy())
-            .with("mathematica", listing.mathematica()),
-        _ => row,
+            .with("mathematica", listing.mathematica());
     }
+    // They share one column, since no header can know how many names a later row has.
+    if !listing.definitions.is_empty() {
+        row.push("where", joined(definitions, "; "));
+    }
+    row.with("formula", exact(&listing.result))
+}
+
+fn joined<'a>(equations: impl Iterator<Item = &'a (Expr, Expr)>, gap: &str) -> String {
+    let texts: Vec<_> = equations.map(|(x, y)| format!("{x} = {y}")).collect();
+    texts.join(gap)
 }

@@ -8,8 +8,8 @@ use super::plan::Plan;
 use super::runner::Flow;
 use super::stop;
 use crate::report::plot::Image;
-use crate::report::{Destination, Format, Heading, Report, Status, Style, tell};
-use crate::{Error, Result, limits};
+use crate::report::{Destination, Files, Format, Heading, Report, Status, Style, tell};
+use crate::{Error, Result, interrupt, limits};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Output {
@@ -28,7 +28,7 @@ pub struct Output {
 }
 
 impl Output {
-    fn style(&self) -> Result<Style> {
+    pub fn style(&self) -> Result<Style> {
         let implied = self
             .output
             .as_ref()
@@ -53,37 +53,43 @@ impl Output {
         })
     }
 
-    /// Starts a report. It fails now if the file cannot be written.
-    pub fn open(&self, heading: Heading) -> Result<Report> {
+    /// Starts a report, as the last output among `files`. It fails now if it cannot be written.
+    pub fn open(&self, heading: Heading, mut files: Files) -> Result<Report> {
         let style = self.style()?;
         let destination = match &self.output {
-            Some(path) => Destination::create(Path::new(path))?,
-            None => Destination::stdout(),
+            Some(path) => files.create(Path::new(path))?,
+            None => files.stdout()?,
         };
         Ok(Report::new(style, heading, destination))
     }
 }
 
-/// A note on where a file went. A report whose reader has gone away would drop it.
-pub fn note_despite_pipe(report: &mut Report, note: String) {
-    match report.destination().is_closed() {
-        true => tell(format_args!("note: {note}")),
-        false => report.note(note),
-    }
+/// Completes a report.
+pub fn finish(report: Report) -> Result<Status> {
+    finish_beside(report, None)
 }
 
-/// Completes a report. One that Ctrl-C cut short does not take the place of the file asked for.
-pub fn finish(mut report: Report) -> Result<Status> {
-    if stop::is_by_user()
-        && let Some(path) = report.destination().set_aside()
-    {
-        let note = format!(
-            "interrupted, so what is certified is in `{}`",
-            path.display()
-        );
-        report.note(note);
+/// Completes a report, and the certificate or the figure that is staged beside it. If the run was
+/// cut short, neither takes the place of the file asked for.
+pub fn finish_beside(mut report: Report, mut beside: Option<Destination>) -> Result<Status> {
+    if report.destination().is_closed() {
+        // The report would drop this note, as its reader has gone away.
+        if let Some(note) = beside.as_mut().and_then(Destination::set_aside) {
+            tell(format_args!("note: {note}"));
+        }
+    } else if interrupt::requested() {
+        let destinations = beside.iter_mut().chain([report.destination()]);
+        let notes: Vec<_> = destinations.filter_map(Destination::set_aside).collect();
+        for note in notes {
+            report.note(note);
+            // Even if the last row just made it, the exit code must not promise the file.
+            report.conclude(Status::Undecided);
+        }
     }
-    stop::patiently(|| report.finish())
+    stop::patiently(|| {
+        beside.map_or(Ok(()), Destination::finish)?;
+        report.finish()
+    })
 }
 
 impl<T: Send + Sync + 'static> Plan<T> {
@@ -93,13 +99,18 @@ impl<T: Send + Sync + 'static> Plan<T> {
         output: &Output,
         work: impl Fn(&Job<T>) -> Result<Findings> + Send + Sync + 'static,
     ) -> Result<Status> {
-        let mut report = self.open(output)?;
-        self.fill(&mut report, move |job| Ok((work(job)?, ())), drop)?;
+        let mut report = self.open(output, self.files())?;
+        self.fill(&mut report, move |job| Ok((work(job)?, ())), Ok)?;
         finish(report)
     }
 
+    /// The files of a run that has no output yet.
+    pub fn files(&self) -> Files {
+        Files::reading(&self.law_file)
+    }
+
     /// Starts a report for [`fill`](Self::fill) and [`finish`].
-    pub fn open(&self, output: &Output) -> Result<Report> {
+    pub fn open(&self, output: &Output, files: Files) -> Result<Report> {
         if output.k_columns && self.sheets.iter().any(|sheet| sheet.question.k.is_none()) {
             return Err(Error::input(
                 "nothing uses k, so --k-columns has no columns: write a subscript as k, as in `nl_k`",
@@ -111,7 +122,7 @@ impl<T: Send + Sync + 'static> Plan<T> {
                 limits::K_COLUMN_ROWS
             )));
         }
-        let mut report = output.open(self.heading.clone())?;
+        let mut report = output.open(self.heading.clone(), files)?;
         self.notes.iter().for_each(|note| report.note(note.clone()));
         Ok(report)
     }
@@ -122,7 +133,7 @@ impl<T: Send + Sync + 'static> Plan<T> {
         &self,
         report: &mut Report,
         work: impl Fn(&Job<T>) -> Result<(Findings, E)> + Send + Sync + 'static,
-        mut keep: impl FnMut(E),
+        mut keep: impl FnMut(E) -> Result<()>,
     ) -> Result<()> {
         let style = report.style();
         let render = move |job: &Job<T>| {
@@ -145,7 +156,7 @@ impl<T: Send + Sync + 'static> Plan<T> {
             (findings.assumptions.into_iter()).for_each(|text| report.assume(text));
             (findings.notes.into_iter()).for_each(|note| report.note(note));
             report.conclude(findings.status);
-            keep(extra);
+            keep(extra)?;
             Ok(match report.destination().is_closed() {
                 true => Flow::Stop,
                 false if report.is_showing() => Flow::Showing,

@@ -10,8 +10,11 @@ use super::progress::Progress;
 use super::runner::{TICK, bug};
 use super::stop;
 use crate::paper::{self, Bench, Contents, Directory};
-use crate::report::{Format, Heading, Status};
+use crate::report::{Files, Format, Heading, Status};
 use crate::{Error, Law, Options, Result, interrupt};
+
+const BASIS: &str = "a claim whose basis is a definition or a lemma restates what kjump takes as \
+                     given, and its verdict is no independent test of it";
 
 /// Every claim, table and figure of the paper, with certificates and a LaTeX report
 #[derive(clap::Args)]
@@ -44,22 +47,32 @@ impl Paper {
             format: Some(self.format),
             ..Output::default()
         };
-        let mut report = output.open(heading.clone())?;
-        let directory = Directory::create(Path::new(&self.output))?;
+        let mut report = output.open(heading.clone(), Files::default())?;
+        let asked = Directory::open(Path::new(&self.output), paper::file_names(&contents))?;
         let paper = reproduce(&contents, &law, &options)?;
 
-        // A run that was cut short must not replace the files of a whole one.
-        let is_written = !interrupt::requested();
-        if is_written {
-            stop::patiently(|| directory.fill(&paper, &heading))?;
-        } else {
-            drop(directory);
-            report.conclude(Status::Undecided);
-            report.note(format!("no file was written: {}", stop::reason()));
-        }
+        let objection = match interrupt::requested() {
+            true => Some("the run was cut short".into()),
+            false => asked.objection(paper.is_decided()),
+        };
+        let directory = match objection {
+            None => asked,
+            Some(objection) => {
+                let aside = asked.aside()?;
+                report.conclude(Status::Undecided);
+                report.note(format!(
+                    "{objection}, so it wrote `{}` and left `{}` alone",
+                    aside.path().display(),
+                    self.output
+                ));
+                aside
+            }
+        };
+        stop::patiently(|| directory.fill(&paper.files(directory.path(), &heading)?))?;
+        report.note(BASIS.into());
         for finding in &paper.findings {
             report.row(&match self.format {
-                Format::Json | Format::Csv => finding.row(is_written),
+                Format::Json | Format::Csv => finding.row(),
                 _ => finding.summary(),
             })?;
             report.conclude(finding.status());

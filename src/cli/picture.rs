@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::job::Job;
-use super::output::{Output, finish, note_despite_pipe};
+use super::output::{Output, finish, finish_beside};
 use super::stop;
 use crate::report::plot::{Figure, Image};
-use crate::report::{Destination, Format, Report, Status};
+use crate::report::{Destination, Files, Format, Report, Status};
 use crate::{Error, Result};
 
 /// The file of a figure that is still to come.
@@ -26,7 +26,7 @@ pub struct Outputs {
 
 impl Outputs {
     /// It fails now if the figure cannot be written.
-    pub fn open(output: &Output) -> Result<Self> {
+    pub fn open(output: &Output, files: &mut Files) -> Result<Self> {
         let path = output.output.as_deref().map(Path::new);
         let Some((path, image)) = path.zip(path.and_then(Image::of_file)) else {
             return Ok(Self {
@@ -44,7 +44,7 @@ impl Outputs {
             output: None,
             ..output.clone()
         };
-        let file = Destination::create(path)?;
+        let file = files.create(path)?;
         Ok(Self {
             picture: Some(Picture { image, file }),
             table,
@@ -66,9 +66,8 @@ pub fn fixed_values<T>(job: &Job<T>) -> Vec<[String; 2]> {
 }
 
 impl Picture {
-    /// Writes the figure, unless it is empty, and completes the report. A figure that Ctrl-C or a
-    /// closed pipe cut short does not take the place of the file asked for.
-    pub fn finish(mut self, figure: &Figure, mut report: Report) -> Result<Status> {
+    /// Writes the figure, unless it is empty, and completes the report.
+    pub fn finish(self, figure: &Figure, mut report: Report) -> Result<Status> {
         if figure.is_empty() {
             if report.status() != Status::Undecided {
                 return Err(Error::input(
@@ -78,16 +77,7 @@ impl Picture {
             report.note("no point was decided, so no figure is written".into());
             return finish(report);
         }
-        if (stop::is_by_user() || report.destination().is_closed())
-            && let Some(path) = self.file.set_aside()
-        {
-            let path = path.display();
-            note_despite_pipe(
-                &mut report,
-                format!("interrupted, so the figure is in `{path}`"),
-            );
-        }
-        stop::patiently(|| self.file.fill(&figure.to_bytes(self.image)?))?;
-        finish(report)
+        let file = stop::patiently(|| self.file.stage(&figure.to_bytes(self.image)?))?;
+        finish_beside(report, Some(file))
     }
 }

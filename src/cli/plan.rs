@@ -1,5 +1,7 @@
 //! From options to the list of jobs, with every check that needs no computing.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::axis::too_many_rows;
@@ -8,7 +10,7 @@ use super::options::{Games, Inputs};
 use super::points;
 use super::variables::{self, Needs, Variable};
 use crate::expr::{Claim, Expr, Parser};
-use crate::report::Heading;
+use crate::report::{Cell, Heading, Row};
 use crate::{Error, Law, Play, Result, limits};
 
 /// How much a command lets its variables move.
@@ -58,6 +60,7 @@ impl Subject for Vec<Expr> {
 pub struct Plan<T> {
     pub sheets: Vec<Arc<Sheet<T>>>,
     pub heading: Heading,
+    pub law_file: Option<PathBuf>,
     /// How the law's file was read.
     pub notes: Vec<String>,
     /// The number of jobs, or an estimate if one grid depends on another.
@@ -85,7 +88,7 @@ impl Plan<Game> {
                 subject: Game { k, play },
             }));
         }
-        Self::new(sheets, Some(law), notes)
+        Self::new(sheets, Some(law), inputs.law.law_file.clone(), notes)
     }
 }
 
@@ -115,12 +118,18 @@ impl<T: Subject> Plan<T> {
             };
             sheets.push(Sheet { question, subject });
         }
-        Self::new(sheets, uses_law.then_some(law), notes)
+        let law_file = inputs.law.law_file.clone();
+        Self::new(sheets, uses_law.then_some(law), law_file, notes)
     }
 }
 
 impl<T> Plan<T> {
-    pub fn new(sheets: Vec<Sheet<T>>, law: Option<Law>, notes: Vec<String>) -> Result<Self> {
+    pub fn new(
+        sheets: Vec<Sheet<T>>,
+        law: Option<Law>,
+        law_file: Option<PathBuf>,
+        notes: Vec<String>,
+    ) -> Result<Self> {
         let mut size = 0_u64;
         for sheet in &sheets {
             size = size.saturating_add(points::count(&sheet.question, &mut Point::default()));
@@ -128,12 +137,50 @@ impl<T> Plan<T> {
                 return Err(too_many_rows());
             }
         }
-        Ok(Self {
+        let mut plan = Self {
             sheets: sheets.into_iter().map(Arc::new).collect(),
             heading: Heading::new(law),
+            law_file,
             notes,
             size,
-        })
+        };
+        // A variable such as `x_k` has another name for each k.
+        plan.reserve_variables("vars", |variable| !variable.is_range(), Cell::Null);
+        Ok(plan)
+    }
+
+    /// Keeps columns for a group that has a cell like `specimen` for each variable that passes `test`.
+    pub fn reserve_variables(
+        &mut self,
+        key: &'static str,
+        test: fn(&Variable) -> bool,
+        specimen: Cell,
+    ) {
+        let mut seen = HashSet::new();
+        let variables = self.sheets.iter().flat_map(|s| &s.question.variables);
+        let variables = variables.filter(|v| test(v) && seen.insert(&v.name));
+        let group: Row = variables
+            .map(|v| (v.name.to_string(), specimen.clone()))
+            .collect();
+        self.heading.reserve(key, move || group.clone());
+    }
+
+    /// Keeps the columns of a counterexample.
+    pub fn reserve_counterexample(&mut self) {
+        self.reserve_variables("counterexample", |_| true, Cell::Null);
+    }
+
+    /// Keeps the columns of [`Job::row_at`](super::job::Job::row_at). An interval has one range.
+    pub fn reserve_places(&mut self) {
+        self.reserve_variables("at", Variable::is_range, Cell::any_number());
+        let variables = self
+            .sheets
+            .iter()
+            .take(1)
+            .flat_map(|s| &s.question.variables);
+        if variables.filter(|variable| variable.is_range()).count() == 1 {
+            self.reserve_variables("to", Variable::is_range, Cell::any_number());
+        }
     }
 
     /// Has LaTeX head the column `title` with `math`.

@@ -193,7 +193,11 @@ impl Task {
     fn run(&self, plan: &Plan<Expressions>, report: &mut Report) -> Result<Vec<Curve>> {
         let (task, mut curves) = (self.clone(), Vec::new());
         if let Across::Range(_) = self.across {
-            plan.fill(report, move |job| task.trace(job), |new| curves.extend(new))?;
+            let gather = |new| {
+                curves.extend(new);
+                Ok(())
+            };
+            plan.fill(report, move |job| task.trace(job), gather)?;
             return Ok(curves);
         }
         let (mut groups, mut places) = (Vec::new(), HashMap::new());
@@ -203,6 +207,7 @@ impl Task {
                 None => groups.push((labels, vec![sample])),
                 Some((_, samples)) => samples.push(sample),
             }
+            Ok(())
         };
         plan.fill(report, move |job| task.point(job), gather)?;
         let names: Vec<_> = self.texts.iter().map(|text| brief(text)).collect();
@@ -246,7 +251,11 @@ impl Plot {
         check_distinct(&texts)?;
         check_extension(&self.output)?;
         let read = |parser: &Parser| texts.iter().map(|text| parser.expression(text)).collect();
-        let plan = Plan::<Expressions>::for_expressions(&self.inputs, Freedom::Ranges, read)?;
+        let mut plan = Plan::<Expressions>::for_expressions(&self.inputs, Freedom::Ranges, read)?;
+        plan.reserve_variables("vars", Variable::is_range, Cell::Null);
+        let values = texts.iter().map(|text| (text.clone(), Cell::any_number()));
+        let values: Row = values.collect();
+        plan.heading.reserve("values", move || values.clone());
         let (across, values) = (Across::of(&plan)?, plan.size * texts.len() as u64);
         match across {
             Across::Range(_) => Figure::check_count(values)?,
@@ -258,14 +267,15 @@ impl Plot {
                 )));
             }
         }
-        let outputs = Outputs::open(&self.output)?;
+        let mut files = plan.files();
+        let outputs = Outputs::open(&self.output, &mut files)?;
         let task = Task {
             scale: Scale::logarithmic_if(self.log_y),
             has_rows: outputs.has_rows,
             texts,
             across,
         };
-        let mut report = plan.open(&outputs.table)?;
+        let mut report = plan.open(&outputs.table, files)?;
         let curves = task.run(&plan, &mut report)?;
         let Some(picture) = outputs.picture else {
             return finish(report);

@@ -29,9 +29,10 @@ pub struct Prove {
 
 impl Prove {
     pub fn run(self) -> Result<Status> {
-        let plan = Plan::<Claim>::for_expressions(&self.inputs, Freedom::Ranges, |parser| {
+        let mut plan = Plan::<Claim>::for_expressions(&self.inputs, Freedom::Ranges, |parser| {
             parser.claim(&self.claim)
         })?;
+        plan.reserve_counterexample();
         plan.report_with_proofs(&self.output, &self.file, |job| {
             let verdict = prove(
                 &job.question().law,

@@ -3,12 +3,12 @@
 use super::arguments::count;
 use super::job::{Findings, Job};
 use super::options::{Games, Inputs};
-use super::output::{Output, finish};
+use super::output::Output;
 use super::plan::{Freedom, Game, Plan};
 use super::stop;
 use crate::expr::{Expr, Symbol, applied, plain};
 use crate::options::within;
-use crate::report::{Cell, Format, Row, Status};
+use crate::report::{Cell, Estimate, Format, Row, Status};
 use crate::simulate::{Experiment, Offspring, Tally};
 use crate::{Error, Left, Number, Options, Play, Result, interrupt, limits};
 
@@ -54,17 +54,21 @@ impl Simulate {
         if let Some(rounds) = sampling.rounds {
             within("--rounds", rounds, 1, limits::SIMULATED_ROUNDS.into())?;
         }
-        let plan = Plan::for_games(&self.inputs, self.games, Freedom::Points)?;
-        let mut report = plan.open(&self.output)?;
-        let format = report.style().format;
-        let work = move |job: &Job<Game>| Ok((sampling.answer(job, format)?, ()));
-        plan.fill(&mut report, work, drop)?;
-        finish(report)
+        let mut plan = Plan::for_games(&self.inputs, self.games, Freedom::Points)?;
+        let is_one_row = matches!(self.output.style()?.format, Format::Json | Format::Csv);
+        if is_one_row {
+            let (estimate, stderr) = (0.0, 0.0);
+            for key in QUANTITIES {
+                plan.heading
+                    .reserve(key, move || Estimate { estimate, stderr });
+            }
+        }
+        plan.report(&self.output, move |job| sampling.answer(job, is_one_row))
     }
 }
 
 impl Sampling {
-    fn answer(self, job: &Job<Game>, format: Format) -> Result<Findings> {
+    fn answer(self, job: &Job<Game>, is_one_row: bool) -> Result<Findings> {
         let Game { k, play } = *job.subject();
         let experiment = Experiment {
             offspring: &offspring(job)?,
@@ -79,9 +83,9 @@ impl Sampling {
         let start = (job.row().with("rounds", u64::from(rounds)))
             .with("trees", tally.trees)
             .with("abandoned", tally.abandoned);
-        let mut findings = Findings::new(certified, |certified| match format {
-            Format::Json | Format::Csv => vec![one_row(start, &tally, certified)],
-            _ => row_each(&start, &tally, certified),
+        let mut findings = Findings::new(certified, |certified| match is_one_row {
+            true => vec![one_row(start, &tally, certified)],
+            false => row_each(&start, &tally, certified),
         });
         findings.status = Status::Estimate;
         self.account(job, &tally, &mut findings);

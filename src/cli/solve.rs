@@ -31,7 +31,8 @@ impl Solve {
                 "solve takes one equation, as in \"nl_3 = nl_2\"; `kjump prove` takes inequalities",
             )),
         };
-        let plan = Plan::<Vec<Expr>>::for_expressions(&self.inputs, Freedom::Ranges, read)?;
+        let mut plan = Plan::<Vec<Expr>>::for_expressions(&self.inputs, Freedom::Ranges, read)?;
+        plan.reserve_places();
         plan.report(&self.output, |job| {
             let mut found = job.problem().solve(&job.subject()[0], &job.subject()[1])?;
             if found.value.is_empty() && found.left.is_empty() {

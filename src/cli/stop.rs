@@ -9,7 +9,7 @@ use std::sync::{OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use crate::interrupt;
-use crate::report::{Status, discard_drafts, tell};
+use crate::report::{Status, tell};
 
 const GRACE: Duration = Duration::from_secs(2);
 const LAST_GRACE: Duration = Duration::from_secs(4);
@@ -35,16 +35,10 @@ pub fn watch(timeout: Option<Duration>) -> io::Result<()> {
         REQUESTED_AT.get_or_init(Instant::now);
         interrupt::request();
         while presses.recv_timeout(LAST_GRACE).is_err() && IS_WRITING.load(Relaxed) {}
-        discard_drafts();
         tell(format_args!("undecided: {}", reason()));
         std::process::exit(Status::Undecided.exit_code().into());
     });
     watcher.map(drop)
-}
-
-/// Whether Ctrl-C was pressed.
-pub fn is_by_user() -> bool {
-    BY_USER.load(Relaxed)
 }
 
 /// Whether the searches have had their time to return.
@@ -54,7 +48,7 @@ pub fn is_overdue() -> bool {
 
 /// Why work was left undone.
 pub fn reason() -> &'static str {
-    match is_by_user() {
+    match BY_USER.load(Relaxed) {
         true => "interrupted by Ctrl-C",
         false => "the time ran out; raise --timeout",
     }

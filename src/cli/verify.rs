@@ -8,7 +8,7 @@ use super::options::Resources;
 use super::output::{Output, finish};
 use super::stop;
 use crate::options::within;
-use crate::report::{Heading, Leftover, Place, Row, Status};
+use crate::report::{Cell, Files, Heading, Leftover, Place, Row, Status};
 use crate::{Certificate, Error, ErrorKind, Result, Verification, limits};
 
 /// Check certificates, and print the theorems that they prove
@@ -31,7 +31,10 @@ impl Verify {
     pub fn run(self) -> Result<Status> {
         self.resources.start()?;
         let max_work = within("--max-work", self.max_work, 1, u64::MAX)?;
-        let mut report = self.output.open(Heading::new(None))?;
+        let mut heading = Heading::new(None);
+        heading.reserve("theorem", || Cell::Null);
+        heading.reserve("reason", || Cell::Null);
+        let mut report = self.output.open(heading, Files::reading(&self.files))?;
         report.conclude(Status::Proved);
         for path in &self.files {
             let file = path.display().to_string();

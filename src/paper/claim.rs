@@ -9,7 +9,7 @@ use crate::expr::{self, Binding, Declaration, Parser};
 use crate::prove::{Verdict, prove};
 use crate::report::{Cell, Row, Status};
 use crate::verify::format::Proof;
-use crate::{Answer, Certificate, Left, Result};
+use crate::{Answer, Left, Result};
 
 /// What became of a claim.
 pub struct Finding<'a> {
@@ -118,8 +118,11 @@ impl Finding<'_> {
     }
 
     /// The proofs of all its cases, if it is proved.
-    pub(super) fn certificate(&self) -> Option<Certificate> {
-        (self.verdict == Status::Proved).then(|| Certificate::new(self.proofs.clone()))
+    pub(super) fn proofs(&self) -> &[Proof] {
+        match self.verdict {
+            Status::Proved => &self.proofs,
+            _ => &[],
+        }
     }
 
     /// The row for a terminal: short enough for a line.
@@ -135,16 +138,17 @@ impl Finding<'_> {
             .with("place", self.claim.place.as_str())
             .with("source", self.claim.source.name())
             .with("verdict", self.verdict)
+            .with("basis", self.claim.basis.name())
             .with("scope", scope)
             .with("claim", self.claim.claim.as_str())
     }
 
-    /// The summary, with all else that is known. `is_written` says whether the files exist.
-    pub fn row(&self, is_written: bool) -> Row {
+    /// The summary, with all else that is known.
+    pub fn row(&self) -> Row {
         let exact =
             |Binding { name, value }: &Binding| (name.to_string(), Cell::Exact(value.to_string()));
         let point = self.counterexample.as_ref();
-        let has_file = is_written && self.verdict == Status::Proved;
+        let has_file = self.verdict == Status::Proved;
         self.summary()
             .with("says", self.claim.says.as_str())
             .with("expected", Status::from(self.claim.expect))
@@ -156,6 +160,7 @@ impl Finding<'_> {
                 "counterexample",
                 point.map(|point| point.iter().map(exact).collect::<Row>()),
             )
+            .with("because", self.claim.because.clone())
     }
 
     /// What a reader of the verdict alone would get wrong.

@@ -43,6 +43,10 @@ pub struct Claim {
     pub source: Source,
     /// What it means, in words.
     pub says: String,
+    #[serde(default)]
+    pub basis: Basis,
+    /// Which definition or lemma it rests on, unless it is computed.
+    pub because: Option<String>,
     pub claim: String,
     pub k: Option<Jumps>,
     /// Each variable's name, with a range or a list of values.
@@ -76,6 +80,20 @@ pub enum Source {
     /// Our reading of a statement that we did not see.
     Inferred,
     Ours,
+}
+
+/// What makes a claim hold. Only a computation is an independent test of it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    #[default]
+    Computation,
+    /// It restates how kjump defines its terms.
+    Definition,
+    /// It restates a lemma of `docs/lemmas.md`, which the checker takes on trust.
+    Lemma,
+    /// A lemma gives one part of it, and the rest is computed.
+    Mixed,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -112,6 +130,17 @@ impl Source {
             Self::Prose => "prose",
             Self::Inferred => "inferred",
             Self::Ours => "ours",
+        }
+    }
+}
+
+impl Basis {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Computation => "computation",
+            Self::Definition => "definition",
+            Self::Lemma => "lemma",
+            Self::Mixed => "lemma and computation",
         }
     }
 }

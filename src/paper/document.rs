@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::contents::Figure;
+use super::contents::{Basis, Figure};
 use super::crossing::{self, Crossing};
 use super::scope::math;
 use super::{Finding, Paper, files};
@@ -59,12 +59,16 @@ fn summary(paper: &Paper) -> String {
     });
     let (all, counts) = (paper.findings.len(), counts.join(", "));
     let expected = count(&|finding| finding.status().exit_code() == 0);
-    let left = match paper.left.is_empty() {
+    let left = match paper.is_decided() {
         true => "The run is complete.",
         false => r"\textbf{This run is incomplete: its output lists what is left.}",
     };
+    let [definition, lemma, mixed] = [Basis::Definition, Basis::Lemma, Basis::Mixed]
+        .map(|basis| count(&|finding| finding.claim.basis == basis));
     format!(
-        "Of {all} claims, {expected} have the verdict that we expect. The verdicts: {counts}. {left}"
+        "Of {all} claims, {expected} have the verdict that we expect. The verdicts: {counts}. \
+         Not all are tested by computation: {definition} hold by definition, {lemma} by a lemma, \
+         and {mixed} in part by a lemma. {left}"
     )
 }
 
@@ -89,6 +93,9 @@ fn claim(finding: &Finding) -> String {
         (.., Status::Proved) => format!(r"\texttt{{{}}}", escape(&claim.id)),
         _ => String::new(),
     };
+    let basis = claim.because.as_ref().map_or(String::new(), |because| {
+        format!(r"\basis{{{}}}{{{}}}", claim.basis.name(), escape(because))
+    });
     let arguments = [
         escape(&claim.place),
         claim.source.name().into(),
@@ -98,6 +105,7 @@ fn claim(finding: &Finding) -> String {
         finding.scope.latex().join(r"\newline "),
         finding.verdict.name().into(),
         detail,
+        basis,
     ];
     format!("\\claim{{{}}}\n", arguments.join("}{"))
 }

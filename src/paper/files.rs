@@ -1,13 +1,22 @@
-//! The directory of results.
+//! The files of results: their names, and their contents.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Paper, document, thresholds};
-use crate::report::{Destination, Format, Heading, Report, Style};
-use crate::{Certificate, Error, ErrorKind, Result};
+use super::{Contents, Paper, document, thresholds};
+use crate::report::{Format, Heading, Proofs, Style, table_bytes};
+use crate::verify::format::Proof;
+use crate::{Error, ErrorKind, Result};
 
-const CERTIFICATES: &str = "certificates";
+pub const CERTIFICATES: &str = "certificates";
 const THRESHOLDS: &str = "thresholds";
+const TABLES: [(&str, Format); 2] = [
+    ("thresholds.tex", Format::Latex),
+    ("thresholds.csv", Format::Csv),
+];
+const REPORT: &str = "report.tex";
+
+/// A path within the directory, and what goes there.
+pub type File = (String, Vec<u8>);
 
 /// Where the certificate with this name lies in the directory.
 pub fn certificate(name: &str) -> String {
@@ -18,60 +27,54 @@ pub fn figure(number: &str) -> String {
     format!("figure-{number}.pdf")
 }
 
-pub struct Directory {
-    path: PathBuf,
-    report: Destination,
+/// Every file that a run may write.
+pub fn file_names(contents: &Contents) -> Vec<String> {
+    let mut names = vec![REPORT.into(), certificate(THRESHOLDS)];
+    names.extend(TABLES.map(|(name, _)| name.into()));
+    names.extend(contents.figures.iter().map(|one| figure(&one.number)));
+    names.extend(contents.claims.iter().map(|claim| certificate(&claim.id)));
+    names
 }
 
-impl Directory {
-    /// Fails now if it cannot be written, and touches none of its files yet.
-    pub fn create(path: &Path) -> Result<Self> {
-        std::fs::create_dir_all(path.join(CERTIFICATES)).map_err(|error| {
-            let path = path.display();
-            let message = format!("cannot create the directory `{path}`: {error}; write elsewhere");
-            Error::new(ErrorKind::Io, message)
-        })?;
-        Ok(Self {
-            report: Destination::create(&path.join("report.tex"))?,
-            path: path.into(),
-        })
-    }
-
-    /// Replaces no file until the large ones are on the disk, and the report last, so that all that
-    /// it names is there.
-    pub fn fill(self, paper: &Paper, heading: &Heading) -> Result<()> {
-        let mut staged = Vec::new();
-        let mut write = |name: String, bytes: &[u8]| -> Result<()> {
-            staged.push(Destination::create(&self.path.join(name))?.stage(bytes)?);
-            Ok(())
-        };
-        let claims = paper.findings.iter();
-        let claims = claims.filter_map(|one| Some((one.claim.id.as_str(), one.certificate()?)));
-        let proofs: Vec<_> = (paper.thresholds.iter())
-            .filter_map(|threshold| threshold.proof.clone())
-            .collect();
-        let table = (!proofs.is_empty()).then(|| (THRESHOLDS, Certificate::new(proofs)));
-        for (name, proofs) in claims.chain(table) {
-            write(certificate(name), proofs.to_json().as_bytes())?;
+impl Paper<'_> {
+    /// The files for `directory`. The report is last, so that all that it names is there before it.
+    pub fn files(&self, directory: &Path, heading: &Heading) -> Result<Vec<File>> {
+        let mut files = Vec::new();
+        for finding in &self.findings {
+            files.extend(certificate_file(&finding.claim.id, finding.proofs())?);
         }
-        for (drawn, pdf) in &paper.figures {
-            if let Some(pdf) = pdf {
-                write(figure(&drawn.number), pdf)?;
-            }
+        let proofs = self.thresholds.iter().flat_map(|one| &one.proof);
+        files.extend(certificate_file(THRESHOLDS, proofs)?);
+        for (drawn, pdf) in &self.figures {
+            files.extend(pdf.clone().map(|pdf| (figure(&drawn.number), pdf)));
         }
-        let report = document::latex(paper, &self.path);
-        staged.push(self.report.stage(report.as_bytes())?);
-        for (format, extension) in [(Format::Latex, "tex"), (Format::Csv, "csv")] {
+        let rows: Vec<_> = thresholds::table(&self.thresholds).collect();
+        for (name, format) in TABLES {
             let style = Style {
                 format,
                 bounds: false,
                 k_columns: false,
             };
-            let file = Destination::create(&self.path.join(THRESHOLDS).with_extension(extension))?;
-            let mut table = Report::new(style, heading.clone(), file);
-            thresholds::table(&paper.thresholds).try_for_each(|row| table.row(&row))?;
-            table.finish()?;
+            let table = table_bytes(style, heading, &rows)
+                .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
+            files.push((name.into(), table));
         }
-        staged.into_iter().try_for_each(Destination::finish)
+        files.push((REPORT.into(), document::latex(self, directory).into()));
+        Ok(files)
+    }
+}
+
+/// There is no file without a proof.
+fn certificate_file<'a>(
+    name: &str,
+    found: impl IntoIterator<Item = &'a Proof>,
+) -> Result<Option<File>> {
+    let mut proofs = Proofs::default();
+    for proof in found {
+        proofs.add(proof.clone())?;
+    }
+    match proofs.is_empty() {
+        true => Ok(None),
+        false => Ok(Some((certificate(name), proofs.into_bytes()?))),
     }
 }

@@ -5,14 +5,17 @@
 mod claim;
 mod contents;
 mod crossing;
+mod directory;
 mod document;
 mod files;
+mod manifest;
 mod scope;
 mod thresholds;
 
 pub use claim::Finding;
 pub use contents::Contents;
-pub use files::Directory;
+pub use directory::Directory;
+pub use files::file_names;
 
 use rayon::prelude::*;
 
@@ -40,6 +43,12 @@ pub struct Paper<'a> {
     thresholds: Vec<Threshold>,
     /// Each with its PDF, if it has a curve.
     figures: Vec<(&'a Figure, Option<Vec<u8>>)>,
+}
+
+impl Paper<'_> {
+    pub fn is_decided(&self) -> bool {
+        self.left.is_empty()
+    }
 }
 
 impl Bench<'_> {

@@ -15,8 +15,7 @@ pub fn text(value: &impl Serialize) -> String {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let present = self.0.iter().filter(|(_, c)| !matches!(c, Cell::Absent));
-        serializer.collect_map(present.map(|(key, cell)| (key, cell)))
+        serializer.collect_map(self.0.iter().map(|(key, cell)| (key, cell)))
     }
 }
 
@@ -28,7 +27,7 @@ impl Serialize for Cell {
                 ("lo", Some(number.lo())),
                 ("hi", Some(number.hi())),
             ]),
-            Self::Null | Self::Absent | Self::Number(_) => serializer.serialize_none(),
+            Self::Null | Self::Number(_) => serializer.serialize_none(),
             Self::Bool(value) => value.serialize(serializer),
             Self::Integer(value) => value.serialize(serializer),
             Self::Play(play) => play.serialize(serializer),

@@ -88,7 +88,7 @@ impl Line {
                 inner("estimate", &estimate);
                 inner("stderr", &stderr);
             }
-            Cell::Null | Cell::Absent => self.push(name, false, ""),
+            Cell::Null => self.push(name, false, ""),
             Cell::Bool(value) => self.push(name, false, value),
             Cell::Integer(value) => self.push(name, true, value),
             Cell::Play(play) => self.push(name, false, layout.play(*play)),

@@ -4,14 +4,16 @@
 //! streams them to a [`Destination`].
 
 mod csv;
-mod draft;
-mod file;
+mod destination;
+mod files;
 mod json;
 mod latex;
 mod line;
 mod markdown;
+mod paths;
 mod pivot;
 pub mod plot;
+mod proofs;
 mod remarks;
 mod row;
 mod status;
@@ -22,10 +24,12 @@ mod tests;
 mod text;
 mod writer;
 
-pub use draft::discard_drafts;
-pub use file::Destination;
+pub use destination::Destination;
+pub use files::Files;
+pub use paths::free_partial;
+pub use proofs::Proofs;
 pub use remarks::{Heading, Leftover, Place, tell};
 pub use row::{Cell, Estimate, Row};
 pub use status::Status;
 pub use style::{Format, Rendered, Style};
-pub use writer::Report;
+pub use writer::{Report, table_bytes};

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::io::Write;
+use std::sync::Arc;
 
-use super::Status;
 use super::table::printable;
+use super::{Cell, Row, Status};
 use crate::Play;
 use crate::law::Law;
 
@@ -19,14 +20,18 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
+/// Makes a cell with the right columns. It may be large, and most tables never need it.
+type Specimen = Arc<dyn Fn() -> Cell + Send + Sync>;
+
 /// What is known before the first row.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Heading {
     /// The arguments, without the program's name.
     pub command: Vec<String>,
     pub law: Option<Law>,
     /// For a column's title, the LaTeX mathematics that stands for it.
     pub symbols: HashMap<String, String>,
+    reserved: Vec<(&'static str, Specimen)>,
 }
 
 impl Heading {
@@ -36,8 +41,27 @@ impl Heading {
         Self {
             command: arguments.map(|a| a.to_string_lossy().into()).collect(),
             law,
-            symbols: HashMap::new(),
+            ..Self::default()
         }
+    }
+
+    /// Announces a cell like `specimen`, which only some rows have. A table whose header goes out
+    /// before its last row is known keeps columns for it.
+    pub fn reserve<C: Into<Cell>>(
+        &mut self,
+        key: &'static str,
+        specimen: impl Fn() -> C + Send + Sync + 'static,
+    ) {
+        self.reserved
+            .push((key, Arc::new(move || specimen().into())));
+    }
+
+    /// A row of all the specimens.
+    pub(super) fn reserved_row(&self) -> Row {
+        self.reserved
+            .iter()
+            .map(|(key, specimen)| (*key, specimen()))
+            .collect()
     }
 
     /// The law, its generating function and its mean.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Status;
+use crate::arith::Big;
 pub use crate::simulate::Estimate;
 use crate::{Number, Play};
 
@@ -16,8 +17,6 @@ pub struct Row(pub(super) Vec<(Key, Cell)>);
 pub enum Cell {
     /// Not known.
     Null,
-    /// Does not apply to this row. JSON leaves the key out, and a table keeps a column for it.
-    Absent,
     Bool(bool),
     Integer(u64),
     Play(Play),
@@ -30,14 +29,25 @@ pub enum Cell {
     Group(Row),
 }
 
+impl Cell {
+    /// A specimen of a number, for a reserved column. It may take more columns than a null.
+    pub fn any_number() -> Self {
+        Self::Number(Number::new(Big::unknown_at(64), 1))
+    }
+}
+
 impl Row {
     pub fn new() -> Self {
         Self(Vec::with_capacity(6))
     }
 
     pub fn with(mut self, key: impl Into<Key>, cell: impl Into<Cell>) -> Self {
-        self.0.push((key.into(), cell.into()));
+        self.push(key, cell);
         self
+    }
+
+    pub fn push(&mut self, key: impl Into<Key>, cell: impl Into<Cell>) {
+        self.0.push((key.into(), cell.into()));
     }
 }
 

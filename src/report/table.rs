@@ -133,8 +133,9 @@ impl Column {
     }
 }
 
-/// The codes of all the columns of `lines`, in an order that agrees with each line's.
-fn all_codes(lines: &[Line]) -> Vec<&str> {
+/// The codes of all the columns of `lines`, in an order that agrees with each line's, and then the
+/// others of `reserved`.
+fn all_codes<'a>(lines: &'a [Line], reserved: &'a Line) -> Vec<&'a str> {
     let (mut all, mut known, mut kinds) = (Vec::new(), HashSet::new(), HashSet::new());
     for line in lines.iter().filter(|line| kinds.insert(&line.names)) {
         let mut old = std::mem::take(&mut all).into_iter();
@@ -152,6 +153,7 @@ fn all_codes(lines: &[Line]) -> Vec<&str> {
         }
         all.extend(old);
     }
+    all.extend(reserved.codes().filter(|code| known.insert(code)));
     // A null in place of a group needs no column of its own.
     let groups: HashSet<_> = all.iter().map(|code| Name::decode(code).group).collect();
     all.retain(|code| {
@@ -162,10 +164,14 @@ fn all_codes(lines: &[Line]) -> Vec<&str> {
 }
 
 impl Table {
-    /// A table wide enough for `lines`.
-    pub fn new(lines: &[Line], layout: &dyn Layout) -> Self {
-        let (mut table, mut titles) = (Self::default(), HashSet::new());
-        for code in all_codes(lines) {
+    /// A table wide enough for `lines`, which also has the columns of `reserved`.
+    pub fn new(lines: &[Line], reserved: &Line, layout: &dyn Layout) -> Self {
+        let (mut table, codes) = (Self::default(), all_codes(lines, reserved));
+        // The command's own keys keep their titles, and a variable of the same name gives way.
+        let own = codes.iter().map(|code| Name::decode(code));
+        let own = own.filter(|name| name.title(false) == name.title(true));
+        let mut titles: HashSet<_> = own.map(|name| (name.title(false), name.k)).collect();
+        for code in codes {
             let name = Name::decode(code);
             let is_taken = !titles.insert((name.title(false), name.k));
             let mut column = Column {

@@ -5,6 +5,14 @@ use crate::Number;
 use crate::arith::Big;
 
 fn written(format: Format, rows: impl IntoIterator<Item = Row>) -> String {
+    written_with(&[], format, rows).unwrap()
+}
+
+fn written_with(
+    reserved: &[&'static str],
+    format: Format,
+    rows: impl IntoIterator<Item = Row>,
+) -> crate::Result<String> {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("report");
     let style = Style {
@@ -13,10 +21,14 @@ fn written(format: Format, rows: impl IntoIterator<Item = Row>) -> String {
         k_columns: false,
     };
     let out = Destination::create(&path).unwrap();
-    let mut report = Report::new(style, Heading::default(), out);
-    rows.into_iter().for_each(|row| report.row(&row).unwrap());
-    report.finish().unwrap();
-    std::fs::read_to_string(path).unwrap()
+    let mut heading = Heading::default();
+    reserved
+        .iter()
+        .for_each(|key| heading.reserve(key, || Cell::Null));
+    let mut report = Report::new(style, heading, out);
+    rows.into_iter().try_for_each(|row| report.row(&row))?;
+    report.finish()?;
+    Ok(std::fs::read_to_string(path).unwrap())
 }
 
 fn mixed() -> Row {
@@ -25,7 +37,6 @@ fn mixed() -> Row {
         .with("mean", Estimate { estimate, stderr })
         .with("list", vec![1_u64, 2])
         .with("lost", Number::new(Big::unknown_at(64), 15))
-        .with("other", Cell::Absent)
         .with("text", " =1+\"a\"")
 }
 
@@ -41,8 +52,8 @@ fn json_keeps_the_structure() {
 
 #[test]
 fn a_table_flattens_it_and_labels_estimates() {
-    let expected = "mean_estimate,mean_stderr,list_0,list_1,lost,other,text\n\
-                    0.1235,0.0023,1,2,,,\"' =1+\"\"a\"\"\"\n";
+    let expected = "mean_estimate,mean_stderr,list_0,list_1,lost,text\n\
+                    0.1235,0.0023,1,2,,\"' =1+\"\"a\"\"\"\n";
     assert_eq!(written(Format::Csv, [mixed()]), expected);
 }
 
@@ -57,9 +68,17 @@ fn a_table_has_the_columns_of_all_its_rows() {
 }
 
 #[test]
-fn a_column_that_comes_after_the_header_is_not_lost() {
-    let rows = std::iter::repeat_n(flags(&["a"]), 10_000).chain([flags(&["a", "b"])]);
-    assert!(written(Format::Csv, rows).ends_with("1\n\na,b\n1,1\n"));
+fn a_column_that_comes_after_the_header_must_be_reserved() {
+    let rows = || std::iter::repeat_n(flags(&["a"]), 10_000).chain([flags(&["a", "b"])]);
+    let table = written_with(&["b"], Format::Csv, rows()).unwrap();
+    assert_eq!(table, format!("a,b\n{}1,1\n", "1,\n".repeat(10_000)));
+    assert!(written_with(&[], Format::Csv, rows()).is_err());
+}
+
+#[test]
+fn a_short_table_has_only_the_columns_that_it_uses() {
+    let table = written_with(&["b"], Format::Csv, [flags(&["a"])]);
+    assert_eq!(table.unwrap(), "a\n1\n");
 }
 
 #[test]

@@ -6,13 +6,13 @@ use tempfile::SpooledTempFile;
 
 use super::line::Line;
 use super::remarks::{Remarks, add_once};
-use super::table::{Layout, Table};
+use super::table::Table;
 use super::{Destination, Format, Heading, Leftover, Rendered, Row, Status, Style};
 use super::{json, pivot, tell};
 use crate::{Error, Result, limits};
 
-/// The first rows are held back, up to this many or this many bytes. They settle the columns and
-/// their widths, and a command that fails among them prints nothing but its message.
+/// The first rows are held back, up to this many or this many bytes. They settle the widths of the
+/// columns, and a command that fails among them prints nothing but its message.
 const HELD_ROWS: usize = 4096;
 const HELD_BYTES: usize = 8 << 20;
 
@@ -28,6 +28,21 @@ pub struct Report {
     remarks: Remarks,
     /// JSON's `left`, which may be as long as `rows`.
     left: SpooledTempFile,
+}
+
+/// A table that is short enough to hold in memory, and has no remarks. JSON is no table.
+pub fn table_bytes(style: Style, heading: &Heading, rows: &[Row]) -> io::Result<Vec<u8>> {
+    let layout = style.format.layout().ok_or(io::ErrorKind::Unsupported)?;
+    let lines: Vec<_> = rows.iter().map(|row| style.render(row).0).collect();
+    let (mut table, mut out) = (Table::new(&lines, &Line::default(), layout), Vec::new());
+    layout.begin(&mut out, heading)?;
+    layout.header(&mut out, &table, heading)?;
+    for line in &lines {
+        let fields = table.arrange(line).unwrap_or_default();
+        layout.row(&mut out, &table, &fields)?;
+    }
+    layout.footer(&mut out)?;
+    Ok(out)
 }
 
 impl Report {
@@ -108,11 +123,11 @@ impl Report {
         if self.style.k_columns || (self.held.len() < HELD_ROWS && self.held_bytes < HELD_BYTES) {
             return Ok(());
         }
-        self.release().map_err(|error| self.out.error(error))
+        self.release(true).map_err(|error| self.out.error(error))
     }
 
     /// Writes the heading and the rows that were held back.
-    fn release(&mut self) -> io::Result<()> {
+    fn release(&mut self, more_may_come: bool) -> io::Result<()> {
         let mut lines = std::mem::take(&mut self.held);
         self.table = Some(Table::default());
         match self.style.format.layout() {
@@ -123,16 +138,14 @@ impl Report {
                 }
                 layout.begin(&mut self.out, &self.heading)?;
                 if !lines.is_empty() {
-                    self.start_table(&lines, layout)?;
+                    let reserved = more_may_come.then(|| self.heading.reserved_row());
+                    let reserved = self.style.render(&reserved.unwrap_or_default()).0;
+                    let table = self.table.insert(Table::new(&lines, &reserved, layout));
+                    layout.header(&mut self.out, table, &self.heading)?;
                 }
             }
         }
         lines.iter().try_for_each(|line| self.write(line))
-    }
-
-    fn start_table(&mut self, lines: &[Line], layout: &dyn Layout) -> io::Result<()> {
-        let table = self.table.insert(Table::new(lines, layout));
-        layout.header(&mut self.out, table, &self.heading)
     }
 
     fn write(&mut self, line: &Line) -> io::Result<()> {
@@ -140,21 +153,16 @@ impl Report {
         let Some(layout) = self.style.format.layout() else {
             return json::element(&mut self.out, is_first, &line.text);
         };
-        let mut fields = self.table.get_or_insert_default().arrange(line);
-        if fields.is_none() {
-            // The header is out and lacks a column, so a new table starts.
-            layout.footer(&mut self.out)?;
-            io::Write::write_all(&mut self.out, b"\n")?;
-            self.start_table(std::slice::from_ref(line), layout)?;
-            fields = self.table.get_or_insert_default().arrange(line);
-        }
         let table = self.table.get_or_insert_default();
-        layout.row(&mut self.out, table, &fields.unwrap_or_default())
+        let fields = table.arrange(line).ok_or_else(|| {
+            io::Error::other("a row has a column that the header lacks, which is a bug in kjump")
+        })?;
+        layout.row(&mut self.out, table, &fields)
     }
 
     fn end(&mut self) -> io::Result<()> {
         if self.table.is_none() {
-            self.release()?;
+            self.release(false)?;
         }
         let Some(layout) = self.style.format.layout() else {
             return json::end(&mut self.out, &self.remarks, &mut self.left);

@@ -1,4 +1,4 @@
-//! Files are written whole or not at all.
+//! Files are written whole or not at all, and never over an input or another output.
 
 use std::fs;
 use std::path::Path;
@@ -61,11 +61,30 @@ fn an_error_after_many_rows_keeps_the_old_file() {
 #[test]
 fn an_unwritable_path_fails_before_any_work() {
     let directory = tempdir().unwrap();
-    for name in ["missing/a.csv", "missing/", "."] {
+    for name in ["missing/a.csv", "missing/", ".", &"a".repeat(250)] {
         let path = directory.path().join(name);
         refuses(&format!("eval log(0) {}", to(&path)), "cannot write");
     }
     assert!(names(directory.path()).is_empty());
+}
+
+#[test]
+fn a_certificate_that_verify_would_refuse_is_not_written() {
+    let directory = tempdir().unwrap();
+    let path = directory.path().join("proof.json");
+    fs::write(&path, "old").unwrap();
+    // Each proof spells the name twice, so that 3200 rows reach the limit.
+    let x = "x".repeat(10_000);
+    let line = format!(
+        "prove {x}>0 --over {x}=1..1e6:1 --certificate \"{}\"",
+        path.display()
+    );
+    refuses(
+        &format!("{line} {}", to(&directory.path().join("a.csv"))),
+        "64000000 bytes",
+    );
+    assert_eq!(fs::read_to_string(path).unwrap(), "old");
+    assert_eq!(names(directory.path()), ["proof.json"]);
 }
 
 #[cfg(unix)]
@@ -81,6 +100,68 @@ mod unix {
         let mut command = Command::new("sh");
         command.args(["-c", script, KJUMP]).current_dir(directory);
         command.output().unwrap().into()
+    }
+
+    #[test]
+    fn an_output_that_is_an_input_or_another_output_is_refused() {
+        let directory = tempdir().unwrap();
+        let script = r#"printf '0,1\n2,3\n' > law; mkdir sub; echo old > old
+            "$0" prove 'x > 0' --at x=1 --certificate proof
+            cp law a.partial; cp law law.svg; ln law hard; ln -s law soft; ln -s new dangling; ln -s . here"#;
+        shell(directory.path(), script).exits(0);
+        let state = || {
+            let read = |name: String| (fs::read(directory.path().join(&name)).ok(), name);
+            names(directory.path())
+                .into_iter()
+                .map(read)
+                .collect::<Vec<_>>()
+        };
+        let before = state();
+        for line in [
+            "outcomes --law-file law -o ./law",
+            "outcomes --law-file law -o sub/../law",
+            "outcomes --law-file law -o here/law",
+            "outcomes --law-file law -o hard",
+            "outcomes --law-file law -o soft",
+            "outcomes --law-file soft -o law",
+            "outcomes --law-file law >> hard",
+            "outcomes --law-file law -o /dev/fd/3 3>> law",
+            "outcomes --law-file /dev/stdin -o law < law",
+            "outcomes --law-file a.partial -o a",
+            "formula 'G(x)' --law-file law -o law",
+            "formula 'G(x)' --law-file law >> law",
+            "formula 'G(x)' --law-file law -o law --format csv",
+            "simulate --law-file law -o law",
+            "plot 'G(x)' --over x=0..1 --law-file law.svg -o law.svg",
+            "fixed-points --law-file law.svg -o law.svg",
+            "prove 'nl_1 > 0' --law-file law --certificate law",
+            "verify old proof -o ./proof",
+            "verify proof >> proof",
+            "critical -o new --certificate here/new",
+            "critical -o new --certificate dangling",
+            "critical -o new --certificate new.partial",
+            "critical -o new.partial --certificate new",
+            "critical --certificate old >> old",
+            "critical --certificate /dev/stdout",
+            "eval pi -o old >> old",
+        ] {
+            let run = shell(directory.path(), &format!(r#""$0" {line}"#));
+            assert_eq!(run.code, Some(2), "{line}");
+            let causes = ["are the same file", "would be written twice"];
+            assert!(
+                causes.iter().any(|cause| run.stderr.contains(cause)),
+                "{line}: {run:?}"
+            );
+            assert!(state() == before, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_device_may_serve_twice() {
+        let script =
+            r#""$0" prove 'x > 0' --at x=1 --certificate /dev/null -o /dev/null >/dev/null"#;
+        let run = shell(tempdir().unwrap().path(), script);
+        assert_eq!(run.code, Some(0), "{run:?}");
     }
 
     #[test]

@@ -94,6 +94,74 @@ fn csv_has_one_header_when_later_rows_have_more_keys() {
     assert!(!records[0].contains(&"automaton".into()));
 }
 
+/// In each of these, the column comes into use only after the header is written.
+#[test]
+fn a_long_table_has_one_header() {
+    let certificate = tempfile::NamedTempFile::new().unwrap();
+    let forged = tempfile::NamedTempFile::new().unwrap();
+    let [good, bad] = [&certificate, &forged].map(|file| file.path().display());
+    output(&format!(
+        "prove x>0 --over x=1..4100:1 --certificate \"{good}\""
+    ));
+    let proofs = std::fs::read_to_string(&certificate).unwrap();
+    std::fs::write(&forged, proofs.replace("x > 0", "x < 0")).unwrap();
+    let grid = "--over a=4100..0:-1";
+    for (line, column) in [
+        (format!("check a>0 {grid}"), "counterexample_a"),
+        (
+            format!("prove a+x>0 {grid} --over x=0..1"),
+            "counterexample_x",
+        ),
+        (
+            format!("solve a*x=0 {grid} --over x=-1..1 --bounds"),
+            "to_x_hi",
+        ),
+        (format!("maximize a*x {grid} --over x=0..1"), "to_x"),
+        (format!("plot a sqrt(1-a) {grid} --bounds"), "sqrt(1-a)_lo"),
+        (format!("eval a+x_k {grid} --at x_k=1 -k 1,2"), "x_2"),
+        (
+            format!(
+                "formula exp(x+y)*a+exp(x+y)^2*min(a,1)+(1-min(a,1))*log(x+y+z)^log(x+y+z) {grid} --names always"
+            ),
+            "where",
+        ),
+        (format!("verify \"{good}\" \"{bad}\""), "reason"),
+        (
+            "simulate --law binary(t) --over t=0.9999999..0:-1e-4 --rounds 1 --trees 2".into(),
+            "mean_stderr",
+        ),
+    ] {
+        let text = kjump(&format!("{line} --format csv")).stdout;
+        let mut reader = csv::Reader::from_reader(text.as_bytes());
+        let place = reader
+            .headers()
+            .unwrap()
+            .iter()
+            .position(|title| title == column);
+        let place = place.unwrap_or_else(|| panic!("{line}: no column {column}"));
+        let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
+        assert!(rows.len() > 4096 && !text.contains("\n\n"), "{line}");
+        assert!(
+            rows[4096..].iter().any(|row| !row[place].is_empty()),
+            "{line}"
+        );
+    }
+    for (format, rule) in [
+        ("latex", r"\toprule"),
+        ("markdown", "|\n|:"),
+        ("text", "verdict"),
+    ] {
+        let table = kjump(&format!("check a>0 {grid} --format {format}")).exits(1);
+        assert_eq!(table.stdout.matches(rule).count(), 1, "{format}");
+    }
+}
+
+#[test]
+fn a_variable_does_not_take_the_title_of_a_key() {
+    let records = records("fixed-points --law poisson(x) --at x=1");
+    assert_eq!(records[0][2..4], ["vars_x", "x"]);
+}
+
 #[test]
 fn each_k_can_have_its_columns() {
     let records = records("table k*x x^k -k 1,2 --at x=3,4 --digits 2 --k-columns");

@@ -126,6 +126,64 @@ fn slopes_at_the_centre_are_polynomials_in_the_a_j() {
 }
 
 #[test]
+fn sympy_reads_an_integer_of_any_length() {
+    let case = case("H_3(1/7)", "binomial(5, 1/3)", &[], "sympy");
+    assert!(case.input["text"].as_str().unwrap().len() > 2 * 4300);
+    assert_sympy_agrees(&[case]);
+}
+
+#[test]
+fn different_variables_get_different_names() {
+    for (expression, format, expected) in [
+        ("a_1 - a_01", "mathematica", "a[1] - a$01"),
+        ("a_1 - a_01", "sympy", "a_1 - a_01"),
+        ("a + a_1 + b_1", "mathematica", "a + a$1 + b[1]"),
+        ("c + c_2", "mathematica", "c + c$2"),
+        (
+            "N + N_1 + M_1 + M_01",
+            "mathematica",
+            "N$ + N$1$ + M$[1] + M$01$",
+        ),
+    ] {
+        let run = kjump(&format!("formula \"{expression}\" --format {format}"));
+        assert_eq!(run.exits(0).stdout.trim(), expected);
+    }
+    let row = &rows("formula H_2(x)+u_1 --at u_1=2 --names always")[0];
+    assert!(row["where"]["u_1"].is_null() && row["where"]["uu_1"].is_string());
+}
+
+#[test]
+fn a_derivative_does_not_hold_a_variable_that_moves_with_it() {
+    for options in [
+        "diff(y*x,x) --at y=x^2",
+        "diff(y*x,x) --at y=x^2 --at x=3 --format json",
+        "diff(y*x,x) --at y=z --at z=x^2",
+        "z --at z=diff(y*x,x) --at y=x^2",
+        "diff(G(x),x) --lambda 2*x",
+        "diff(G(y),x) --at y=x^2 --general",
+    ] {
+        refuses(&format!("formula {options}"), "moves with it");
+    }
+    refuses(
+        "formula diff(G(x),p) --law pmf(0:p,2:q) --at p=1/2 --at q=1/2",
+        "add up to 1",
+    );
+}
+
+#[test]
+fn values_are_put_in_after_the_derivative_and_with_the_law() {
+    for (options, expected) in [
+        ("diff(y*x^2,x) --at x=3 --at y=5", "30"),
+        ("y --at y=diff(x^2,x) --at x=3", "6"),
+        ("diff(G(0),t) --law binary(t) --at t=1/2", "-1"),
+        ("y --at y=G(0) --law binary(1/2)", "0.5"),
+        ("diff(G(x),x)*lambda --general --lambda x", "x*G'(x)"),
+    ] {
+        assert_eq!(rows(&format!("formula {options}"))[0]["formula"], expected);
+    }
+}
+
+#[test]
 fn text_with_names_reads_back() {
     let row = &rows("formula \"J_4'(x)\" --lambda 2 --names always")[0];
     let definitions = row["where"].as_object().unwrap();

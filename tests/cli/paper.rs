@@ -1,12 +1,32 @@
 //! `kjump paper`
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::{json, refuses};
+use crate::{json, kjump, refuses};
+
+/// A run that is quick, and decides little.
+const STARVED: &str = "--max-boxes 1";
+
+fn paper(directory: &Path, options: &str) -> String {
+    format!("paper -o \"{}\" {options}", directory.display())
+}
+
+/// The contents of every file under `directory`.
+fn snapshot(directory: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(directory)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| match fs::read(&path) {
+        Ok(bytes) => BTreeMap::from([(path, bytes)]),
+        Err(_) => snapshot(&path),
+    });
+    files.collect()
+}
 
 fn text<'a>(row: &'a Value, key: &str) -> &'a str {
     row[key].as_str().unwrap()
@@ -67,6 +87,11 @@ fn every_claim_has_its_verdict_and_its_files() {
             row["counterexample"].is_object(),
             row["verdict"] == "refuted"
         );
+        assert_eq!(row["because"].is_null(), row["basis"] == "computation");
+        // For all λ, only the bounded stretch up to a threshold can be computed.
+        if text(row, "scope").contains("all lambda") && row["id"] != "below-threshold" {
+            assert_ne!(row["basis"], "computation", "{row}");
+        }
         certificates.extend(row["certificate"].as_str().map(|name| directory.join(name)));
     }
     // No two claims share a file.
@@ -94,6 +119,92 @@ fn every_claim_has_its_verdict_and_its_files() {
         assert!(figure.starts_with(b"%PDF"));
     }
     compile(&directory);
+
+    let complete = snapshot(&directory);
+    for (options, beside) in [(STARVED, "partial"), ("--timeout 0.001", "partial2")] {
+        let beside = directory.with_extension(beside);
+        let run = kjump(&paper(&directory, options)).exits(3);
+        assert!(run.stderr.contains(beside.to_str().unwrap()), "{run:?}");
+        assert!(snapshot(&directory) == complete, "{options}");
+        assert!(beside.join("report.tex").is_file());
+    }
+}
+
+#[test]
+fn a_complete_run_replaces_its_own_files_and_leaves_no_stale_certificate() {
+    let directory = tempfile::tempdir().unwrap();
+    let at = |name: &str| directory.path().join(name);
+    kjump(&paper(directory.path(), STARVED)).exits(3);
+    // Two certificates of claims that are gone, of which the user has edited one.
+    let mut manifest = fs::read_to_string(at("paper.sha256")).unwrap();
+    let entry = manifest
+        .lines()
+        .find_map(|line| line.strip_suffix("report.tex"));
+    let (checksum, own) = (entry.unwrap().to_owned(), at("report.tex"));
+    for name in ["stale", "edited"] {
+        manifest += &format!("{checksum}certificates/{name}.json\n");
+    }
+    fs::write(at("paper.sha256"), manifest).unwrap();
+    fs::copy(&own, at("certificates/stale.json")).unwrap();
+    fs::copy(&own, at("certificates/mine.json")).unwrap();
+    fs::write(at("certificates/edited.json"), "mine").unwrap();
+
+    kjump(&paper(directory.path(), "")).exits(0);
+    let document = fs::read_to_string(at("report.tex")).unwrap();
+    assert!(document.contains("The run is complete"));
+    let exists = |name| at(&format!("certificates/{name}.json")).exists();
+    assert_eq!(["stale", "edited", "mine"].map(exists), [false, true, true]);
+}
+
+#[test]
+fn a_file_of_the_users_is_refused_before_any_work() {
+    for name in [
+        "report.tex",
+        "figure-1.pdf",
+        "certificates/convex.json",
+        "paper.sha256",
+    ] {
+        let directory = tempfile::tempdir().unwrap();
+        fs::create_dir(directory.path().join("certificates")).unwrap();
+        fs::write(directory.path().join(name), "mine").unwrap();
+        let before = snapshot(directory.path());
+        refuses(&paper(directory.path(), ""), name);
+        refuses(&paper(&directory.path().join("new/.."), ""), name);
+        assert_eq!(snapshot(directory.path()), before);
+    }
+}
+
+#[test]
+fn a_file_that_was_edited_is_the_users() {
+    let directory = tempfile::tempdir().unwrap();
+    kjump(&paper(directory.path(), STARVED)).exits(3);
+    let path = directory.path().join("report.tex");
+    let edited = fs::read_to_string(&path).unwrap() + "% My remark.\n";
+    fs::write(&path, &edited).unwrap();
+    refuses(&paper(directory.path(), ""), "report.tex");
+    assert_eq!(fs::read_to_string(path).unwrap(), edited);
+}
+
+#[test]
+fn every_format_says_which_claims_are_not_computed() {
+    for format in ["text", "json", "csv", "latex", "markdown"] {
+        let directory = tempfile::tempdir().unwrap();
+        let line = paper(directory.path(), &format!("{STARVED} --format {format}"));
+        let table = kjump(&line).exits(3).stdout;
+        for (id, basis) in [
+            ("fixed-point", "definition"),
+            ("no-draws", "lemma"),
+            ("threshold-order", "computation"),
+        ] {
+            let row = table.lines().find(|line| line.contains(id)).unwrap();
+            assert!(row.contains(basis), "{row}");
+        }
+        let document = fs::read_to_string(directory.path().join("report.tex")).unwrap();
+        let row = document
+            .lines()
+            .find(|line| line.contains("a loss are fixed points"));
+        assert!(row.unwrap().contains(r"\basis{definition}"));
+    }
 }
 
 #[test]
@@ -110,20 +221,6 @@ fn a_starved_run_is_undecided_and_says_so_in_its_report() {
     let document = fs::read_to_string(directory.path().join("report.tex")).unwrap();
     assert!(document.contains("This run is incomplete"));
     compile(directory.path());
-}
-
-#[test]
-fn a_timeout_leaves_the_old_files() {
-    let directory = tempfile::tempdir().unwrap();
-    let old = directory.path().join("report.tex");
-    fs::write(&old, "old").unwrap();
-    let line = format!(
-        "paper -o \"{}\" --timeout 0.001",
-        directory.path().display()
-    );
-    assert_eq!(json(&line, 3)["status"], "undecided");
-    assert_eq!(fs::read_to_string(old).unwrap(), "old");
-    assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 2);
 }
 
 #[test]

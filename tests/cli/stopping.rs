@@ -75,6 +75,7 @@ mod unix {
 
     use super::*;
     use crate::files::names;
+    use crate::kjump;
 
     /// A directory that holds one old file, and that file's path.
     fn old_file(name: &str) -> (tempfile::TempDir, String) {
@@ -105,6 +106,41 @@ mod unix {
         let partial = fs::read(path + ".partial").unwrap();
         let partial: serde_json::Value = serde_json::from_slice(&partial).unwrap();
         assert_eq!(partial["status"], "undecided");
+    }
+
+    #[test]
+    fn a_timeout_keeps_every_kind_of_file() {
+        let grid = "--over x=1..2:1e-7";
+        for (name, line) in [
+            ("a.csv", format!("eval x {grid} -o")),
+            ("a.txt", format!("formula H_5(x) {grid} -o")),
+            ("a.csv", format!("formula H_5(x) {grid} -o")),
+            ("a.json", format!("prove x>0 {grid} --certificate")),
+            ("a.svg", "plot nl_30 --lambda 1..2:2e-5 -o".into()),
+        ] {
+            let (directory, path) = old_file(name);
+            let run = kjump(&format!("{line} \"{path}\" --timeout 1 --threads 1")).exits(3);
+            let partial = format!("{name}.partial");
+            assert!(run.stderr.contains(&partial), "{line}: {}", run.stderr);
+            assert_eq!(names(directory.path()), [name, &partial]);
+            assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        }
+    }
+
+    #[test]
+    fn ctrl_c_keeps_an_old_formula_and_an_older_partial_one() {
+        let (directory, path) = old_file("a.py");
+        fs::write(format!("{path}.partial"), "older").unwrap();
+        let endless = "formula H_3(x) --over x=1..2:1e-7 --law-file /dev/stdin";
+        let mut child = start(&format!("{endless} -o \"{path}\""));
+        signal_when_reading(&mut child, "0,1\n3,2\n", "INT");
+        Run::from(child.wait_with_output().unwrap()).exits(3);
+        assert_eq!(
+            names(directory.path()),
+            ["a.py", "a.py.partial", "a.py.partial2"]
+        );
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_to_string(path + ".partial").unwrap(), "older");
     }
 
     #[test]

@@ -1,16 +1,17 @@
 //! Where output goes. A file is written whole or not at all, and a closed pipe is no error.
 
+use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, directory};
+use atomic_write_file::AtomicWriteFile;
+
+use super::paths::{directory, free_partial, partial, resolve};
 use crate::{Error, ErrorKind, Result};
 
-/// As many symbolic links as Linux follows.
-const LINKS: usize = 40;
-
-/// Standard output, a device, or a draft that [`finish`](Self::finish) moves to its path.
+/// Standard output, a device, or a draft that [`finish`](Self::finish) copies to its path.
+/// [`Files`](super::Files) opens them.
 pub struct Destination {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
@@ -19,7 +20,22 @@ pub struct Destination {
     is_closed: bool,
 }
 
-fn cannot_write(name: &str, error: io::Error) -> Error {
+/// A file without a name: a killed process leaves nothing behind, and the path can still change.
+struct Draft {
+    file: File,
+    path: PathBuf,
+}
+
+impl Draft {
+    fn commit(mut self) -> io::Result<()> {
+        let mut whole = AtomicWriteFile::open(resolve(&self.path)?)?;
+        self.file.rewind()?;
+        io::copy(&mut self.file, whole.as_file_mut())?;
+        whole.commit()
+    }
+}
+
+fn cannot_write(name: impl Display, error: io::Error) -> Error {
     let fix = match error.kind() {
         io::ErrorKind::NotFound => "create its directory first",
         io::ErrorKind::StorageFull => "free some space, or write elsewhere",
@@ -32,21 +48,11 @@ fn cannot_write(name: &str, error: io::Error) -> Error {
     )
 }
 
-/// Whether `path` stands for a file that is already open, which must not be replaced.
-fn is_descriptor(path: &Path) -> bool {
-    path.starts_with("/dev/fd") || path.starts_with("/proc")
-}
-
-/// Follows symbolic links, also to a file that does not exist yet.
-fn follow(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 0..LINKS {
-        match fs::read_link(&path) {
-            Ok(link) if !is_descriptor(&path) => path = directory(&path).join(link),
-            _ => break,
-        }
-    }
-    path
+/// Whether `path` stands for a device, a pipe or a file that is already open. None can be replaced.
+fn is_stream(path: &Path) -> bool {
+    let descriptors = ["/dev/stderr", "/dev/fd", "/proc"];
+    descriptors.iter().any(|start| path.starts_with(start))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file())
 }
 
 impl Destination {
@@ -60,34 +66,33 @@ impl Destination {
         }
     }
 
-    pub fn stdout() -> Self {
+    pub(super) fn stdout() -> Self {
         Self::new("to standard output".into(), io::stdout())
     }
 
-    /// Fails now if `path` cannot be written, and does not touch it yet. `-` is standard output.
-    pub fn create(path: &Path) -> Result<Self> {
-        if path == Path::new("-") || path == Path::new("/dev/stdout") {
-            return Ok(Self::stdout());
-        }
+    /// Fails now if `path` cannot be written, and does not touch it yet.
+    pub(super) fn create(path: &Path) -> Result<Self> {
         let name = format!("`{}`", path.display());
-        Self::open(name.clone(), follow(path)).map_err(|error| cannot_write(&name, error))
+        Self::open(name.clone(), path).map_err(|error| cannot_write(name, error))
     }
 
-    fn open(name: String, target: PathBuf) -> io::Result<Self> {
-        let names_a_file = (target.file_name().map(|name| name.as_encoded_bytes()))
-            .is_some_and(|name| target.as_os_str().as_encoded_bytes().ends_with(name));
-        match File::options().append(true).open(&target) {
-            Ok(file) if is_descriptor(&target) || !file.metadata()?.is_file() => {
-                return Ok(Self::new(name, file));
-            }
-            Err(error) if error.kind() != io::ErrorKind::NotFound || !names_a_file => {
-                return Err(error);
-            }
+    fn open(name: String, path: &Path) -> io::Result<Self> {
+        // A rename would replace even a file that is read-only, so this asks for leave first.
+        match File::options().append(true).open(path) {
+            opened if is_stream(path) => return Ok(Self::new(name, opened?)),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
         }
-        let draft = Draft::new(target)?;
-        let mut destination = Self::new(name, draft.file.try_clone()?);
-        destination.draft = Some(draft);
+        // A name must leave room for an ending, here and for the rename.
+        if let Err(error) = partial(path).metadata()
+            && error.kind() == io::ErrorKind::InvalidFilename
+        {
+            return Err(error);
+        }
+        let file = tempfile::tempfile_in(directory(&resolve(path)?))?;
+        let mut destination = Self::new(name, file.try_clone()?);
+        let path = path.into();
+        destination.draft = Some(Draft { file, path });
         Ok(destination)
     }
 
@@ -108,18 +113,15 @@ impl Destination {
         cannot_write(&self.name, error)
     }
 
-    /// Makes a file end up beside its path, under a new name, which is returned.
-    pub fn set_aside(&mut self) -> Option<&Path> {
+    /// Makes a file end up beside its path, in FILE.partial, and returns a note that says so.
+    pub fn set_aside(&mut self) -> Option<String> {
         let draft = self.draft.as_mut()?;
-        let beside = |n: u32| {
-            let mut path = draft.target.clone().into_os_string();
-            path.push(".partial");
-            path.push(if n > 1 { n.to_string() } else { String::new() });
-            PathBuf::from(path)
-        };
-        let free = (1..u32::MAX).map(beside).find(|path| !path.exists())?;
-        draft.target = free;
-        Some(&draft.target)
+        draft.path = free_partial(&draft.path);
+        let beside = format!("`{}`", draft.path.display());
+        let asked = std::mem::replace(&mut self.name, beside.clone());
+        Some(format!(
+            "the run was cut short, so it wrote {beside} and left {asked} alone"
+        ))
     }
 
     /// Writes `bytes`, so that a full disk shows now, but leaves an old file in its place.
