@@ -5,8 +5,8 @@ use super::job::Findings;
 use super::options::{Games, Inputs};
 use super::output::Output;
 use super::plan::{Freedom, Game, Plan};
-use crate::Result;
 use crate::report::Status;
+use crate::{Result, limits};
 
 /// How long the game lasts: the mean, the variance and the law of the number of moves T
 ///
@@ -34,7 +34,8 @@ const PERHAPS_INFINITE: &str =
 
 impl Duration {
     pub fn run(self) -> Result<Status> {
-        let mut plan = Plan::for_games(&self.inputs, self.games, Freedom::Points)?;
+        let plan = Plan::for_games(&self.inputs, self.games, Freedom::Points)?;
+        let mut plan = plan.with_numbers(self.rounds.unwrap_or(0).min(limits::ROUNDS))?;
         plan.typeset("ends", r"P(T < \infty)");
         plan.typeset("mean", r"E[T \mid T < \infty]");
         plan.typeset("variance", r"\mathrm{Var}[T \mid T < \infty]");

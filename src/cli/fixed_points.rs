@@ -68,6 +68,8 @@ impl FixedPoints {
         plan.typeset("automaton_draw", r"P(\mathrm{draw})");
         if self.automaton {
             let longest = plan.sheets.iter().map(|sheet| sheet.subject.k).max();
+            plan =
+                plan.with_numbers(FixedPoint::numbers_in_all(longest.unwrap_or(0), true) as u64)?;
             plan.heading
                 .reserve("automaton", move || longest.map(automaton_specimen));
         }

@@ -7,9 +7,13 @@ use super::job::{Findings, Job};
 use super::plan::Plan;
 use super::runner::Flow;
 use super::stop;
+use crate::quantity::check_memory;
 use crate::report::plot::Image;
 use crate::report::{Destination, Files, Format, Heading, Report, Status, Style, tell};
 use crate::{Error, Result, interrupt, limits};
+
+/// About how many decimals a row holds.
+const ROW_TEXTS: u64 = 10;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Output {
@@ -121,6 +125,10 @@ impl<T: Send + Sync + 'static> Plan<T> {
                 "the table is past the limit of {} rows for --k-columns: leave that option out",
                 limits::K_COLUMN_ROWS
             )));
+        }
+        if output.k_columns {
+            // Such a table is laid out in memory.
+            check_memory(ROW_TEXTS * self.size * self.options().digits as u64)?;
         }
         let mut report = output.open(self.heading.clone(), files)?;
         self.notes.iter().for_each(|note| report.note(note.clone()));

@@ -10,8 +10,9 @@ use super::options::{Games, Inputs};
 use super::points;
 use super::variables::{self, Needs, Variable};
 use crate::expr::{Claim, Expr, Parser};
+use crate::quantity::{Footprint, check_memory};
 use crate::report::{Cell, Heading, Row};
-use crate::{Error, Law, Play, Result, limits};
+use crate::{Error, Law, Options, Play, Result, limits};
 
 /// How much a command lets its variables move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,14 +66,17 @@ pub struct Plan<T> {
     pub notes: Vec<String>,
     /// The number of jobs, or an estimate if one grid depends on another.
     pub size: u64,
+    /// What the largest job keeps.
+    footprint: Footprint,
 }
 
 impl Plan<Game> {
     pub fn for_games(inputs: &Inputs, games: Games, freedom: Freedom) -> Result<Self> {
         inputs.resources.start()?;
         let (options, (law, notes)) = (inputs.accuracy.read()?, inputs.law.read()?);
-        let mut sheets = Vec::new();
+        let (mut sheets, mut footprint) = (Vec::new(), Footprint::default());
         for k in inputs.jumps.read()? {
+            footprint = footprint.or(Footprint::of_game(&law, k));
             let variables = inputs.variables.read(&Parser::new(Some(k)))?;
             let mut needs = Needs::of(variables.iter().flat_map(Variable::expressions), &law);
             needs.variables.extend(law.variables());
@@ -88,7 +92,7 @@ impl Plan<Game> {
                 subject: Game { k, play },
             }));
         }
-        Self::new(sheets, Some(law), inputs.law.law_file.clone(), notes)
+        Self::new(sheets, Some(law), inputs.law.law_file.clone(), notes)?.taking(footprint)
     }
 }
 
@@ -101,12 +105,14 @@ impl<T: Subject> Plan<T> {
     ) -> Result<Self> {
         inputs.resources.start()?;
         let (options, (law, notes)) = (inputs.accuracy.read()?, inputs.law.read()?);
-        let (mut sheets, mut uses_law) = (Vec::new(), false);
+        let (mut sheets, mut uses_law, mut footprint) = (Vec::new(), false, Footprint::default());
         for k in inputs.jumps.read()? {
             let parser = Parser::new(Some(k));
             let (subject, variables) = (read(&parser)?, inputs.variables.read(&parser)?);
             let values = variables.iter().flat_map(Variable::expressions);
-            let needs = Needs::of(values.chain(subject.expressions()), &law);
+            let expressions = Vec::from_iter(values.chain(subject.expressions()));
+            footprint = footprint.or(Footprint::of(&law, expressions.iter().copied()));
+            let needs = Needs::of(expressions, &law);
             uses_law = needs.law;
             check_used(inputs, uses_law, parser.used_k())?;
             let question = Question {
@@ -119,7 +125,7 @@ impl<T: Subject> Plan<T> {
             sheets.push(Sheet { question, subject });
         }
         let law_file = inputs.law.law_file.clone();
-        Self::new(sheets, uses_law.then_some(law), law_file, notes)
+        Self::new(sheets, uses_law.then_some(law), law_file, notes)?.taking(footprint)
     }
 }
 
@@ -143,10 +149,32 @@ impl<T> Plan<T> {
             law_file,
             notes,
             size,
+            footprint: Footprint::default(),
         };
         // A variable such as `x_k` has another name for each k.
         plan.reserve_variables("vars", |variable| !variable.is_range(), Cell::Null);
         Ok(plan)
+    }
+
+    /// Refuses now what the last job would refuse in the end.
+    fn taking(self, footprint: Footprint) -> Result<Self> {
+        let plan = Self { footprint, ..self };
+        check_memory(plan.job_bytes()).map(|()| plan)
+    }
+
+    /// The plan, if a job whose result has this many numbers fits in memory.
+    pub fn with_numbers(self, numbers: u64) -> Result<Self> {
+        let footprint = self.footprint.with_numbers(numbers as usize);
+        self.taking(footprint)
+    }
+
+    /// The options, which all sheets share.
+    pub fn options(&self) -> Options {
+        (self.sheets.first()).map_or_else(Options::default, |sheet| sheet.question.options)
+    }
+
+    pub fn job_bytes(&self) -> u64 {
+        self.footprint.bytes(&self.options())
     }
 
     /// Keeps columns for a group that has a cell like `specimen` for each variable that passes `test`.

@@ -36,6 +36,9 @@ pub struct Plot {
     output: Output,
 }
 
+/// The points of a curve with a few kinks, for the estimate of memory.
+const USUAL_SAMPLES: u64 = 1000;
+
 type Expressions = Vec<Expr>;
 
 /// What runs along the horizontal axis.
@@ -267,6 +270,10 @@ impl Plot {
                 )));
             }
         }
+        let plan = match across {
+            Across::Range(_) => plan.with_numbers(USUAL_SAMPLES * texts.len() as u64)?,
+            _ => plan.with_numbers(values)?,
+        };
         let mut files = plan.files();
         let outputs = Outputs::open(&self.output, &mut files)?;
         let task = Task {

@@ -100,8 +100,11 @@ impl<T: Send + Sync + 'static> Plan<T> {
             is_cut_short: false,
         };
         let threads = rayon::current_num_threads();
+        // A job holds its memory until its result is taken, and one task is beyond the window.
+        let room = (limits::JOB_BYTES / self.job_bytes()).max(1) as usize;
         let chunk = (self.size / (2 * AHEAD * threads) as u64).clamp(1, CHUNK) as usize;
-        let window = AHEAD.min(JOBS_AHEAD / chunk) * threads;
+        let chunk = chunk.min(room.div_ceil(2 * threads));
+        let window = (AHEAD.min(JOBS_AHEAD / chunk) * threads).min(room / chunk - 1);
         for sheet in &self.sheets {
             run.submit(sheet, chunk, window)?;
         }

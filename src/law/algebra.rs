@@ -92,7 +92,11 @@ fn exponential(exponent: Expr) -> Expr {
 fn power(base: &Expr, exponent: &Expr) -> Expr {
     let exponent = collected(exponent);
     if matches!(&exponent, Expr::Number(n) if n.is_integer()) {
-        return base.clone().pow(exponent);
+        let constant = base.constant_value().map(Expr::from);
+        return constant
+            .unwrap_or_else(|| base.clone())
+            .pow(exponent)
+            .folded();
     }
     let first = multiplied_out(&exponent).and_then(|mut terms| terms.pop_first());
     match collected(base) {

@@ -47,7 +47,9 @@ impl TransitionQuestion {
             .is_some_and(|natural| natural.contains(span))
         {
             let text = (&Claim::about_law(), variables);
-            let start = span.to.is_none().then_some(&span.from);
+            // An unbounded range is examined to beyond the last valid law, if there is one.
+            let last = natural.as_ref().and_then(|natural| natural.to.as_ref());
+            let start = (span.to.is_none()).then(|| last.unwrap_or(&span.from).max(&span.from));
             let ranges = Ranges::examine(law, text, start, &Options::default());
             let whole = ranges.and_then(|ranges| ranges.iter().try_for_each(Ranges::require_whole));
             whole.map_err(|error| with_advice(error, family, natural.as_ref()))?;

@@ -15,6 +15,7 @@ const BOX: u64 = 6;
 /// A number of a result takes this many floats with its digits and bounds, and these bytes besides.
 const NUMBER_FLOATS: u64 = 20;
 const NUMBER_BYTES: u64 = 2000;
+const GIGABYTE: u64 = 1_000_000_000;
 
 /// What a job keeps at once.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +40,14 @@ impl Footprint {
         Self {
             coefficients: each.max().unwrap_or(0),
             numbers: 0,
+        }
+    }
+
+    /// Enough for either of two jobs.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            coefficients: self.coefficients.max(other.coefficients),
+            numbers: self.numbers.max(other.numbers),
         }
     }
 
@@ -72,20 +81,24 @@ impl Footprint {
 
     /// The options, with no higher precision than fits. It is an error if the digits do not.
     pub fn fit(self, options: &Options) -> Result<Options> {
-        let (bytes, limit) = (self.bytes(options), limits::JOB_BYTES);
-        if bytes > limit {
-            return Err(Error::limit(format!(
-                "this would take about {} GB of memory, which is past the limit of {} GB: \
-                 ask for fewer digits, a smaller k or fewer values",
-                bytes.div_ceil(1_000_000_000),
-                limit / 1_000_000_000
-            )));
-        }
-        let room = (limit - NUMBER_BYTES * self.numbers) / self.floats() - FLOAT_BYTES;
+        check_memory(self.bytes(options))?;
+        let room = (limits::JOB_BYTES - NUMBER_BYTES * self.numbers) / self.floats() - FLOAT_BYTES;
         match 8 * room < u64::from(highest_bits(options)) {
             true => options.max_bits(8 * room),
             false => Ok(*options),
         }
+    }
+}
+
+pub fn check_memory(bytes: u64) -> Result<()> {
+    match bytes <= limits::JOB_BYTES {
+        true => Ok(()),
+        false => Err(Error::limit(format!(
+            "this would take about {} GB of memory, which is past the limit of {} GB: \
+             ask for fewer digits, a smaller k or fewer values",
+            bytes.div_ceil(GIGABYTE),
+            limits::JOB_BYTES / GIGABYTE
+        ))),
     }
 }
 

@@ -15,7 +15,7 @@ pub use domain::Edge;
 pub use duration::Duration;
 pub use evaluator::{Context, Evaluator, Thresholds};
 pub use fixed_points::{Automaton, FixedPoint};
-pub use memory::Footprint;
+pub use memory::{Footprint, check_memory};
 pub use outcomes::Outcomes;
 pub use scene::Scene;
 pub use setting::Setting;

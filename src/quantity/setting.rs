@@ -51,8 +51,8 @@ impl Setting {
 
     /// The options, if a result of this many numbers about a game fits in memory.
     pub(super) fn fit(&self, k: usize, numbers: usize, options: &Options) -> Result<Options> {
-        let options = Footprint::of(&self.law, self.bound()).fit(options)?;
-        (Footprint::of_game(&self.law, k).with_numbers(numbers)).fit(&options)
+        let game = Footprint::of_game(&self.law, k).with_numbers(numbers);
+        game.or(Footprint::of(&self.law, self.bound())).fit(options)
     }
 
     /// The value of `expr`, if exact arithmetic gives it.

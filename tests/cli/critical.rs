@@ -101,8 +101,8 @@ fn a_range_that_stops_just_short_has_no_transition() {
 }
 
 #[test]
-fn a_range_may_start_at_an_irrational_transition() {
-    let rows = rows("critical -k 1 --lambda e..3");
+fn a_range_may_start_at_a_named_transition() {
+    let rows = rows("critical -k 1 --lambda ncrit_1..3");
     assert_transitions(&rows, &[(std::f64::consts::E, "continuous above")]);
 }
 
@@ -186,4 +186,8 @@ fn a_range_keeps_its_irrational_ends() {
     let report = json("critical -k 1 --lambda 1..e", 3);
     assert!(report["rows"][0].is_null() && report["left"].to_string().contains("ncrit_1"));
     refuses("critical -k 1 --lambda e+1e-40..e", "is empty");
+    refuses(
+        "critical -k 1 --law binomial(900,m/900) --over m=1..inf",
+        "valid only",
+    );
 }

@@ -1,6 +1,6 @@
 //! A solution, an extremum or a counterexample is at a point that is proved to be in the domain.
 
-use crate::{float, json, kjump, rows};
+use crate::{float, json, kjump, refuses, rows};
 
 #[test]
 fn a_point_that_may_be_outside_refutes_nothing() {
@@ -51,7 +51,10 @@ fn solutions_skip_a_gap_in_the_domain() {
 fn a_root_or_a_maximum_just_outside_is_not_claimed() {
     let line = "solve (x-c_1-1e-3000)*H_2(x)=0 --lambda 2 --over x=0.1..1";
     assert!(json(line, 3)["rows"][0].is_null());
-    json("maximize H_2(x) --lambda 2 --over x=0..c_1+1e-3000", 3);
+    refuses(
+        "maximize H_2(x) --lambda 2 --over x=0..c_1+1e-3000",
+        "x <= c_1",
+    );
     let found = rows("maximize H_2(x) --lambda 2 --over x=0..c_1");
     assert!((float(&found[0]["at"]["x"]) - 0.426_302_751_006_863).abs() < 1e-14);
 }

@@ -115,7 +115,7 @@ fn eval_proves_a_zero_by_the_contact_rules() {
 fn a_range_without_meaning_is_refused() {
     refuses(
         "prove G(6*x*(1-x))<=1 --lambda 2 --over x=0..1",
-        "error: at lambda = 2: at x = 0.5: G is defined on [0, 1]",
+        "error: at lambda = 2: at x = 0.4: G is defined on [0, 1]",
     );
     refuses(
         "prove nl_2<=1 --lambda=-1..2",
