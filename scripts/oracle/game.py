@@ -7,22 +7,34 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from typing import TypeVar
 
 from flint import arb, arb_poly, arb_series, ctx
 
+from .values import Blurred, Value
+
+T = TypeVar("T")
 Function = Callable[[arb_series], arb_series]
 
 # Of the Taylor forms. For k = 1, H(x) - x has a triple root at a transition.
 ORDER = 5
 BOXES = 2000
-
-
-class Blurred(Exception):
-    """The precision does not suffice."""
+HIGHEST_BITS = 30_000
 
 
 class Exhausted(Exception):
     """The budget does not suffice, as where H(x) hardly differs from x."""
+
+
+def patiently(attempt: Callable[[], T], bits: int) -> T:
+    """Calls `attempt` with ever more precision."""
+    while bits < HIGHEST_BITS:
+        try:
+            with ctx.workprec(bits):
+                return attempt()
+        except Blurred:
+            bits *= 2
+    raise Exhausted
 
 
 def taylor(f: Function, x: arb, terms: int) -> list[arb]:
@@ -53,6 +65,10 @@ def root(f: Function, a: arb, b: arb, rises: bool) -> arb:
     for _ in range(ctx.prec):
         y, slope = taylor(f, x, 2)
         step, room = y.mid() / slope.mid(), (x * share).mid()
+        # A law that is only known to lie in a ball blurs the root further.
+        noise = (4 * y.rad() / abs(slope.mid())).mid()
+        if room < noise and a < x - noise and x + noise < b:
+            room = noise
         if y.contains(0) or abs(step) < room / 4:
             low, high = (x - room).mid(), (x + room).mid()
             if value(f, low) * value(f, high) < 0:
@@ -65,9 +81,10 @@ def root(f: Function, a: arb, b: arb, rises: bool) -> arb:
 
 class Game:
     def __init__(self, G: Function, k: int, misere: bool) -> None:
-        self.G, self.k = G, k
+        self.G, self.k, self.misere = G, k, misere
         self.chi = value(G, arb(0))
-        self.s = self.chi if misere else arb(0)
+        self.s: Value = self.chi if misere else arb(0)
+        self.roots: list[arb] = []
         # c_0, ..., c_k. Each is sought in the domain of its F.
         self.c = [arb(1)]
         for i in range(1, k + 1):
@@ -96,7 +113,7 @@ class Game:
     def F(self, x: arb_series) -> arb_series:
         return self.chain(x, self.k)[-1]
 
-    def H(self, x: arb_series) -> arb_series:
+    def H(self, x: arb_series) -> Value:
         """H_k, or J_k in misère play."""
         F = self.chain(x, self.k)
 
@@ -109,11 +126,26 @@ class Game:
 
         return Gg(*range(self.k + 1)) - self.s
 
-    def excess(self, x: arb_series) -> arb_series:
+    def balance(self, x: arb_series) -> Value:
+        """This vanishes at the centre."""
+        return self.F(x) - x - self.s
+
+    def excess(self, x: arb_series) -> Value:
         return self.H(x) - x
 
     def fixed_points(self) -> list[arb]:
         """Every fixed point of H in its domain, in increasing order."""
+        self.roots = self.roots or self.isolate()
+        if sum(x.overlaps(self.centre) for x in self.roots) > 1:
+            raise Blurred
+        return self.roots
+
+    def least(self) -> arb:
+        """The least fixed point. Without draws, it is the very object `centre`."""
+        first = self.fixed_points()[0]
+        return self.centre if first.overlaps(self.centre) else first
+
+    def isolate(self) -> list[arb]:
         H = cache(lambda x: value(self.H, x))
         found: list[arb] = []
         end = self.c[-2].upper()

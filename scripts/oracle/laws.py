@@ -1,105 +1,118 @@
-"""Random families of laws in one parameter t, as kjump reads them and as functions on Arb."""
+"""The laws of docs/laws.md: their generating functions, and where they are valid."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from decimal import Decimal
-from random import Random
+from collections.abc import Iterator
 
-from flint import arb, arb_series
+from flint import arb, arb_series, ctx, fmpq
 
+from .elementary import Point, evaluate
+from .game import Function
+from .syntax import Tree
+from .values import Blurred, Undefined, Value, inexact, plain, sign
 
-@dataclass(frozen=True)
-class Family:
-    text: str
-    # G at t and s.
-    G: Callable[[arb, arb_series], arb_series]
-    # Whether t lies in (0, 1), and not in (0, ∞).
-    is_bounded: bool = True
-    # A large mean is made up for by a small parameter, to keep χ(0) within the oracle's reach.
-    scale: int = 1
-
-    def parameter(self, rng: Random) -> Decimal:
-        """Ordinary three times in four, and otherwise extreme."""
-        t = Decimal(rng.randint(1, 999)) / 1000
-        if rng.random() < 0.75:
-            return (t if self.is_bounded else 8 * t) / self.scale
-        tiny = t.scaleb(-rng.choice([1, 2, 3, 5, 8, 12, 20, 40]))
-        large = 1 - tiny if self.is_bounded else t * rng.choice([30, 100, 900])
-        return rng.choice([tiny, large]) / self.scale
+# The coefficients of a `pgf` that are examined.
+TERMS = 200
 
 
-def poisson(rng: Random) -> Family:
-    return Family("poisson(t)", lambda t, s: (t * (s - 1)).exp(), is_bounded=False)
+def pairs(law: Tree) -> Iterator[tuple[Tree, Tree]]:
+    return zip(law.parts[::2], law.parts[1::2], strict=True)
 
 
-def binomial(rng: Random) -> Family:
-    n = rng.choice([1, 2, 3, 4, 5, 7, 12, 30, 1000, 10**6])
-    scale = n // 10 if n > 30 else 1
-    return Family(f"binomial({n}, t)", lambda t, s: (1 - t + t * s) ** n, scale=scale)
+def generating_function(law: Tree, point: Point) -> Function:
+    def number(tree: Tree) -> Value:
+        return inexact(evaluate(tree, point))
+
+    def formula(s: arb_series) -> Value:
+        try:
+            return evaluate(law.parts[0], {**point, "s": s})
+        except (Blurred, Undefined):
+            return s * arb("nan")
+
+    match law.head, law.parts:
+        case "poisson", [rate]:
+            mean = number(rate)
+            return lambda s: (mean * (s - 1)).exp()
+        case "binomial", [trials, chance]:
+            n, p = int(trials.head), number(chance)
+            return lambda s: (1 - p + p * s) ** n
+        case "geometric", [chance]:
+            p = number(chance)
+            return lambda s: p / (1 - (1 - p) * s)
+        case "negbinomial", [successes, chance]:
+            r, p = number(successes), number(chance)
+            return lambda s: (p / (1 - (1 - p) * s)) ** r
+        case "binary", [chance]:
+            p = number(chance)
+            return lambda s: 1 - p + p * s * s
+        case "pmf", _:
+            masses = [(int(n.head), number(weight)) for n, weight in pairs(law)]
+            return lambda s: sum((s**n * weight for n, weight in masses), 0 * s)
+        case "mix", _:
+            parts = [(number(w), generating_function(part, point)) for w, part in pairs(law)]
+            return lambda s: sum((weight * G(s) for weight, G in parts), 0 * s)
+    return formula
 
 
-def geometric(rng: Random) -> Family:
-    return Family("geometric(t)", lambda t, s: t / (1 - (1 - t) * s))
+def is_valid(law: Tree, point: Point) -> bool:
+    """False is proved. True takes on trust a mass that Arb cannot tell from 1, and the coefficients
+    of a `pgf` that it cannot tell from 0 or does not reach."""
+    try:
+        chi = childless(law, point)
+    except Undefined:
+        return False
+    return sign(chi) > 0 and sign(1 - chi) > 0
 
 
-def negative_binomial(rng: Random) -> Family:
-    r = rng.choice(["0.01", "0.5", "1.5", "2", "3", "7.25", "20"])
-    return Family(f"negbinomial({r}, t)", lambda t, s: (t / (1 - (1 - t) * s)) ** arb(r))
+def childless(law: Tree, point: Point) -> Value:
+    """χ(0), exactly where it may be 0 or 1. What is no law raises `Undefined`."""
+    if law.head == "pgf":
+        require(is_generating(law.parts[0], point))
+        return evaluate(law.parts[0], {**point, "s": fmpq(0)})
+    if law.head in ("pmf", "mix"):
+        weights = [evaluate(part, point) for part in law.parts[law.head == "pmf" :: 2]]
+        require(not any(weight < 0 for weight in weights) and may_be_one(sum(weights)))
+        if not all(weight >= 0 for weight in weights):
+            raise Blurred
+        if law.head == "pmf":
+            return sum((evaluate(w, point) for n, w in pairs(law) if n.head == "0"), fmpq(0))
+        return sum(evaluate(w, point) * childless(part, point) for w, part in pairs(law))
+    p = evaluate(law.parts[-1], point)
+    require(sign(p) >= 0 and (law.head == "poisson" or sign(1 - p) >= 0))
+    if law.head == "poisson":
+        return fmpq(1) if p == 0 else inexact(-p).exp()
+    if law.head == "binary":
+        return 1 - p
+    if law.head == "binomial":
+        return inexact(1 - p) ** int(law.parts[0].head)
+    return p if law.head == "geometric" else inexact(p) ** inexact(evaluate(law.parts[0], point))
 
 
-def binary(rng: Random) -> Family:
-    return Family("binary(t)", lambda t, s: 1 - t + t * s * s)
+def require(condition: bool) -> None:
+    if not condition:
+        raise Undefined
 
 
-def pmf(rng: Random) -> Family:
-    children = rng.sample([1, 1, 2, 2, 3, 4, 5, 7, 10, 20, 50, 1000], rng.randint(1, 4))
-    weights = {n: rng.choice([1, 2, 3, 5, 17, 100]) for n in sorted(children)}
-    total = sum(weights.values())
-    rest = ", ".join(f"{n}: t*{w}/{total}" for n, w in weights.items())
-    return Family(
-        f"pmf(0: 1-t, {rest})",
-        lambda t, s: sum((s**n * (t * w / total) for n, w in weights.items()), 0 * s + 1 - t),
-    )
+def may_be_one(mass: Value) -> bool:
+    return not (mass < 1 or mass > 1)
 
 
-def mix(rng: Random) -> Family:
-    moving, fixed = (rng.choice(MAKERS[:6])(rng) for _ in range(2))
-    w, at = rng.choice(["0.001", "0.1", "0.5", "0.9"]), f"{fixed.parameter(rng):f}"
-    part = substitute(fixed.text, at)
-    return Family(
-        f"mix({w}: {part}, 1-{w}: {moving.text})",
-        lambda t, s: arb(w) * fixed.G(arb(at), s) + (1 - arb(w)) * moving.G(t, s),
-        moving.is_bounded,
-        moving.scale,
-    )
+def is_generating(formula: Tree, point: Point) -> bool:
+    ctx.cap = TERMS
+    series = evaluate(formula, {**point, "s": arb_series([0, 1], prec=TERMS)})
+    masses = series.coeffs()
+    if any(mass < 0 for mass in masses) or sum(masses) > 1:
+        return False
+    return may_be_one(total_mass(formula, point))
 
 
-def pgf(rng: Random) -> Family:
-    return rng.choice(
-        [
-            Family("pgf(exp(t*(s^2-1)))", lambda t, s: (t * (s * s - 1)).exp(), False),
-            Family("pgf(exp(t*(exp(s-1)-1)))", lambda t, s: (t * ((s - 1).exp() - 1)).exp(), False),
-            Family("pgf(1/(1+t*(1-s))^2)", lambda t, s: 1 / (1 + t * (1 - s)) ** 2, False),
-            Family("pgf((1-t+t*s^3)^2)", lambda t, s: (1 - t + t * s**3) ** 2),
-            Family(
-                "pgf(1-t+t*log(1-s/2)/log(1/2))",
-                lambda t, s: 1 - t + t * (1 - s / 2).log() / arb(0.5).log(),
-            ),
-            # Its mean is infinite.
-            Family("pgf(1-t*sqrt(1-s))", lambda t, s: 1 - t * (1 - s).sqrt()),
-        ]
-    )
-
-
-MAKERS = [poisson, binomial, geometric, negative_binomial, binary, pmf, mix, pgf]
-
-
-def random_family(rng: Random) -> Family:
-    return rng.choice([poisson, *MAKERS])(rng)
-
-
-def substitute(text: str, t: str) -> str:
-    return re.sub(r"\bt\b", t, text)
+def total_mass(formula: Tree, point: Point) -> Value:
+    try:
+        return evaluate(formula, {**point, "s": fmpq(1)})
+    except Undefined:
+        if formula.head != "/":
+            raise Blurred from None
+    # Arb cancels the common zeros of two series.
+    near_one = {**point, "s": arb_series([1, 1], prec=4)}
+    top, bottom = (evaluate(part, near_one) for part in formula.parts)
+    return plain(top / bottom)

@@ -1,0 +1,1 @@
+"""What scripts/crosscheck.py asks kjump, and how it judges the answers."""
