@@ -55,11 +55,15 @@ def place_faults(
         # The ends of a constant stretch need not count.
         end = promise(row["to"][region.ranges[0].name], digits)
         middle = (place.high + end.low) / 2
-        place = Promise(middle, middle)
+        place = Promise(middle, middle) if place.high < end.low else Promise(place.low, end.high)
     if curve.fails(place, falls_short):
         yield f"not attained: {value} in {place}"
-    for mark, sides in curve.holes(place):
-        if all(direction * (near - far) > 0 for near, far in sides):
+        return
+    for mark, sides in curve.holes(place, falls_short):
+        reaching = [
+            (near, far) for near, far in sides if not (falls_short(near) and falls_short(far))
+        ]
+        if all(direction * (near - far) > 0 for near, far in reaching):
             yield f"not attained: {value} is only approached at {show(mark)}"
 
 

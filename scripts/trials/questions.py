@@ -72,14 +72,14 @@ def conclude(
 def try_prove(kjump: Kjump, rng: Random) -> Finding:
     scene = random_scene(kjump, rng, most_ranges=2)
     text, guard = scene.expression(), rng.choice(scene.variables).guard()
-    region = scene.region()
+    region = scene.region(may_be_unbounded=True)
     values = ranked(region.samples(text))
     comparison = rng.choice(["<", "<=", ">", ">=", "<=", ">=", "="])
     direction, closeness = (1 if "<" in comparison else -1), rng.choice(CLOSENESS)
     extreme = values[-1] if direction > 0 else values[0]
     # Most claims are true, or nearly so.
     margin = rng.choice([0, 1, 1]) * rational(f"1e{1 - closeness}") * (1 + abs(inexact(extreme)))
-    level = rng.choice([decimal(extreme + direction * margin, closeness + 1)] * 6 + ["0", "1"])
+    level = rng.choice([decimal(extreme + direction * margin, closeness + 1)] * 4 + ["0", "0", "1"])
     claim = f"{text} {comparison} {level}"
     claim = rng.choice([claim, claim, rng.choice(GUARDED).format(guard=guard, claim=claim)])
     run, samples = ask(scene, region, "prove", claim), region.samples(claim)
@@ -90,7 +90,7 @@ def try_prove(kjump: Kjump, rng: Random) -> Finding:
 def try_solve(kjump: Kjump, rng: Random) -> Finding:
     scene = random_scene(kjump, rng, most_ranges=1)
     text, digits = scene.expression(), rng.choice(DIGITS)
-    region = scene.region()
+    region = scene.region(may_be_unbounded=True)
     span, values = region.ranges[0], ranked(region.samples(text))
     levels = ["0", decimal(rng.choice(values), rng.choice(CLOSENESS))]
     levels.append(decimal((rng.choice(values) + rng.choice(values)) / 2, 4))

@@ -15,6 +15,8 @@ from oracle.values import Value, ends, hull, inexact, is_below, minus, rational,
 SHARES = [rational(s) for s in ("1e-18", "0.001", "0.13", "0.31", "0.52", "0.77", "0.999")]
 SHARES.append(1 - SHARES[0])
 HALVINGS = 400
+# How much of an unbounded range is sampled.
+REACH = 40
 
 
 @dataclass
@@ -67,6 +69,8 @@ class Region:
     def stops(self, span: Range, point: Point, extra: list[Value]) -> list[Value]:
         """The ends of a range and the marks between them, in order."""
         start, end = self.limits(span, point)
+        if span.end == "inf":
+            end = ends(start)[1] + REACH
         if not is_below(start, end):
             return [start] if minus(start, end) == 0 else []
         stops = [start, end]

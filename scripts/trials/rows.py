@@ -47,17 +47,23 @@ class Curve:
 
         return all(map(holds, self.stops(place))) and everywhere(holds, place.low, place.high)
 
-    def holes(self, place: Promise) -> list[tuple[Value, list[tuple[Value, Value]]]]:
-        """The one mark of a place, if it does not count. Each side of it that counts comes as
-        its values a hair from the mark and at the end of the place."""
+    def holes(
+        self, place: Promise, is_wrong: Callable[[Value], bool]
+    ) -> list[tuple[Value, list[tuple[Value, Value]]]]:
+        """The one mark of a place, if it does not count or is a jump to a wrong value. Bisection
+        cannot pass it, so each side comes as its values a hair from it and at the place's end."""
         stops = self.stops(place)
-        marks = [x for x in stops if self.at(x) in (Gap.UNDEFINED, Gap.INVALID)]
-        others = [x for x in stops if all(x is not y for y in (*marks, place.low, place.high))]
-        if len(marks) != 1 or others:
+        marks = [x for x in stops if x is not place.low and x is not place.high] or stops
+        if len(marks) != 1:
             return []
-        low, high = ends(marks[0])
-        sides = [(low - HAIR, stops[0]), (high + HAIR, stops[-1])]
-        values = [(self.at(near), self.at(far)) for near, far in sides if far is not marks[0]]
-        if any(isinstance(y, Gap) for side in values for y in side):
+        [mark], transitions = marks, self.region.oracle.transitions.values()
+        is_jump = any(mark is t.at and t.jump is not None for t in transitions)
+        if not is_ruled_out(self.at(mark), lambda y: is_jump and is_wrong(y)):
             return []
-        return [(marks[0], values)]
+        low, high = ends(mark)
+        hair = HAIR + (high - low) * 10**10
+        sides = [(low - hair, stops[0]), (high + hair, stops[-1])]
+        values = [(self.at(near), self.at(far)) for near, far in sides if far is not mark]
+        if any(y is Gap.UNKNOWN for side in values for y in side):
+            return []
+        return [(mark, [side for side in values if not any(isinstance(y, Gap) for y in side)])]

@@ -47,6 +47,7 @@ PARTIAL_FAMILIES = [
 OF_THE_LAW = [
     *("nl_K", "nw_K", "nd_K", "nd_K", "nd_K", "c_K", "(c_K - nl_K)", "H_K'(c_K)", "H_K(c_K/2)"),
     *("G(1/2)", "chi(0)", "chi(1)", "(nl_K + nw_K + nd_K)", "0*nl_K", "(H_K(c_K) - c_K)"),
+    *("(nl_K - chi(0))", "(nl_2 - nl_1)", "(nd_2 - nd_1)", "(md_K - nd_K)", "(c_2 - c_1)"),
     *("diff(c_K, P)", "diff(nl_K, P)", "diff(nd_K, P)", "diff(G(1/2), P)", "diff(P*nw_K, P)"),
 ]
 OF_X = [
@@ -119,7 +120,7 @@ class Scene:
 
     def expression(self) -> str:
         variable = self.rng.choice(self.variables)
-        terms = self.terms + [variable.total() for _ in range(self.rng.choice([0, 0, 1, 1, 2]))]
+        terms = self.terms + [variable.total() for _ in range(self.rng.choice([0, 0, 0, 1, 1, 2]))]
         self.has_partial_term = self.rng.random() < 0.35
         if self.has_partial_term:
             terms.append(variable.partial(has_law=bool(self.law)))
@@ -131,7 +132,7 @@ class Scene:
             point[name] = self.oracle.place(text, point)
         return point
 
-    def region(self) -> Region:
+    def region(self, may_be_unbounded: bool = False) -> Region:
         point = self.point()
         region = Region(self.oracle, point, [])
         for variable in self.variables:
@@ -146,6 +147,8 @@ class Scene:
                     start, end = end, start
                 if len(self.variables) == 1 and self.rng.random() < 0.1:
                     end = self.rng.choice([start, *[nudged(start, self.rng)] * 4])
+                elif may_be_unbounded and self.law == "poisson(t)" and "t" not in self.fixed:
+                    end = self.rng.choice([end, end, "inf"])
             region.ranges.append(Range(variable.name, start, end, variable.marks))
         return region
 
@@ -162,6 +165,6 @@ def random_scene(kjump: Kjump, rng: Random, most_ranges: int) -> Scene:
     while True:
         scene = Scene(kjump, rng, k=rng.choice([1, 1, 2]), misere=rng.random() < 0.25)
         kinds = [scene.elementary, scene.over_family, scene.over_partial_family, scene.over_x]
-        rng.choices(kinds, [4, 3, 2, 1])[0]()
+        rng.choices(kinds, [4, 4, 2, 1])[0]()
         if len(scene.variables) <= most_ranges:
             return scene
