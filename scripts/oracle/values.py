@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from flint import arb, arb_series, fmpq
@@ -69,5 +70,5 @@ def rational(text: str) -> fmpq:
 
 
 def show(x: Value) -> str:
-    is_short = isinstance(x, fmpq) and x.height_bits() < 40
-    return str(x) if is_short else str(inexact(x).str(50, radius=False))
+    """Up to 60 digits, for a message."""
+    return re.sub(r"\.?0*(?=e|$)", "", inexact(x).str(60, radius=False), count=1) or "0"

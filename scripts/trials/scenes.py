@@ -21,8 +21,7 @@ FAMILIES = {
     "binomial(4, t)": (30, 99),
     "binary(t)": (50, 99),
     "pmf(0: 1-t, 2: t/2, 10: t/2)": (90, 99),
-    "pmf(0: 1-t, 2: t/4, 6: 3*t/4)": (70, 99),
-    "pmf(0: 1-t, 1: 0.15*t, 20: 0.85*t)": (80, 99),
+    "pmf(0: 1-t, 2: 0.55*t, 12: 0.45*t)": (85, 99),
     "pmf(0: 1-t, 2: 0.15*t, 20: 0.85*t)": (90, 99),
     "pmf(0: 1-t, 2: t*a, 3: t*(1-a))": (50, 99),
     "pmf(0: 1-t, 2: t*a, 10: t*(1-a))": (90, 99),
@@ -44,11 +43,18 @@ PARTIAL_FAMILIES = [
     "pgf(exp((E)*(s - 1)))",
 ]
 # In the normal game. K stands for k, and P for a parameter of the law.
+DERIVATIVES = [
+    "diff(c_K, P)",
+    "diff(nl_K, P)",
+    "diff(nd_K, P)",
+    "diff(G(1/2), P)",
+    "diff(P*nw_K, P)",
+]
 OF_THE_LAW = [
     *("nl_K", "nw_K", "nd_K", "nd_K", "nd_K", "c_K", "(c_K - nl_K)", "H_K'(c_K)", "H_K(c_K/2)"),
     *("G(1/2)", "chi(0)", "chi(1)", "(nl_K + nw_K + nd_K)", "0*nl_K", "(H_K(c_K) - c_K)"),
     *("(nl_K - chi(0))", "(nl_2 - nl_1)", "(nd_2 - nd_1)", "(md_K - nd_K)", "(c_2 - c_1)"),
-    *("diff(c_K, P)", "diff(nl_K, P)", "diff(nd_K, P)", "diff(G(1/2), P)", "diff(P*nw_K, P)"),
+    *DERIVATIVES,
 ]
 OF_X = [
     *("G(x)", "G'(x)", "F_K(x)", "H_K(x)", "(H_K(x) - x)", "(F_K(x) - x)", "H_K'(x)", "H_K''(x)"),
@@ -75,7 +81,7 @@ class Scene:
     def spell(self, template: str) -> str:
         for normal, misere in MISERE.items() if self.misere else ():
             template = template.replace(normal, misere)
-        parameter = self.rng.choice(["t", "a"] if "a" in self.fixed else ["t"])
+        parameter = "a" if "a" in self.fixed else "t"
         return template.replace("K", str(self.k)).replace("P", parameter)
 
     def family(self) -> Variable:
@@ -88,7 +94,7 @@ class Scene:
         if found is not None:
             name = self.spell("ncrit_K")
             self.oracle.transitions[name] = found
-            t.marks += [name] * 4
+            t.marks += [name] * 2
         return t
 
     def elementary(self) -> None:
@@ -100,7 +106,9 @@ class Scene:
         t = self.family()
         t.marks += ["0"] + ["1"] * (t.window[1] < 100)
         self.variables = [t]
-        self.terms = [self.spell(self.rng.choice(OF_THE_LAW))]
+        # Most of what can go wrong with a second parameter is in `diff`.
+        templates = self.rng.choice([OF_THE_LAW, DERIVATIVES]) if self.fixed else OF_THE_LAW
+        self.terms = [self.spell(self.rng.choice(templates))]
 
     def over_partial_family(self) -> None:
         t = Variable("t", self.rng, (10, 200))
@@ -141,6 +149,8 @@ class Scene:
                 start, end = "0", self.rng.choice(variable.marks[2:4])
             else:
                 start, end = variable.place(), variable.place()
+                if variable.name == "t" and self.oracle.transitions and self.rng.random() < 0.4:
+                    [start] = self.oracle.transitions
                 while end == start:
                     end = variable.constant()
                 if is_below(*(self.oracle.place(text, point) for text in (end, start))):

@@ -44,7 +44,7 @@ def is_nonzero(y: Value) -> bool:
 
 def is_invented(curve: Curve, place: Promise) -> bool:
     for _, sides in curve.holes(place, lambda y: bool(abs(inexact(y)) > 1e-20)):
-        # A pole, a jump, or a zero that is only approached. A logarithm may hide a root within a hair.
+        # This is a pole, a jump or a limit of 0, unless a logarithm hides a root within a hair.
         is_plain = "log" not in curve.text or all(abs(inexact(y)) < 1e-50 for y, _ in sides)
         if is_plain and all(near * far > 0 for near, far in sides):
             return True
