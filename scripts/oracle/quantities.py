@@ -101,7 +101,8 @@ class Oracle:
             return self.derivative(tree.parts[0], tree.parts[1].head, point)
         match = QUANTITY.fullmatch(tree.head)
         if match is None:
-            raise NameError(tree.head)
+            # kjump may name a transition that has not been confirmed.
+            raise Blurred if "crit_" in tree.head else NameError(tree.head)
         name, k, order = match[1], int(match[2] or 1), len(match[3])
         if k == 0:
             return fmpq(1)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from oracle.quantities import Gap
-from oracle.values import hull, is_below, show
+from oracle.values import Value, hull, is_below, show
 
 from .promises import Promise, flaws, promise
 from .regions import Region, Sample
@@ -52,19 +52,22 @@ def place_faults(
         return
     curve, [place] = Curve(text, region), places.values()
     if row.get("to"):
-        # The ends of a constant stretch need not count.
+        # The ends of a constant stretch need not count, nor need its very middle.
         end = promise(row["to"][region.ranges[0].name], digits)
-        middle = (place.high + end.low) / 2
-        place = Promise(middle, middle) if place.high < end.low else Promise(place.low, end.high)
+        inner = place.high + (end.low - place.high) * 52 / 101
+        place = Promise(inner, inner) if place.high < end.low else Promise(place.low, end.high)
     if curve.fails(place, falls_short):
         yield f"not attained: {value} in {place}"
         return
-    for mark, sides in curve.holes(place, falls_short):
-        reaching = [
-            (near, far) for near, far in sides if not (falls_short(near) and falls_short(far))
-        ]
-        if all(direction * (near - far) > 0 for near, far in reaching):
-            yield f"not attained: {value} is only approached at {show(mark)}"
+    hole = curve.hole(place, falls_short)
+    if hole is not None:
+        sides = [side for side in curve.sides(hole, place) if not all(map(falls_short, side))]
+        if all(is_best_first([direction * y for y in side]) for side in sides):
+            yield f"not attained: {value} is only approached at {show(hole)}"
+
+
+def is_best_first(values: list[Value]) -> bool:
+    return is_below(values[-1], values[0]) and not any(is_below(values[0], y) for y in values)
 
 
 def misplaced(

@@ -33,6 +33,7 @@ class Sample:
     point: Point
     # A number, a truth or a `Gap`.
     answer: Value
+    # In the last range.
     is_at_mark: bool
 
     def counts(self) -> bool:
@@ -87,9 +88,11 @@ class Region:
         points = [(self.fixed, False)]
         for span in self.ranges:
             points = [
-                ({**point, span.name: x}, was_at_mark or is_at_mark)
-                for point, was_at_mark in points
-                for x, is_at_mark in spread(self.stops(span, point, []), shares)
+                ({**point, span.name: x}, is_at_mark)
+                for point, _ in points
+                # Where the law is not valid, a range that ends at a centre has no stops.
+                for x, is_at_mark in list(spread(self.stops(span, point, []), shares))
+                or [(arb("nan"), False)] * (span is not self.ranges[0])
             ]
         return [Sample(p, self.oracle.answer(text, p), is_at_mark) for p, is_at_mark in points]
 

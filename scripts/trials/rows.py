@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from flint import fmpq
+from flint import arb, fmpq
 from oracle.quantities import Gap
 from oracle.values import Value, ends, is_below
 
 from .promises import Promise
 from .regions import Region, everywhere
 
-# No drawn text has a feature this small, unless it takes a logarithm.
-HAIR = fmpq(10) ** -200
+# Distances from a hole. Only a logarithm gives a drawn text a feature closer than the first.
+STEPS = [fmpq(10) ** -n for n in (200, 100, 60, 30, 15)]
 
 
 def is_ruled_out(answer: Value | Gap, is_wrong: Callable[[Value], bool]) -> bool:
@@ -47,23 +47,26 @@ class Curve:
 
         return all(map(holds, self.stops(place))) and everywhere(holds, place.low, place.high)
 
-    def holes(
-        self, place: Promise, is_wrong: Callable[[Value], bool]
-    ) -> list[tuple[Value, list[tuple[Value, Value]]]]:
-        """The one mark of a place, if it does not count or is a jump to a wrong value. Bisection
-        cannot pass it, so each side comes as its values a hair from it and at the place's end."""
+    def hole(self, place: Promise, is_wrong: Callable[[Value], bool]) -> Value | None:
+        """The one mark of a place, if it does not count or is a jump to a wrong value."""
         stops = self.stops(place)
         marks = [x for x in stops if x is not place.low and x is not place.high] or stops
         if len(marks) != 1:
-            return []
+            return None
         [mark], transitions = marks, self.region.oracle.transitions.values()
         is_jump = any(mark is t.at and t.jump is not None for t in transitions)
-        if not is_ruled_out(self.at(mark), lambda y: is_jump and is_wrong(y)):
-            return []
-        low, high = ends(mark)
-        hair = HAIR + (high - low) * 10**10
-        sides = [(low - hair, stops[0]), (high + hair, stops[-1])]
-        values = [(self.at(near), self.at(far)) for near, far in sides if far is not mark]
-        if any(y is Gap.UNKNOWN for side in values for y in side):
-            return []
-        return [(mark, [side for side in values if not any(isinstance(y, Gap) for y in side)])]
+        return mark if is_ruled_out(self.at(mark), lambda y: is_jump and is_wrong(y)) else None
+
+    def sides(self, hole: Value, place: Promise) -> list[list[Value]]:
+        """Bisection cannot pass a hole. So each side of it that counts comes as some values, from
+        next to the hole to the end of the place. What the oracle cannot tell is NaN."""
+        (low, high), stops = ends(hole), self.stops(place)
+        steps = [step for step in STEPS if step > high - low]
+        below = [low - step for step in steps if is_below(stops[0], low - step)] + stops[:1]
+        above = [high + step for step in steps if is_below(high + step, stops[-1])] + stops[-1:]
+        sides = [[self.at(x) for x in side] for side in (below, above) if side[-1] is not hole]
+        return [
+            [arb("nan") if isinstance(y, Gap) else y for y in side]
+            for side in sides
+            if not all(y in (Gap.UNDEFINED, Gap.INVALID) for y in side)
+        ]

@@ -95,6 +95,7 @@ class Scene:
             name = self.spell("ncrit_K")
             self.oracle.transitions[name] = found
             t.marks += [name] * 2
+        t.marks += ["0"] + ["1"] * (window[1] < 100)
         return t
 
     def elementary(self) -> None:
@@ -103,9 +104,7 @@ class Scene:
             self.terms.append(self.variables[-1].total())
 
     def over_family(self) -> None:
-        t = self.family()
-        t.marks += ["0"] + ["1"] * (t.window[1] < 100)
-        self.variables = [t]
+        self.variables = [self.family()]
         # Most of what can go wrong with a second parameter is in `diff`.
         templates = self.rng.choice([OF_THE_LAW, DERIVATIVES]) if self.fixed else OF_THE_LAW
         self.terms = [self.spell(self.rng.choice(templates))]
@@ -120,7 +119,9 @@ class Scene:
         t = self.family()
         x = Variable("x", self.rng, (0, 60), ["0", "1", f"c_{self.k - 1}", self.spell("c_K")])
         if self.rng.random() < 0.7:
-            self.fixed["t"] = self.rng.choice([t.constant(), t.constant(), *t.marks[:1]])
+            self.fixed["t"] = self.rng.choice(
+                [t.constant(), t.constant(), *self.oracle.transitions]
+            )
             self.variables = [x]
         else:
             self.variables = [t, x]

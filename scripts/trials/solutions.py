@@ -43,10 +43,13 @@ def is_nonzero(y: Value) -> bool:
 
 
 def is_invented(curve: Curve, place: Promise) -> bool:
-    for _, sides in curve.holes(place, lambda y: bool(abs(inexact(y)) > 1e-20)):
-        # This is a pole, a jump or a limit of 0, unless a logarithm hides a root within a hair.
-        is_plain = "log" not in curve.text or all(abs(inexact(y)) < 1e-50 for y, _ in sides)
-        if is_plain and all(near * far > 0 for near, far in sides):
+    # The value at a jump is only known to half the digits of its place.
+    hole = curve.hole(place, lambda y: bool(abs(inexact(y)) > 1e-20))
+    if hole is not None:
+        sides = curve.sides(hole, place)
+        # This is a pole, a jump or a limit of 0, unless a logarithm hides a root next to it.
+        is_plain = "log" not in curve.text or all(abs(inexact(side[0])) < 1e-50 for side in sides)
+        if is_plain and all(side[0] * y > 0 for side in sides for y in side):
             return True
     values = [curve.at(x) for x in curve.stops(place)]
     changes_sign = any(a * b < 0 for a, b in pairwise(y for y in values if not isinstance(y, Gap)))
@@ -58,9 +61,8 @@ def interval_faults(curve: Curve, start: Value, end: Value) -> Iterator[str]:
         return
     if curve.excludes(start) or curve.excludes(end):
         yield "invented solutions: an interval leaves the range"
-    for x, _ in spread(curve.stops(Promise(start, end)), SHARES):
-        y = curve.at(x)
-        if is_below(start, x) and is_below(x, end) and is_ruled_out(y, is_nonzero):
+    for x, is_at_mark in spread(curve.stops(Promise(start, end)), SHARES):
+        if not is_at_mark and is_ruled_out(curve.at(x), is_nonzero):
             yield f"invented solution: {show(x)} in an interval"
             return
 

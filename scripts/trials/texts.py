@@ -84,7 +84,8 @@ class Variable:
 
 
 def nudged(text: str, rng: Random) -> str:
-    size = rng.choice(["1e-3", "1e-9", "1e-20", "1e-40", "1e-100"])
+    # The oracle knows a transition, and a centre there, to only 70 digits.
+    size = rng.choice(["1e-3", "1e-9", "1e-20", "1e-40", "1e-45" if "_" in text else "1e-100"])
     return f"{text} {rng.choice('+-')} {size}{rng.choice(['', '*e'])}"
 
 
