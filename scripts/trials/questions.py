@@ -91,7 +91,8 @@ def try_solve(kjump: Kjump, rng: Random) -> Finding:
     scene = random_scene(kjump, rng, most_ranges=1)
     text, digits = scene.expression(), rng.choice(DIGITS)
     region = scene.region(may_be_unbounded=True)
-    span, values = region.ranges[0], ranked(region.samples(text))
+    span, samples = region.ranges[0], region.samples(text)
+    values = ranked(samples)
     levels = ["0", decimal(rng.choice(values), rng.choice(CLOSENESS))]
     levels.append(decimal((rng.choice(values) + rng.choice(values)) / 2, 4))
     # A solution at a tie, or next to one.
@@ -102,6 +103,10 @@ def try_solve(kjump: Kjump, rng: Random) -> Finding:
     mark = rng.choice([span.start, span.end, *span.marks])
     if not scene.law and "diff" not in text and not has_gap(region, text, mark):
         levels.append(substitute(text, span.name, f"({mark})"))
+    # A solution of the bare formulas, where the text does not count.
+    if gaps := [s.point[span.name] for s in samples if not s.counts() and not s.is_at_mark]:
+        line = f"({span.name} - ({decimal(rng.choice(gaps), 40)}))"
+        levels += [f"{line}/1000", f"{line}/1000", f"{line}*1000"]
     level = rng.choice(levels)
     run = ask(scene, region, "solve", f"{text} = {level}", "--digits", str(digits))
     curve = Curve(f"({text}) - ({level})", region)

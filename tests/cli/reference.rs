@@ -30,9 +30,10 @@ fn scale() {
 #[test]
 fn random_laws_agree_with_arb() {
     let sizes = ["--cases", "80", "--families", "3", "--seed", "7"];
-    let run = python(&[&["scripts/crosscheck.py", KJUMP], &sizes[..]].concat());
+    let command = ["scripts/crosscheck.py", KJUMP, "--questions", "60"];
+    let run = python(&[&command[..], &sizes[..]].concat());
     assert_eq!(run.code, Some(0), "{}{}", run.stdout, run.stderr);
     let summary = run.stdout.lines().last().unwrap();
     let certified: u32 = summary.split(' ').next().unwrap().parse().unwrap();
-    assert!(certified >= 230, "{}", run.stdout);
+    assert!(certified >= 270, "{}", run.stdout);
 }
