@@ -143,7 +143,9 @@ def try_check(kjump: Kjump, rng: Random) -> Finding:
     closeness = rng.choice([*CLOSENESS, digits, digits + 1, 120])
     comparison = rng.choice(["<", "<=", "=", ">=", ">"])
     claim = f"{text} {comparison} {'1' if isinstance(y, Gap) else decimal(y, closeness)}"
-    if comparison != "=" and rng.random() < 0.4:
+    # With values for both of its variables, a law has no transition.
+    may_guard = comparison != "=" and not ("crit" in guard and "a" in scene.fixed)
+    if may_guard and rng.random() < 0.4:
         claim = rng.choice(GUARDED).format(guard=guard, claim=claim)
     run = ask(scene, Region(oracle, point, []), "check", claim, "--digits", str(digits))
     truth = oracle.answer(claim, point)

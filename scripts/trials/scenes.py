@@ -29,7 +29,7 @@ FAMILIES = {
 # These are valid where the edge E is positive, and not where it is negative.
 PARTIAL_FAMILIES = [
     "poisson(E)",
-    "poisson(8*(E))",
+    "poisson(9*log(1 + (E)))",
     "poisson(2 + sqrt(E))",
     "poisson(1 + t^2 + 0*log(E))",
     "poisson(exp(log(E)))",
