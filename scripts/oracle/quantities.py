@@ -57,7 +57,7 @@ class Oracle:
 
     def place(self, text: str, point: Point) -> Value:
         """The value of an end or a mark. Nothing is proved about it if there is none."""
-        result = arb.pos_inf() if text == "inf" else self.answer(text, point)
+        result = arb(text) if text in ("inf", "-inf") else self.answer(text, point)
         return arb("nan") if isinstance(result, Gap) else result
 
     def holds(self, claim: Tree, point: Point) -> bool:

@@ -52,10 +52,10 @@ def place_faults(
         return
     curve, [place] = Curve(text, region), places.values()
     if row.get("to"):
-        # The ends of a constant stretch need not count, nor need its very middle.
         end = promise(row["to"][region.ranges[0].name], digits)
-        inner = place.high + (end.low - place.high) * 52 / 101
-        place = Promise(inner, inner) if place.high < end.low else Promise(place.low, end.high)
+        for x in curve.wrong_between(place.high, end.low, falls_short)[:1]:
+            yield f"not attained: {value} at {show(x)}, in a constant stretch"
+        return
     if curve.fails(place, falls_short):
         yield f"not attained: {value} in {place}"
         return

@@ -10,7 +10,7 @@ from oracle.quantities import Gap
 from oracle.values import Value, ends, is_below
 
 from .promises import Promise
-from .regions import Region, everywhere
+from .regions import SHARES, Region, everywhere, spread
 
 # Distances from a hole. Only a logarithm gives a drawn text a feature closer than the first.
 STEPS = [fmpq(10) ** -n for n in (200, 100, 60, 30, 15)]
@@ -46,6 +46,11 @@ class Curve:
             return self.excludes(x) or is_ruled_out(self.at(x), is_wrong)
 
         return all(map(holds, self.stops(place))) and everywhere(holds, place.low, place.high)
+
+    def wrong_between(self, a: Value, b: Value, is_wrong: Callable[[Value], bool]) -> list[Value]:
+        """The samples of a stretch that are ruled out. A single mark in it need not count."""
+        points = spread(self.stops(Promise(a, b)), SHARES)
+        return [x for x, is_mark in points if not is_mark and is_ruled_out(self.at(x), is_wrong)]
 
     def hole(self, place: Promise, is_wrong: Callable[[Value], bool]) -> Value | None:
         """The one mark of a place, if it does not count or is a jump to a wrong value."""

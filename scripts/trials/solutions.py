@@ -10,8 +10,7 @@ from oracle.quantities import Gap
 from oracle.values import Value, ends, hull, inexact, is_below, minus, show
 
 from .promises import Promise, flaws, promise
-from .regions import SHARES, spread
-from .rows import Curve, is_ruled_out
+from .rows import Curve
 from .runs import Run
 
 HALVINGS = 32
@@ -61,10 +60,8 @@ def interval_faults(curve: Curve, start: Value, end: Value) -> Iterator[str]:
         return
     if curve.excludes(start) or curve.excludes(end):
         yield "invented solutions: an interval leaves the range"
-    for x, is_at_mark in spread(curve.stops(Promise(start, end)), SHARES):
-        if not is_at_mark and is_ruled_out(curve.at(x), is_nonzero):
-            yield f"invented solution: {show(x)} in an interval"
-            return
+    for x in curve.wrong_between(start, end, is_nonzero)[:1]:
+        yield f"invented solution: {show(x)} in an interval"
 
 
 def missing(curve: Curve, claimed: list[Promise]) -> Iterator[str]:
