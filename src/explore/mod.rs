@@ -28,12 +28,12 @@ pub use peaks::{Extremum, Peak};
 pub use solutions::Solution;
 
 use crate::arith::{Big, Enclosure, Number};
-use crate::expr::{Claim, Declaration, Expr, Name, Relation};
-use crate::prove::{NO_POINT, Ranges, Verdict, prove};
+use crate::expr::{Claim, Declaration, Expr, Name};
+use crate::prove::{NO_POINT, Ranges};
 use crate::quantity::Setting;
 use crate::solve::{Budget, Reason, highest_bits};
 use crate::verify::Statement;
-use crate::{Law, Left, Options, Play, Result, interrupt};
+use crate::{Error, Law, Left, Options, Play, Result, interrupt};
 
 /// Ends a hopeless search within a few seconds.
 const DEFAULT_BOXES: u64 = 1_000_000;
@@ -80,10 +80,18 @@ impl Problem<'_> {
     /// What is proved about the points at which `expr` counts. The ranges must be bounded. `None`
     /// if they may be empty: a search would then take points outside them for their own.
     fn examine(&self, expr: &Expr) -> Result<Option<Ranges>> {
-        self.check_moving_ends()?;
         let text = (&Claim::about(expr.clone()), &self.variables[..]);
         let ranges = Ranges::examine(self.law, text, None, self.options)?;
-        Ok(ranges.filter(|ranges| ranges.is_ordered))
+        match ranges.filter(|ranges| ranges.is_ordered && !interrupt::requested()) {
+            Some(Ranges {
+                gap: Some(gap),
+                undefined: None,
+                ..
+            }) => Err(Error::input(format!(
+                "a range may be empty, as {gap} is not proved throughout: narrow the ranges before it"
+            ))),
+            ranges => Ok(ranges),
+        }
     }
 
     /// The whole ranges, as left because no point of them is proved to count.
@@ -102,35 +110,6 @@ impl Problem<'_> {
         let region = self.ranges().map(side).collect();
         left.push(Left { region, reason });
         left
-    }
-
-    /// Proves that each range after the first stays in order as the ranges before it move.
-    fn check_moving_ends(&self) -> Result<()> {
-        let ranges = self
-            .variables
-            .iter()
-            .enumerate()
-            .filter(|(_, v)| v.binding().is_none());
-        for (i, variable) in ranges.skip(1) {
-            let Declaration::Range {
-                name,
-                from,
-                to: Some(to),
-            } = variable
-            else {
-                continue;
-            };
-            let ordered = Claim::Compare(from.clone(), Relation::AtMost, to.clone());
-            if !matches!(
-                prove(self.law, &ordered, &self.variables[..i], self.options)?,
-                Verdict::Proved(..)
-            ) {
-                return Err(crate::Error::input(format!(
-                    "the range of `{name}` may be empty, as {ordered} is not proved throughout: narrow the ranges before it"
-                )));
-            }
-        }
-        Ok(())
     }
 
     fn budget(&self) -> Budget {

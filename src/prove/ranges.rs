@@ -5,10 +5,10 @@ use rug::Rational;
 use super::counterexample::Prober;
 use super::search::Search;
 use super::thresholds::Resolver;
-use crate::expr::{Claim, Declaration};
+use crate::expr::{Claim, Declaration, brief};
 use crate::game::HORIZON;
 use crate::law::Law;
-use crate::verify::Statement;
+use crate::verify::{Owner, Statement};
 use crate::{Error, ErrorKind, Options, Result};
 
 /// Enough to follow a few edges of domains down to a width of 1e-100.
@@ -22,6 +22,8 @@ pub struct Ranges {
     /// Whether there is a point that counts, and whether there is a point at all.
     pub has_point: bool,
     pub is_ordered: bool,
+    /// A condition for a range to have a point that is not proved throughout.
+    pub gap: Option<String>,
     /// Why a stretch has no value, and why the law is not valid on one.
     pub undefined: Option<Error>,
     pub invalid: Option<Error>,
@@ -39,7 +41,9 @@ impl Ranges {
         if !census.has_point && !census.has_doubt {
             return Err(undefined.or(invalid).unwrap_or_else(|| prober.empty()));
         }
+        let gap = census.unproved.iter().find(|r| r.owner == Owner::Range);
         Ok(Self {
+            gap: gap.map(|requirement| brief(&requirement.test.to_string())),
             has_point: census.has_point,
             is_ordered: census.is_ordered,
             invalid: invalid.map(|error| error.partial_if(census.has_point)),

@@ -37,6 +37,13 @@ pub struct Void {
     pub test: Option<Test>,
 }
 
+/// A requirement that is not met on a box.
+struct Missing {
+    index: usize,
+    owner: Owner,
+    state: State,
+}
+
 struct Count<'a> {
     statement: &'a Statement,
     requirements: Vec<(Requirement, Option<Atom>)>,
@@ -98,7 +105,7 @@ impl Statement {
             count.leave(cell, states);
         }
         let all = count.requirements.into_iter().zip(count.is_unproved);
-        let unproved = all.filter(|((r, _), is_unproved)| *is_unproved && r.owner != Owner::Range);
+        let unproved = all.filter(|(_, is_unproved)| *is_unproved);
         Ok(Census {
             unproved: unproved.map(|((requirement, _), _)| requirement).collect(),
             ..count.census
@@ -107,62 +114,58 @@ impl Statement {
 }
 
 impl Count<'_> {
-    /// The requirements that are not met, with their places.
-    fn missing<'a>(
-        &'a self,
-        states: &'a [State],
-    ) -> impl Iterator<Item = (usize, &'a Requirement, State)> + Clone {
+    fn missing(&self, states: &[State]) -> Vec<Missing> {
         let all = self.requirements.iter().zip(states).enumerate();
-        let all = all.map(|(i, ((requirement, _), &state))| (i, requirement, state));
-        all.filter(|(.., state)| *state != State::Met)
+        let all = all.map(|(index, ((requirement, _), &state))| Missing {
+            index,
+            owner: requirement.owner,
+            state,
+        });
+        all.filter(|one| one.state != State::Met).collect()
     }
 
     /// Records what a box shows, and tells whether it needs no closer look.
     fn settles(&mut self, cell: &Cell, standing: &Standing) -> Result<bool> {
         let is_guarded = |owner| standing.is_decided && matches!(owner, Owner::Comparison(_));
-        let missing = self.missing(&standing.states);
-        let missing = missing.filter(|(_, requirement, _)| !is_guarded(requirement.owner));
-        let (ranges, needs): (Vec<_>, Vec<_>) = missing.partition(|m| m.1.owner == Owner::Range);
-        if ranges.iter().any(|(.., state)| *state == State::Failed) {
+        let mut missing = self.missing(&standing.states);
+        missing.retain(|one| !is_guarded(one.owner));
+        let misses = |owner| missing.iter().any(|one| one.owner == owner);
+        let failed = |owner: &dyn Fn(Owner) -> bool| {
+            (missing.iter()).find(|one| one.state == State::Failed && owner(one.owner))
+        };
+        if let Some(empty) = failed(&|owner| owner == Owner::Range) {
+            self.is_unproved[empty.index] = true;
             return Ok(true);
         }
-        let failed = |is_owner: &dyn Fn(Owner) -> bool| {
-            let mut all = needs.iter();
-            let found = all.find(|(_, r, state)| *state == State::Failed && is_owner(r.owner));
-            found.map(|(_, requirement, _)| Some(requirement.test.clone()))
+        let void = |one: Option<&Missing>| Void {
+            cell: cell.clone(),
+            test: one.map(|one| self.requirements[one.index].0.test.clone()),
         };
         let is_fatal = |owner| owner == Owner::Variable || standing.is_undecidable;
-        let has_law = needs.iter().all(|(_, r, _)| r.owner != Owner::Law);
         let (invalid, undefined) = match &standing.fault {
-            Some(fault) if fault.kind() == ErrorKind::InvalidLaw => (Some(None), None),
-            Some(fault) if fault.kind() == ErrorKind::Domain => (None, Some(None)),
+            Some(fault) if fault.kind() == ErrorKind::InvalidLaw => (Some(void(None)), None),
+            Some(fault) if fault.kind() == ErrorKind::Domain => (None, Some(void(None))),
             Some(fault) => return Err(fault.clone()),
-            None if !ranges.is_empty() => (None, None),
-            None => (
-                failed(&|owner| owner == Owner::Law),
-                failed(&is_fatal).filter(|_| has_law),
+            None if misses(Owner::Range) => (None, None),
+            None if misses(Owner::Law) => (
+                failed(&|owner| owner == Owner::Law).map(|one| void(Some(one))),
+                None,
             ),
+            None => (None, failed(&is_fatal).map(|one| void(Some(one)))),
         };
-        let is_void = invalid.is_some() || undefined.is_some();
-        let is_near = needs.iter().all(|(.., state)| *state == State::Nearly);
-        let counts = !is_void && needs.is_empty() && ranges.is_empty();
+        let (census, is_void) = (&mut self.census, invalid.is_some() || undefined.is_some());
+        census.is_ordered |= !misses(Owner::Range);
+        census.has_point |= missing.is_empty() && !is_void;
+        census.invalid = census.invalid.take().or(invalid);
+        census.undefined = census.undefined.take().or(undefined);
         // A second stretch without a valid law would tell nothing new.
-        let is_old = self.census.invalid.is_some() && needs.iter().all(|m| m.1.owner == Owner::Law);
-        let is_enough = needs.is_empty() || is_old || (is_near && cell.depth >= NEAR_DEPTH);
-        let is_ordered = ranges.is_empty();
-        let is_settled = is_void || counts || (is_enough && self.census.has_point);
-        if is_settled {
-            let places: Vec<usize> = needs.iter().map(|(i, ..)| *i).collect();
-            places.into_iter().for_each(|i| self.is_unproved[i] = true);
-        }
-        let (census, cell) = (&mut self.census, || cell.clone());
-        census.has_point |= counts;
-        census.is_ordered |= is_ordered;
-        for (slot, test) in [
-            (&mut census.invalid, invalid),
-            (&mut census.undefined, undefined),
-        ] {
-            *slot = slot.take().or(test.map(|test| Void { cell: cell(), test }));
+        let is_minor = |one: &Missing| match one.owner {
+            Owner::Law if census.invalid.is_some() => true,
+            _ => one.state == State::Nearly && cell.depth >= NEAR_DEPTH,
+        };
+        let is_settled = is_void || (census.has_point && missing.iter().all(is_minor));
+        for one in missing.iter().filter(|one| one.owner != Owner::Range) {
+            self.is_unproved[one.index] |= is_settled;
         }
         Ok(is_settled)
     }
@@ -171,11 +174,11 @@ impl Count<'_> {
     /// margin, and so on a stretch that is too narrow to find.
     fn leave(&mut self, cell: &Cell, states: &[State]) {
         self.census.has_doubt = true;
-        let missing: Vec<_> = self.missing(states).map(|(i, r, _)| (i, r.owner)).collect();
-        let is_ordered = missing.iter().all(|(_, owner)| *owner != Owner::Range);
-        for (i, owner) in missing {
-            self.is_unproved[i] = true;
-            let (Requirement { test, .. }, Some(atom)) = &self.requirements[i] else {
+        let missing = self.missing(states);
+        let is_ordered = missing.iter().all(|one| one.owner != Owner::Range);
+        for Missing { index, owner, .. } in missing {
+            self.is_unproved[index] = true;
+            let (Requirement { test, .. }, Some(atom)) = &self.requirements[index] else {
                 continue;
             };
             let slot = match owner {

@@ -5,6 +5,8 @@ use std::f64::consts::E;
 use crate::explore::finds;
 use crate::{float, json, kjump, refuses};
 
+/// The solution of x = exp(-x).
+const OMEGA: f64 = 0.567_143_290_409_783_8;
 const LOG: &str = "--law poisson(log(t))";
 
 #[track_caller]
@@ -146,6 +148,11 @@ fn a_solution_or_a_place_has_a_valid_law() {
         "minimize G(1/2) --law binary(t) --over t=0..0.9",
         "only approached"
     ));
+    finds(
+        "maximize x*lambda --lambda -1..1 --over x=0..c_1",
+        &[1.0, OMEGA, OMEGA],
+    );
+    finds("minimize 0*nl_2 --lambda -1..1", &[0.0, 1.0, 0.0]);
     let law = "--law pgf(1/2+t*s+(1/2-t)*s^3) --over t=-0.1..0.4";
     finds(&format!("maximize G(1/2) {law}"), &[0.4, 0.7125]);
 }
