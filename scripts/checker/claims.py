@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from .boxes import UNIT
+from .conditions import Conditions
 from .draws import DrawsProof
 from .enclose import Claim, Hints
-from .family import read_family
-from .forms import Play
+from .family import Family
+from .forms import Form, Play
 from .reading import Value
 from .scene import Setting, Variable
-from .syntax import read_claim, read_expression, read_name
+from .syntax import read_claim, read_expression, read_law, read_name
 from .theorem import Theorem, read_labels
 from .tree import QUANTITIES, THRESHOLDS, Node, apply, number
 
@@ -19,10 +20,10 @@ _KEYS = ("theorem", "law", "claim", "variables", "thresholds", "tail", "cover", 
 
 
 class ClaimProof:
-    def __init__(self, source: Value) -> None:
+    def __init__(self, source: Value, assume: bool) -> None:
         source.only(*_KEYS)
         read_labels(source)
-        self.source = source
+        self.source, self.assume = source, assume
         self.tail = None if source["tail"].data is None else source["tail"].number()
         self.variables: list[Variable] = []
         self.values: dict[str, Node] = {}
@@ -30,7 +31,9 @@ class ClaimProof:
         for item in source["variables"].items():
             self._read_variable(item)
         tree = self._read(source["claim"], read_claim)
-        self.family = None if source["law"].data is None else source["law"].read(read_family)
+        self.family = None
+        if source["law"].data is not None:
+            self.family = source["law"].read(partial(self._read_family, tree))
         self.thresholds: dict[Play, DrawsProof] = {}
         for item in source["thresholds"].items():
             self._read_threshold(item)
@@ -53,6 +56,11 @@ class ClaimProof:
             raise source.error(f"the variable {min(unknown)} has no value or range before it")
         return node
 
+    def _read_family(self, claim: Node, text: str) -> Family:
+        trees = [claim, *(end for v in self.variables for end in (v.start, v.end) if end)]
+        varied = {node.name for tree in trees for node in tree.walk() if node.kind == "diff"}
+        return Family(read_law(text), self.assume, self.values, varied)
+
     def _read_variable(self, source: Value) -> None:
         name = source["name"].read(read_name)
         source.require(all(name != v.name for v in self.variables), f"{name} occurs twice")
@@ -71,7 +79,7 @@ class ClaimProof:
         self.variables.append(variable)
 
     def _read_threshold(self, source: Value) -> None:
-        proof = DrawsProof(source)
+        proof = DrawsProof(source, self.assume)
         play = Play(proof.model.k, proof.model.misere)
         source.require(len(proof.transitions) == 1, "there must be exactly one transition")
         source.require(play not in self.thresholds, "this threshold is proved twice")
@@ -126,17 +134,30 @@ class ClaimProof:
         return hints
 
     def _statement(self) -> Theorem:
-        law = (
-            f"For {self.source['law'].shown()}, wherever it is a valid law and"
-            if self.family
-            else "Wherever"
+        theorems = [proof.theorem for proof in self.thresholds.values()]
+        own = self.family.assumptions if self.family and self.claim.uses_law else []
+        assumptions = own + [sentence for each in theorems for sentence in each.assumptions]
+        return Theorem(
+            self._lines,
+            bool(self.family and self.family.formulas),
+            list(dict.fromkeys(assumptions)),
+            [obligation for each in theorems for obligation in each.obligations],
         )
-        theorem = Theorem([f"{law} the terms are defined,", f"  {self.source['claim'].shown()}"])
+
+    def _tail_signs(self, node: Node) -> frozenset[int]:
+        name = next(v.name for v in self.variables if v.end)
+        return self.claim.tail_signs(name, self.source["tail"].number(), Form.of(node))
+
+    def _lines(self) -> list[str]:
+        tail_signs = None if self.tail is None else self._tail_signs
+        conditions = Conditions(self.claim.setting, self.values, tail_signs)
+        lines = [f"For {self.source['law'].shown()}," if self.family else "It holds that"]
+        lines.append(f"  {self.source['claim'].shown()}")
         if self.words:
-            theorem.lines.append(f"  for {', '.join(self.words)}")
-        theorem.assumptions = self.family.assumptions if self.family else []
+            lines.append(f"  for {', '.join(self.words)}")
+        if clause := conditions.clause([self.claim.tree], self.claim.uses_law):
+            lines.append(f"  provided that {clause}")
         for play, proof in self.thresholds.items():
-            theorem.lines.append(f"  where {play.threshold().kind}_{play.k} is this transition:")
-            theorem.lines += [f"    {line}" for line in proof.theorem.lines]
-            theorem.obligations += proof.theorem.obligations
-        return theorem
+            lines.append(f"  where {play.threshold().kind}_{play.k} is this transition:")
+            lines += [f"    {line}" for line in proof.theorem.lines()]
+        return lines

@@ -5,8 +5,10 @@ import multiprocessing
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Generator, Sequence
-from contextlib import closing
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import closing, suppress
 from types import FrameType
 
 from . import limits
@@ -25,9 +27,12 @@ class _Timeout(BaseException):
     pass
 
 
-def _read_theorem(source: Value) -> Theorem:
+def _read_theorem(source: Value, assume: bool) -> Theorem:
     about_draws = source["theorem"].one_of("draws", "claim") == "draws"
-    return (DrawsProof(source) if about_draws else ClaimProof(source)).theorem
+    try:
+        return (DrawsProof if about_draws else ClaimProof)(source, assume).theorem
+    except RecursionError:
+        raise Malformed("it is too deeply nested") from None
 
 
 def _failure(index: int) -> str | None:
@@ -37,9 +42,11 @@ def _failure(index: int) -> str | None:
         obligation.check()
     except (Undecided, Rejected, Malformed) as error:
         return f"{obligation.describe()}: {error}"
-    except (RecursionError, MemoryError, OverflowError):
-        return f"{obligation.describe()}: it is too large to check"
     return None
+
+
+def _first_failure(indices: range) -> str | None:
+    return next(filter(None, map(_failure, indices)), None)
 
 
 def _leave_interrupts_to_parent() -> None:
@@ -53,36 +60,66 @@ def _failures(obligations: Sequence[Obligation], jobs: int) -> Generator[str | N
     if jobs < 2 or "fork" not in multiprocessing.get_all_start_methods():
         yield from map(_failure, indices)
         return
-    with multiprocessing.get_context("fork").Pool(jobs, _leave_interrupts_to_parent) as pool:
-        yield from pool.imap(_failure, indices, _CHUNK)
-
-
-def _check(path: str, jobs: int) -> list[Theorem]:
+    # Unlike a Pool, an executor notices a worker that dies.
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("fork"), _leave_interrupts_to_parent
+    )
     try:
-        theorems = [_read_theorem(source) for source in read_proofs(path)]
-    except (RecursionError, MemoryError):
-        raise Malformed("it is too large or too deeply nested") from None
-    obligations = [each for theorem in theorems for each in theorem.obligations]
-    with closing(_failures(obligations, jobs)) as failures:
+        chunks = [pool.submit(_first_failure, indices[i : i + _CHUNK]) for i in indices[::_CHUNK]]
+        yield from (chunk.result() for chunk in chunks)
+    finally:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        pool.shutdown()
+
+
+def _meet(theorem: Theorem, jobs: int) -> None:
+    with closing(_failures(theorem.obligations, jobs)) as failures:
         if failure := next(filter(None, failures), None):
             raise Rejected(failure)
-    return theorems
+
+
+def _check(path: str, jobs: int) -> list[str]:
+    """The lines to print, if every proof holds."""
+    sources = read_proofs(path)
+    theorems = [_read_theorem(source, assume=False) for source in sources]
+    lines = []
+    for source, theorem in zip(sources, theorems, strict=True):
+        try:
+            _meet(theorem, jobs)
+        except Rejected:
+            if not theorem.has_formula:
+                raise
+            theorem = _read_theorem(source, assume=True)
+            _meet(theorem, jobs)
+        lines += theorem.lines()
+        lines += [f"  assuming that {sentence}" for sentence in theorem.assumptions]
+    return lines
 
 
 def _report(path: str, jobs: int) -> int:
     try:
-        theorems = _check(path, jobs)
+        lines = _check(path, jobs)
     except Malformed as error:
         print(f"error: {path}: {error}", file=sys.stderr)
         return 2
     except Rejected as error:
         print(f"{path}: invalid\n  {error}", flush=True)
         return 1
-    print(f"{path}: proved")
-    for theorem in theorems:
-        assumed = [f"  assuming that {sentence}" for sentence in theorem.assumptions]
-        print("\n".join(f"  {line}" for line in theorem.lines + assumed), flush=True)
+    except (RecursionError, MemoryError, OverflowError):
+        return _undecided(f"{path}: it is too large to check, or the memory ran out")
+    except BrokenProcessPool:
+        return _undecided(f"{path}: a worker died, perhaps for lack of memory. Try --jobs 1")
+    except Exception:
+        return _undecided(f"{path}: the checker failed:\n{traceback.format_exc()}")
+    print("\n  ".join([f"{path}: proved", *lines]), flush=True)
     return 0
+
+
+def _undecided(cause: str) -> int:
+    with suppress(OSError):
+        print(f"undecided: {cause}", file=sys.stderr)
+    return 3
 
 
 def _count(text: str) -> int:
@@ -98,7 +135,7 @@ def _time_out(_signal: int, _frame: FrameType | None) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(
         description="Checks kjump certificates, and prints the theorems that they prove.",
-        epilog="Exit: 0 proved, 1 invalid or not confirmed, 2 unreadable, 3 timeout or Ctrl-C.",
+        epilog="Exit: 0 proved, 1 invalid or not confirmed, 2 unreadable, 3 unfinished.",
     )
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument(
@@ -115,9 +152,12 @@ def main() -> int:
     try:
         return max(_report(path, arguments.jobs) for path in arguments.files)
     except _Timeout:
-        print("undecided: the time ran out. A larger --timeout may help", file=sys.stderr)
+        return _undecided("the time ran out. A larger --timeout may help")
     except KeyboardInterrupt:
-        print("undecided: interrupted", file=sys.stderr)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 3
+        return _undecided("interrupted")
+    except Exception as error:
+        # Python flushes the output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return 3
+        return _undecided(f"the result cannot be printed: {error!r}")

@@ -3,28 +3,33 @@
 from itertools import pairwise
 
 from . import limits
-from .family import read_family
+from .conditions import Conditions
+from .family import Family
 from .game import Model
 from .reading import Value
+from .scene import Setting, Variable
 from .segments import Segment, read_end
-from .syntax import read_name
+from .syntax import read_law, read_name
 from .theorem import Theorem, read_labels
+from .tree import number
 
 
 class DrawsProof:
-    def __init__(self, source: Value) -> None:
+    def __init__(self, source: Value, assume: bool) -> None:
         source["theorem"].one_of("draws")
         keys = ("theorem", "law", "parameter", "k", "game", "from", "to", "segments", "assumptions")
         source.only(*keys)
         read_labels(source)
-        family = source["law"].read(read_family)
+        family = source["law"].read(lambda text: Family(read_law(text), assume, {}))
         self.parameter = source["parameter"].read(read_name)
         misere = source["game"].one_of("normal", "misere") == "misere"
         self.model = Model(family, source["k"].integer(1, limits.JUMP_LENGTH), misere)
         self.start, self.end = source["from"].number(), read_end(source["to"])
         source.require(family.names == [self.parameter], "the law's variable must be the parameter")
 
-        self.theorem = Theorem(assumptions=family.assumptions)
+        self.theorem = Theorem(
+            lambda: self._words(source, segments), bool(family.formulas), family.assumptions
+        )
         segments = [Segment(item, self.model, self.theorem) for item in source["segments"].items()]
         source.require(bool(segments), "there is no segment")
         source.require(segments[0].start == self.start, "the segments do not start at `from`")
@@ -34,14 +39,18 @@ class DrawsProof:
             agree = before.draws_at_ends()[1] == after.draws_at_ends()[0]
             after.source.require(agree, "it disagrees on draws with the one before it")
         self.transitions = [segment.transition for segment in segments if segment.transition]
-        self.theorem.lines = self._words(source, segments[0].draws_at_ends()[0])
 
-    def _words(self, source: Value, draws: bool) -> list[str]:
+    def _conditions(self, last: Segment) -> str:
+        # The law of a tail is valid on all of it.
+        end = last.start if last.end is None else last.end
+        ranging = Variable(self.parameter, number(self.start), number(end))
+        return Conditions(Setting(self.model.family, [ranging], {}), {}).clause([], uses_law=True)
+
+    def _words(self, source: Value, segments: list[Segment]) -> list[str]:
         t, game = self.parameter, "misere" if self.model.misere else "normal"
-        lines = [
-            f"For {source['law'].shown()}, wherever it is a valid law, "
-            f"the {self.model.k}-jump {game} game has"
-        ]
+        draws, clause = segments[0].draws_at_ends()[0], self._conditions(segments[-1])
+        law = source["law"].shown() + (f", provided that {clause}" if clause else "")
+        lines = [f"For {law}, the {self.model.k}-jump {game} game has"]
         left, places = f"{source['from'].shown()} <=", []
         for n, transition in enumerate(self.transitions, 1):
             name = f"{t}*" + (str(n) if len(self.transitions) > 1 else "")

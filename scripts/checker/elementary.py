@@ -42,7 +42,14 @@ class Evaluator:
             return _UNARY[kind](self(node.args[0]))
         if kind in ("^", "sqrt"):
             base = self(node.args[0])
-            return self.power(base, self(node.args[1]) if kind == "^" else base.like(fmpq(1, 2)))
+            if kind == "sqrt":
+                return self.power(base, base.like(fmpq(1, 2)))
+            exponent = self(node.args[1])
+            # An exponent that is whole only at this point does not widen the domain.
+            usual = base.value.positive() or (base.value.side() > 0 and exponent.value.positive())
+            if self.everywhere and not usual and node.args[1].integer() is None:
+                raise Undecided("a power may be undefined")
+            return self.power(base, exponent)
         if kind == "abs":
             jet = self(node.args[0])
             return self.larger(jet, -jet).with_value(abs(jet.value))

@@ -203,25 +203,28 @@ class Claim:
 
     def check_tail(self, name: str, start: fmpq) -> None:
         facts, distances = self._facts({name: (start, None)})
-        with ctx.workprec(working_precision(self.literal_bits + self._bracket_bits())):
-            small = (1 - arb(start)).exp()
-            bounds = {variable(name): Interval(arb(start), EVERYTHING.hi)}
-            for play in plays_in([self.tree]):
-                if not tail_holds(play.k, start):
-                    raise Rejected(f"the tail lemma does not apply yet for k = {play.k}")
-                facts.learn_draws(play, 1)
-                bounds[play.loss()] = Interval(NIL, small)
-                bounds[play.draw()] = Interval(1 - 1 / arb(start) - small, ONE.hi)
-            for pair in [*distances, *(node.args for node in comparisons(self.tree))]:
-                form = reduced(difference(*pair))[1]
-                facts.learn(form, self._tail_signs(form, bounds))
+        for play in plays_in([self.tree]):
+            if not tail_holds(play.k, start):
+                raise Rejected(f"the tail lemma does not apply yet for k = {play.k}")
+            facts.learn_draws(play, 1)
+        for pair in [*distances, *(node.args for node in comparisons(self.tree))]:
+            form = reduced(difference(*pair))[1]
+            facts.learn(form, self.tail_signs(name, start, form))
         if not facts.verdict():
             raise Rejected("it does not follow from the tail lemma")
 
-    def _bracket_bits(self) -> int:
-        return narrowness(tuple(self.setting.brackets.values()))
+    def tail_signs(self, name: str, start: fmpq, form: Form) -> frozenset[int]:
+        """The signs that a form may have on a tail to which the tail lemma applies."""
+        bits = self.literal_bits + narrowness(tuple(self.setting.brackets.values()))
+        with ctx.workprec(working_precision(bits)):
+            small = (1 - arb(start)).exp()
+            bounds = {variable(name): Interval(arb(start), EVERYTHING.hi)}
+            for play in plays_in([self.tree]):
+                bounds[play.loss()] = Interval(NIL, small)
+                bounds[play.draw()] = Interval(1 - 1 / arb(start) - small, ONE.hi)
+            return self._signs_within(form, bounds)
 
-    def _tail_signs(self, form: Form, bounds: Mapping[Node, Interval]) -> frozenset[int]:
+    def _signs_within(self, form: Form, bounds: Mapping[Node, Interval]) -> frozenset[int]:
         constants = Scene.on(replace(self.setting, variables=()), Knowledge(), (), 0)
         total = ZERO
         for piece, factor in form.terms:

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from flint import ctx
 
 from . import laws
-from .boxes import Box, Doubt, Refuted, show, variables
+from .algebra import is_zero
+from .boxes import Box, Doubt, Refuted, middle, point, show, variables
 from .elementary import Evaluator
 from .errors import Malformed, Rejected, Undecided
+from .formulas import Constants, Formula
 from .jet import Jet, Shape, total
-from .syntax import read_law
+from .rational import sum_of
+from .rewriting import at, cancelled
 from .tree import QUANTITIES, THRESHOLDS, Node, apply, number, variable
-from .weights import add_up_to_one
 
 _MOST_CHILDREN = 1 << 62
+_GENERATES = "the formula in pgf(...) is a probability generating function"
+_REACHES_ONE = "the formula in pgf(...) tends to 1 at s = 1, as a generating function does"
+_ADD_UP = "the weights of the law add up to 1"
 
 
-def _parts(law: Node) -> list[tuple[Node, Node]]:
+def parts(law: Node) -> list[tuple[Node, Node]]:
     """The weights and the parts of a `binary`, a `pmf` or a `mix`. A number counts children."""
     if law.kind == "binary":
         return [(apply("-", number(1), law.args[0]), number(0)), (law.args[0], number(2))]
@@ -34,48 +39,68 @@ def _count(node: Node, least: int) -> int:
     return count
 
 
-class Family:
-    """A box of a family has one side for each of its `names`."""
+def _inspect(law: Node) -> None:
+    if law.kind in ("pmf", "mix"):
+        for _, part in parts(law):
+            _inspect(part) if law.kind == "mix" else _count(part, 0)
+    elif law.kind == "binomial":
+        _count(law.args[0], 1)
+    outside = [] if law.kind == "pgf" else law.args[:: 2 if law.kind == "mix" else 1]
+    if any("s" in arg.variables() for arg in outside):
+        raise Malformed("s can occur in a law only inside pgf(...)")
 
-    def __init__(self, law: Node) -> None:
+
+def _cancelling(node: Node) -> Node:
+    return Node("pgf", (cancelled(node.args[0]),)) if node.kind == "pgf" else node
+
+
+class Family:
+    """A box of a family has one side for each of its `names`.
+
+    `values` are those of a claim's variables, and `varied` the names in its `diff`s.
+    With `assume`, a formula that is neither proved nor refuted counts as a generating function.
+    """
+
+    def __init__(
+        self, law: Node, assume: bool, values: Mapping[str, Node], varied: Collection[str] = ()
+    ) -> None:
         if law.mentions((*QUANTITIES, *THRESHOLDS, "diff")):
             raise Malformed("the arguments of a law must be elementary")
-        self.law = law
+        _inspect(law)
+        self.law, self.assume = law, assume
         self.names = sorted(law.variables() - {"s"})
-        self.assumptions: list[str] = []
-        self._inspect(law)
+        exact = {n: v for n, v in values.items() if n in self.names and v.number is not None}
+        held = {name: value for name, value in exact.items() if name not in varied}
+        self.fixed = law.replaced(exact)
+        self.computed = law.replaced(held).rewritten(_cancelling)
+        typed = (node.args[0] for node in self.fixed.walk() if node.kind == "pgf")
+        self.formulas = {node: Formula(node) for node in typed}
 
-    def _inspect(self, law: Node) -> None:
-        if law.kind == "pgf":
-            self._assume("the formula in pgf(...) is a probability generating function")
-        elif law.kind in ("pmf", "mix"):
-            weights, parts = zip(*_parts(law), strict=True)
-            self._inspect_weights(weights)
-            for part in parts:
-                self._inspect(part) if law.kind == "mix" else _count(part, 0)
-        elif law.kind == "binomial":
-            _count(law.args[0], 1)
-        outside = [] if law.kind == "pgf" else law.args[:: 2 if law.kind == "mix" else 1]
-        if any("s" in arg.variables() for arg in outside):
-            raise Malformed("s can occur in a law only inside pgf(...)")
+        # Each mass less 1, and whether algebra proves that it is 0.
+        self.excesses: dict[Node, bool] = {}
+        sentences = [_GENERATES] if assume and self.formulas else []
+        for mass, sentence in self._masses():
+            excess = apply("-", mass, number(1))
+            verdict = is_zero(excess)
+            if verdict is False:
+                raise Rejected(f"the law is not valid: it is false that {sentence}")
+            self.excesses[excess] = bool(verdict)
+            sentences += [] if verdict else [sentence]
+        self.assumptions = list(dict.fromkeys(sentences))
 
-    def _inspect_weights(self, weights: Sequence[Node]) -> None:
-        verdict = add_up_to_one(weights)
-        if verdict is False:
-            raise Rejected("the weights of the law do not add up to 1")
-        if verdict is None:
-            self._assume("the weights of the law add up to 1")
-
-    def _assume(self, sentence: str) -> None:
-        if sentence not in self.assumptions:
-            self.assumptions.append(sentence)
+    def _masses(self) -> Iterator[tuple[Node, str]]:
+        for node in self.fixed.walk():
+            if node.kind == "pgf":
+                yield at(self.formulas[node.args[0]].node, 1), _REACHES_ONE
+            elif node.kind in ("pmf", "mix"):
+                yield sum_of([weight for weight, _ in parts(node)]), _ADD_UP
 
     def is_poisson(self, parameter: str) -> bool:
         return self.law == Node("poisson", (variable(parameter),))
 
     def at(self, values: Sequence[Jet], shape: Shape, everywhere: bool = False) -> laws.Law:
         named = dict(zip(self.names, values, strict=True))
-        return _build(self.law, Evaluator(shape, named, everywhere))
+        return _build(self.computed, Evaluator(shape, named, everywhere))
 
     def validity(self, box: Box) -> bool | None:
         """Whether the law is valid on the whole box, or nowhere in it. None if neither is shown."""
@@ -84,24 +109,50 @@ class Family:
     def show_valid(self, box: Box) -> None:
         def test(part: Box) -> Doubt:
             verdict = self.validity(part)
-            if verdict is False:
+            if not verdict and False in map(self.validity, _samples(part)):
                 raise Refuted("the law is not valid there")
             return None if verdict else ()
 
         show(test, box)
 
+    def constants(self, box: Box) -> Constants:
+        return Constants(dict(zip(self.names, box, strict=True)))
 
-def read_family(text: str) -> Family:
-    return Family(read_law(text))
+    def generates(self, typed: Node, box: Box) -> bool:
+        """Whether one of the formulas is proved on the whole box, given the assumed masses."""
+        on = self.constants(box)
+        return bool(self.mass_is_one(on)) and self.formulas[typed].is_proved(on)
+
+    def mass_is_one(self, on: Constants) -> bool | None:
+        if any(on.signs(e) and 0 not in on.signs(e) for e in self.excesses):
+            return False
+        # Algebra says nothing where the mass has no value.
+        return all(on.signs(e) for e, proved in self.excesses.items() if proved) or None
+
+
+def _samples(box: Box) -> list[Box]:
+    return [middle(box), point(*(lo for lo, _ in box)), point(*(hi for _, hi in box))]
 
 
 @lru_cache(maxsize=4096)
 def _validity(family: Family, box: Box, _precision: int) -> bool | None:
-    shape = total(len(box), 0)
+    shape, on = total(len(box), 0), family.constants(box)
     try:
-        return family.at(variables(box, shape), shape, everywhere=True).validity()
+        signs = family.at(variables(box, shape), shape, everywhere=True).validity()
     except Undecided:
         return None
+    mass = family.mass_is_one(on)
+    if signs is False or mass is False:
+        return False
+    unproved = [formula for formula in family.formulas.values() if not formula.is_proved(on)]
+    if any(formula.is_refuted(on) for formula in unproved):
+        return False
+    if not (signs and mass and all(family.assume and f.is_defined(on) for f in unproved)):
+        return None
+    # Nothing is assumed on a box if a point of it refutes that.
+    if (unproved or not all(family.excesses.values())) and box != middle(box):
+        return False not in map(family.validity, _samples(box)) or None
+    return True
 
 
 def _build(law: Node, evaluate: Evaluator) -> laws.Law:
@@ -116,7 +167,7 @@ def _build(law: Node, evaluate: Evaluator) -> laws.Law:
         r = args[0] if kind == "negbinomial" else number(1)
         return laws.NegativeBinomial(evaluate(r), evaluate(args[-1]))
     if kind != "pgf":
-        return laws.Mixture([(evaluate(w), _build(part, evaluate)) for w, part in _parts(law)])
+        return laws.Mixture([(evaluate(w), _build(part, evaluate)) for w, part in parts(law)])
 
     def formula(y: Jet) -> Jet:
         values = {name: jet.lifted(y.shape) for name, jet in evaluate.values.items()}

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, reduce
 
+from .errors import Undecided
 from .interval import ONE, Interval
 from .jet import Jet, Shape
 
@@ -63,7 +65,10 @@ class Law(ABC):
 
     def validity(self) -> bool | None:
         """Whether the law is valid at every point, or at none. None if neither is shown."""
-        fertile = self.excess(self.shape.constant(ONE)).value.meet(ONE - self.childless.value)
+        fertile = ONE - self.childless.value
+        # A formula whose mass is assumed may have no value at 1.
+        with suppress(Undecided):
+            fertile = self.excess(self.shape.constant(ONE)).value.meet(fertile)
         verdict: bool | None = True
         for value, strict in [*self.conditions(), (self.childless.value, True), (fertile, True)]:
             wanted = {1} if strict else {0, 1}
@@ -178,15 +183,14 @@ class Fixed(Law):
 
 
 class Mixture(Law):
-    """That the weights add up to 1 identically is left to weights.py."""
+    """That the weights add up to 1 is left to the family."""
 
     def __init__(self, parts: Sequence[tuple[Jet, Law]]) -> None:
         super().__init__(parts[0][0].shape)
         self.parts = parts
 
     def conditions(self) -> list[Condition]:
-        excess = _sum(weight for weight, _ in self.parts).value - ONE
-        own = [(weight.value, False) for weight, _ in self.parts] + _refuting(excess)
+        own = [(weight.value, False) for weight, _ in self.parts]
         return own + [condition for _, law in self.parts for condition in law.conditions()]
 
     def value(self, y: Jet) -> Jet:
@@ -197,19 +201,14 @@ class Mixture(Law):
 
 
 class Formula(Law):
-    """That the formula is a generating function is an assumption."""
+    """That the formula is a generating function is left to the family."""
 
     def __init__(self, formula: Callable[[Jet], Jet], shape: Shape) -> None:
         super().__init__(shape)
         self.formula = formula
 
     def conditions(self) -> list[Condition]:
-        return _refuting(self.value(self.shape.constant(ONE)).value - ONE)
+        return []
 
     def value(self, y: Jet) -> Jet:
         return self.formula(y)
-
-
-def _refuting(assumed_zero: Interval) -> list[Condition]:
-    """A condition that fails, if an assumed identity is seen to be false."""
-    return [] if 0 in assumed_zero.signs() else [(-ONE, False)]

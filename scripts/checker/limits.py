@@ -14,6 +14,17 @@ PRECISION = 1 << 19
 SPLIT_DEPTH = 64
 # Enclosures and sign assignments for one leaf, or for one condition of a segment.
 STEPS = 20_000
+# Boxes for one requirement, before the theorem names it as a condition.
+CONDITION_BOXES = 200
+# The algebra of one expression. Products are counted in words of their coefficients.
+SYMBOLS = 400
+PRODUCTS = 8_000_000
+TERMS = 5000
+DIVISION_DEGREE = 200
+ALGEBRA_ROUNDS = 4
+# The orders of the Taylor series that may refute a formula: on a box, and at a point.
+FEW_COEFFICIENTS = 12
+MANY_COEFFICIENTS = 100
 
 
 class Meter:

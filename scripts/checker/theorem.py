@@ -30,7 +30,10 @@ class Obligation:
 class Theorem:
     """The lines hold if every obligation is met, given the assumptions."""
 
-    lines: list[str] = field(default_factory=list)
+    # Finding their conditions takes work, which an invalid proof is spared.
+    lines: Callable[[], list[str]]
+    # Whether a law has a `pgf`, so that an assumption may do where Lemma 15 does not.
+    has_formula: bool = False
     assumptions: list[str] = field(default_factory=list)
     obligations: list[Obligation] = field(default_factory=list)
 

@@ -1,0 +1,145 @@
+"""The conditions of a theorem: the requirements that are not proved on its whole range."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from . import limits
+from .boxes import UNIT, Box, Doubt, Field, Refuted, positive, show
+from .errors import Malformed, Rejected, Undecided
+from .forms import Form
+from .requirements import of_law, of_terms
+from .scene import Knowledge, Scene, Setting
+from .tree import OUTCOMES, QUANTITIES, Node, apply, number
+from .writing import text
+
+_KINKS = ("abs", "min", "max", "sqrt", *OUTCOMES)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Each requirement is proved given those before it, which are proved or named in turn."""
+
+    setting: Setting
+    values: Mapping[str, Node]
+    # The signs that an expression may have beyond the ranges, if there is a tail.
+    tail_signs: Callable[[Node], frozenset[int]] | None = None
+
+    def clause(self, terms: Sequence[Node], uses_law: bool) -> str:
+        """Such as "t > 0 and t < 1", or nothing."""
+        proved: dict[Node, bool] = {}
+        for count, requirement in self._requirements(terms, uses_law):
+            if requirement not in proved:
+                before = replace(self.setting, variables=self.setting.variables[:count])
+                proved[requirement] = replace(self, setting=before)._holds(requirement)
+        return " and ".join(_words(each) for each, holds in proved.items() if not holds)
+
+    def _requirements(self, terms: Sequence[Node], uses_law: bool) -> Iterator[tuple[int, Node]]:
+        """Each with the number of variables that come before it."""
+        variables, family = self.setting.variables, self.setting.family if uses_law else None
+        stages = [[v.start, v.end] if v.end else [v.start] for v in variables] + [list(terms)]
+        for count, stage in enumerate(stages):
+            if family and set(family.names) <= {v.name for v in variables[:count]}:
+                yield from ((count, each) for each in of_law(family.fixed))
+                family = None
+            for node in stage:
+                yield from ((count, each) for each in of_terms(node, self.values))
+
+    def _holds(self, requirement: Node) -> bool:
+        kind, args = requirement.kind, requirement.args
+        if kind in ("and", "or"):
+            return (all if kind == "and" else any)(map(self._holds, args))
+        if kind == "generates":
+            return self._shown(lambda box: self._generates(args[0], box))
+        if kind == "defined":
+            return self._is_defined(args[0])
+        a, b = args
+        if kind == ">=" and self._is_within(a, 0):
+            return True
+        if kind == "<=" and self._is_within(a, b.index):
+            return True
+        return self._has_sign(apply("-", b, a) if "<" in kind else apply("-", a, b), kind)
+
+    def _is_within(self, node: Node, j: int) -> bool:
+        """Whether its form puts it in [0, c_j], as a mean of 0 and of pieces that lie there."""
+        terms = Form.of(node.replaced(self.values)).terms
+        if any(factor < 0 for _, factor in terms) or sum(factor for _, factor in terms) > 1:
+            return False
+        return all(self._piece_is_within(piece, j) for piece, _ in terms)
+
+    def _piece_is_within(self, piece: Node, j: int) -> bool:
+        for count, v in enumerate(self.setting.variables):
+            if piece.kind == "variable" and piece.name == v.name and v.end and not self.tail_signs:
+                before = replace(self.setting, variables=self.setting.variables[:count])
+                ends = replace(self, setting=before)
+                return ends._is_within(v.start, j) and ends._is_within(v.end, j)
+        if piece.kind in ("c", "cm", "nl", "ml"):
+            return piece.index >= j
+        probability = piece.kind in (*OUTCOMES, "chi", "G", "F", "H", "J") and not piece.primes
+        return j == 0 and (probability or piece == number(1))
+
+    def _has_sign(self, node: Node, kind: str) -> bool:
+        wanted = {-1, 1} if kind == "!=" else {0, 1} if "=" in kind else {1}
+        if node.number is not None:
+            return (node.number > 0) - (node.number < 0) in wanted
+        if self.tail_signs and not self.tail_signs(node) <= wanted:
+            return False
+        fields = [self._field(apply("*", number(sign), node)) for sign in wanted - {0}]
+        return self._shown(lambda box: positive([(f, box) for f in fields], 0 not in wanted))
+
+    def _field(self, node: Node) -> Field:
+        return lambda box, order: Scene.on(self.setting, Knowledge(), box, order)(node)
+
+    def _is_defined(self, node: Node) -> bool:
+        if node.kind in ("g", "gamma"):
+            return False
+        if node.kind in ("chi", *OUTCOMES):
+            count = node.args[0].integer()
+            return count is not None and count >= 0
+        # What is left is a derivative. A named law is smooth in s, but a formula need not be at 1.
+        family = self.setting.family if node.mentions(QUANTITIES) else None
+        if node.kind == "diff":
+            sources = [node, family.law] if family else [node]
+        else:
+            sources = list(family.formulas) if family else []
+        if not any(map(_may_have_kink, sources)):
+            return True
+        field = self._field(node)
+        return not self.tail_signs and self._shown(
+            lambda box: None if field(box, 0).value.finite() else ()
+        )
+
+    def _generates(self, formula: Node, box: Box) -> Doubt:
+        scene = Scene.on(self.setting, Knowledge(), box, 0)
+        return None if scene.family.generates(formula, scene.law_box) else ()
+
+    def _shown(self, test: Callable[[Box], Doubt]) -> bool:
+        def attempt(box: Box) -> Doubt:
+            try:
+                return test(box)
+            except Refuted:
+                raise
+            except Undecided:
+                return ()
+
+        cube = (UNIT,) * sum(v.end is not None for v in self.setting.variables)
+        limits.meter.reset()
+        try:
+            show(attempt, cube, boxes=limits.CONDITION_BOXES)
+        except (Undecided, Rejected, Malformed):
+            return False
+        return True
+
+
+def _may_have_kink(node: Node) -> bool:
+    powers = (part.args[1] for part in node.walk() if part.kind == "^")
+    return node.mentions(_KINKS) or any(exponent.integer() is None for exponent in powers)
+
+
+def _words(requirement: Node) -> str:
+    if requirement.kind == "generates":
+        return f"{text(requirement.args[0])} is a generating function"
+    if requirement.kind == "defined":
+        return f"{text(requirement.args[0])} is defined"
+    return text(requirement, 1)

@@ -1,0 +1,88 @@
+"""Proves or refutes, on a box of a law's variables, that a formula is a generating function."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from flint import fmpq
+
+from . import limits
+from .algebra import simplified
+from .boxes import Range
+from .elementary import Evaluator
+from .errors import Undecided
+from .interval import ONE, Interval
+from .jet import Jet, total
+from .rewriting import at, cancelled, coefficients
+from .series import Series, Signs
+from .tree import Node, number
+
+_POINTS = [fmpq(0), fmpq(5, 16), fmpq(1, 2), fmpq(11, 16), fmpq(15, 16), 1 - fmpq(1, 1 << 30)]
+
+
+class Constants:
+    """The law's variables on a box."""
+
+    def __init__(self, ranges: Mapping[str, Range]) -> None:
+        self.ranges = ranges
+        self.exact = {name: number(lo) for name, (lo, hi) in ranges.items() if lo == hi}
+        self.known: dict[Node, Signs] = {}
+
+    def series(self, node: Node, s: fmpq, order: int = 0) -> Jet:
+        """The Taylor series at s. It is Undecided unless it is defined on the whole box."""
+        shape = total(1, order)
+        values = {name: shape.constant(Interval.between(*r)) for name, r in self.ranges.items()}
+        values["s"] = shape.variable(Interval.of(s), 0)
+        return Evaluator(shape, values, everywhere=True)(node)
+
+    def is_defined(self, node: Node, s: fmpq) -> bool:
+        with suppress(Undecided):
+            return self.series(node, s).value.finite()
+        return False
+
+    def signs(self, node: Node) -> Signs:
+        """Those that an expression without s may have. None, unless it is defined throughout."""
+        if node not in self.known:
+            signs = self._enclosed(node)
+            if len(signs) > 1 and (plain := simplified(node)):
+                signs &= self._enclosed(plain) or signs
+            self.known[node] = signs
+        return self.known[node]
+
+    def _enclosed(self, node: Node) -> Signs:
+        with suppress(Undecided):
+            signs = self.series(node, fmpq(0)).value.signs()
+            exact = node.replaced(self.exact).number if len(signs) > 1 else None
+            return signs if exact is None else frozenset({(exact > 0) - (exact < 0)})
+        return frozenset()
+
+
+class Formula:
+    """The formula in a `pgf`. Its mass is left to the family."""
+
+    def __init__(self, typed: Node) -> None:
+        self.typed, self.node = typed, cancelled(typed)
+
+    def is_defined(self, on: Constants) -> bool:
+        """Rewriting may drop a part that has no value."""
+        return any(on.is_defined(self.typed, s) for s in _POINTS[1:])
+
+    def is_proved(self, on: Constants) -> bool:
+        start = on.signs(at(self.node, 0))
+        starts_well = bool(start) and -1 not in start
+        return starts_well and self.is_defined(on) and Series(on.signs).rises(self.node)
+
+    def is_refuted(self, on: Constants) -> bool:
+        """Whether it fails at every point of the box."""
+        if any(on.signs(coefficient) == {-1} for coefficient in coefficients(self.node)):
+            return True
+        expansions = [(s, limits.FEW_COEFFICIENTS) for s in _POINTS]
+        if len(on.exact) == len(on.ranges):
+            expansions.append((fmpq(0), limits.MANY_COEFFICIENTS))
+        for s, order in expansions:
+            with suppress(Undecided):
+                jet = on.series(self.node, s, order)
+                if (jet.value - ONE).positive() or any(term.negative() for term in jet.terms):
+                    return True
+        return False
