@@ -38,7 +38,8 @@ class _Algebra(Ring):
             return self._raised(_E, node.args[0] if node.args else number(1))
         if node.kind in ("^", "sqrt"):
             exponent = node.args[1] if node.kind == "^" else number(fmpq(1, 2))
-            return self._raised(self.simplified(node.args[0]), exponent)
+            base = node.args[0]
+            return self._raised(base if base == _E else self.simplified(base), exponent)
         plain = apply(node.kind, *map(self.simplified, node.args)) if node.args else node
         return self.symbol(plain) if plain.number is None else self.expand(plain)
 

@@ -34,6 +34,10 @@ def middle(box: Box) -> Box:
     return point(*((lo + hi) / 2 for lo, hi in box))
 
 
+def samples(box: Box) -> set[Box]:
+    return {point(*(lo for lo, _ in box)), middle(box), point(*(hi for _, hi in box))}
+
+
 def halves(box: Box, axis: int) -> tuple[Box, Box]:
     lo, hi = box[axis]
     cut = (lo + hi) / 2

@@ -9,7 +9,7 @@ from flint import ctx
 
 from . import laws
 from .algebra import is_zero
-from .boxes import Box, Doubt, Refuted, middle, point, show, variables
+from .boxes import Box, Doubt, Refuted, middle, samples, show, variables
 from .elementary import Evaluator
 from .errors import Malformed, Rejected, Undecided
 from .formulas import Constants, Formula
@@ -20,7 +20,7 @@ from .tree import QUANTITIES, THRESHOLDS, Node, apply, number, variable
 
 _MOST_CHILDREN = 1 << 62
 _GENERATES = "the formula in pgf(...) is a probability generating function"
-_REACHES_ONE = "the formula in pgf(...) tends to 1 at s = 1, as a generating function does"
+_REACHES_ONE = "the generating function in pgf(...) has G(1) = 1"
 _ADD_UP = "the weights of the law add up to 1"
 
 
@@ -108,10 +108,11 @@ class Family:
 
     def show_valid(self, box: Box) -> None:
         def test(part: Box) -> Doubt:
-            verdict = self.validity(part)
-            if not verdict and False in map(self.validity, _samples(part)):
+            if self.validity(part):
+                return None
+            if False in map(self.validity, samples(part)):
                 raise Refuted("the law is not valid there")
-            return None if verdict else ()
+            return ()
 
         show(test, box)
 
@@ -128,10 +129,6 @@ class Family:
             return False
         # Algebra says nothing where the mass has no value.
         return all(on.signs(e) for e, proved in self.excesses.items() if proved) or None
-
-
-def _samples(box: Box) -> list[Box]:
-    return [middle(box), point(*(lo for lo, _ in box)), point(*(hi for _, hi in box))]
 
 
 @lru_cache(maxsize=4096)
@@ -151,7 +148,7 @@ def _validity(family: Family, box: Box, _precision: int) -> bool | None:
         return None
     # Nothing is assumed on a box if a point of it refutes that.
     if (unproved or not all(family.excesses.values())) and box != middle(box):
-        return False not in map(family.validity, _samples(box)) or None
+        return False not in map(family.validity, samples(box)) or None
     return True
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from flint import fmpq
 
 from . import limits
-from .algebra import simplified
+from .algebra import is_zero, simplified
 from .boxes import Range
 from .elementary import Evaluator
 from .errors import Undecided
@@ -44,11 +44,15 @@ class Constants:
     def signs(self, node: Node) -> Signs:
         """Those that an expression without s may have. None, unless it is defined throughout."""
         if node not in self.known:
-            signs = self._enclosed(node)
+            signs = self._enclosed(node) or self._enclosed(node.rewritten(self._zero_if_so))
             if len(signs) > 1 and (plain := simplified(node)):
                 signs &= self._enclosed(plain) or signs
             self.known[node] = signs
         return self.known[node]
+
+    def _zero_if_so(self, node: Node) -> Node:
+        """No enclosure shows that sqrt(t - t) is defined."""
+        return number(0) if is_zero(node) and self._enclosed(node) else node
 
     def _enclosed(self, node: Node) -> Signs:
         with suppress(Undecided):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import ctx
@@ -76,7 +77,11 @@ class Game:
         row = self.chain(x, self.k - 1)
         drop = self.unshifted(row[-1] - x)
         second = row[1] if self.k > 1 else drop + self.shift.lifted(x.shape)
-        return self._triangle(row, drop, self.law.growth(1 - x, x, second).meet(1 - second))
+        gap = 1 - second
+        # The increment ends at s = 1, where a formula need not be smooth.
+        with suppress(Undecided):
+            gap = self.law.growth(1 - x, x, second).meet(gap)
+        return self._triangle(row, drop, gap)
 
     def h(self, x: Jet) -> Jet:
         return self.unshifted(self.gap(x) + self.shift.lifted(x.shape))

@@ -9,11 +9,23 @@ from functools import lru_cache, partial
 from flint import arb, ctx, fmpq
 
 from . import fields, limits
-from .boxes import UNIT, Box, Doubt, Enclosure, Field, enclosures, point, positive, show, succeeds
+from .boxes import (
+    UNIT,
+    Box,
+    Doubt,
+    Enclosure,
+    Field,
+    enclosures,
+    point,
+    positive,
+    samples,
+    show,
+    succeeds,
+)
 from .errors import Undecided
 from .game import Model
 from .interval import EVERYTHING, Interval, rational
-from .roots import approximate, centre, centre_guess, contracted, phi, samples, widening
+from .roots import approximate, centre, centre_guess, contracted, phi, widening
 
 # Boxes for a fact that may be false, or that a split of the caller's box makes easier.
 _FEW = 24

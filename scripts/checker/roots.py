@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from flint import arb, ctx
 
-from .boxes import Box, lowest_face, middle, offsets, point, units, variables
+from .boxes import Box, lowest_face, middle, offsets, samples, units, variables
 from .errors import Undecided
 from .game import Game, Model
 from .interval import NIL, ONE, ZERO, Interval, dot
@@ -56,10 +56,6 @@ def approximate(model: Model, at: Box, equation: Equation, lo: arb, hi: arb) -> 
             step = (lo + hi) / 2 - z
         z, older, old = (z + step).mid(), old, abs(step)
     return z
-
-
-def samples(box: Box) -> set[Box]:
-    return {point(*(lo for lo, _ in box)), middle(box), point(*(hi for _, hi in box))}
 
 
 def widening(guesses: Sequence[arb], direction: int, tries: int) -> Iterator[arb]:

@@ -3,6 +3,7 @@
 mod claims;
 mod draws;
 mod files;
+mod laws;
 mod work;
 
 use std::fs;

@@ -10,7 +10,7 @@ const RULES: &str = "finite contraction clear steep witness tail continuous jump
                      flat steepening convex bending rising sinking above below";
 
 /// A proof about normal play with one segment.
-fn proof(law: &str, k: u32, [from, to]: [&str; 2], rule: Value) -> Value {
+pub(super) fn proof(law: &str, k: u32, [from, to]: [&str; 2], rule: Value) -> Value {
     let segment = with(&rule, json!({"from": from, "to": to}));
     json!({"theorem": "draws", "law": law, "parameter": "t", "k": k, "game": "normal",
            "from": from, "to": to, "segments": [segment], "assumptions": []})
@@ -77,15 +77,6 @@ fn fresh_proofs_use_every_rule() {
     }
     for printed in both_accept(&proofs) {
         assert!(printed.contains("2.71828182845904"), "{printed}");
-    }
-}
-
-#[test]
-fn assumptions_come_from_the_law() {
-    let finite = json!({"rule": "finite"});
-    let unlabelled = proof("pgf(exp(t*(s - 1)))", 1, ["0.25", "0.5"], finite);
-    for printed in both_accept(&[("pgf", unlabelled)]) {
-        assert!(printed.contains("generating function"), "{printed}");
     }
 }
 
