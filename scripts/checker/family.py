@@ -54,6 +54,12 @@ def _cancelling(node: Node) -> Node:
     return Node("pgf", (cancelled(node.args[0]),)) if node.kind == "pgf" else node
 
 
+def _may_have_value(mass: Node) -> bool:
+    """Algebra takes 0 log(0) for 0, but that says nothing of the limit at s = 1."""
+    signs = Constants({}).signs
+    return all(signs(part) for part in mass.walk() if part.args and not part.variables())
+
+
 class Family:
     """A box of a family has one side for each of its `names`.
 
@@ -84,8 +90,8 @@ class Family:
             verdict = is_zero(excess)
             if verdict is False:
                 raise Rejected(f"the law is not valid: it is false that {sentence}")
-            self.excesses[excess] = bool(verdict)
-            sentences += [] if verdict else [sentence]
+            self.excesses[excess] = bool(verdict) and _may_have_value(excess)
+            sentences += [] if self.excesses[excess] else [sentence]
         self.assumptions = list(dict.fromkeys(sentences))
 
     def _masses(self) -> Iterator[tuple[Node, str]]:

@@ -65,16 +65,17 @@ class _Quotient:
             self.top, self.bottom = self.top / factor, self.bottom / factor
         return self.bottom != before
 
-    def divided(self) -> Node:
-        """A polynomial plus a rest of lower degree than the denominator."""
-        times = self.ring.times
-        degree, lead = max(self.coefficients(self.bottom).items(), key=lambda term: term[0])
+    def divided(self, upwards: bool) -> Node:
+        """A polynomial plus a rest, by long division from the lowest power or the highest."""
+        times, divisor = self.ring.times, self.coefficients(self.bottom)
         whole, rest, scale = self.ring.one * 0, self.top, self.ring.one
         if rest.degrees()[0] > limits.DIVISION_DEGREE:
             raise Undecided("the degree is too high")
+        degree = min(divisor) if upwards else max(divisor)
+        lead, powers = divisor[degree], range(int(rest.degrees()[0]) - max(divisor) + 1)
         # Throughout, scale * top = whole * bottom + rest.
-        while (n := int(rest.degrees()[0])) >= degree:
-            step = self.coefficients(rest)[n] * self.s ** (n - degree)
+        for n in powers if upwards else reversed(powers):
+            step = self.s**n * self.coefficients(rest).get(n + degree, 0)
             whole, scale = times(whole, lead) + step, times(scale, lead)
             rest = times(rest, lead) - times(step, self.bottom)
         return self.written((whole, scale), (rest, times(scale, self.bottom)))
@@ -103,13 +104,13 @@ def cancelled(formula: Node) -> Node:
 
 @lru_cache(maxsize=1 << 12)
 def rewritings(node: Node) -> list[Node]:
-    """The expression multiplied out, and then divided out."""
+    """The expression multiplied out, and then divided out in both directions."""
     found = []
     with suppress(Undecided, Malformed):
         quotient = _Quotient(node)
         found.append(quotient.written((quotient.top, quotient.bottom)))
         if quotient.bottom.degrees()[0] > 0:
-            found.append(quotient.divided())
+            found += map(quotient.divided, (False, True))
     return found
 
 

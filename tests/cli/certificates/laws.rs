@@ -17,6 +17,7 @@ const PROVED: &[&str] = &[
     "pgf(0.3 + 0.7*log(1 - t*s)/log(1 - t))",
     "pgf((t/(1 - (1 - t)*s))^(2 + t))",
     "pgf(1 - (1 - s)/(2 + t*(1 - s)))",
+    "pgf(s^3*((1 + s)*(1 - 0.4*s))/(1 - s/2)/4.8 + 0.5)",
     "pgf(1 - t*(1 - s)^t)",
     "pgf(1 - t*sqrt(1 - t*s - (1 - t)*s^2))",
     "pgf(t^(1 - s))",
@@ -74,7 +75,10 @@ const REFUTED: &[&str] = &[
 /// Laws that are valid for t in [1/4, 1/2] without a proof, and a part of their assumption.
 const ASSUMED: &[[&str; 2]] = &[
     ["pgf((exp(s) + exp(-s))/(e + 1/e))", "generating function"],
-    ["pgf(s + (1 - s)^1.5/1.5)", "generating function"],
+    [
+        "pgf(1 - t*(1 - s) + t*(1 - s)*log(1 - s))",
+        "generating function",
+    ],
     [
         "pmf(0: log(2*t + 1), 2: 1 - log(2) - log(t + 1/2))",
         "add up to 1",
