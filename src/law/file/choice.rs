@@ -1,12 +1,20 @@
 //! Chooses the columns to read: those that the user names, or the one plausible reading.
 
-use std::fmt;
-
-use super::candidates::Candidates;
-use super::column::Column;
+use super::column::{Column, Kind};
 use super::table::Table;
-use super::{Hints, Layout, plausible};
+use super::{Hints, Layout, header};
+use crate::expr::brief;
 use crate::{Error, Result};
+
+/// A message lists this many columns.
+const LISTED: usize = 12;
+const ASK_LAYOUT: &str = "the table can be read in more than one way: give `--law-layout \
+    observations` if each row is an individual, `--law-layout counts` if each row is a number of \
+    children with its weight, or `--law-layout wide` if the table runs across; `--law-columns \
+    CHILDREN,WEIGHTS` picks the columns";
+const ASK_COLUMNS: &str = "nothing says which columns to read: give `--law-columns \
+    CHILDREN,WEIGHTS` for counts, or `--law-layout observations --law-columns CHILDREN`, by name \
+    or by number";
 
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
@@ -15,45 +23,209 @@ pub struct Choice<'a> {
     pub weights: Option<&'a Column<'a>>,
 }
 
-pub fn choose<'a>(table: &Table, all: &'a [Column<'a>], hints: Hints) -> Result<Choice<'a>> {
-    let candidates = Candidates::new(table, all);
-    let given = hints.columns.iter().map(|name| candidates.find(name));
-    let (children, weights) = match (hints.layout, &given.collect::<Result<Vec<_>>>()?[..]) {
-        (Some(Layout::Observations), []) => (candidates.observed()?, None),
-        (Some(Layout::Observations), [children]) => (*children, None),
+/// The columns of children and of weights.
+type Pair<'a> = (&'a Column<'a>, &'a Column<'a>);
+
+struct Columns<'a> {
+    table: &'a Table,
+    all: &'a [Column<'a>],
+    /// Those that may hold children or weights.
+    data: Vec<&'a Column<'a>>,
+}
+
+pub fn choose<'a>(table: &'a Table, all: &'a [Column<'a>], hints: Hints) -> Result<Choice<'a>> {
+    let columns = Columns::new(table, all);
+    let given = hints.columns.iter().map(|name| columns.find(name));
+    let given: Vec<_> = given.collect::<Result<_>>()?;
+    let counts = |(children, weights)| (children, Some(weights));
+    let observations = |children| (children, None);
+    let reading = match (hints.layout, &given[..]) {
+        (Some(Layout::Observations), []) => columns.observed().map(observations),
+        (Some(Layout::Observations), &[children]) => Some(observations(children)),
         (Some(Layout::Observations), _) => {
             return Err(Error::input(
                 "observations have no weights: give --law-columns only the column of children",
             ));
         }
-        (_, [children, weights]) if children.index != weights.index => (*children, Some(*weights)),
+        (_, &[children, weights]) if children.place != weights.place => {
+            Some(counts((children, weights)))
+        }
         (_, [_, _, ..]) => {
             return Err(Error::input(
                 "--law-columns takes the column of children, and one other column of weights",
             ));
         }
-        (Some(_), given) => {
-            let pair = candidates.counted(given.first().copied());
-            let (children, weights) = pair.ok_or_else(|| candidates.no_pair())?;
-            (children, Some(weights))
+        (Some(_), &[children]) => {
+            let weights = only(columns.besides(children)).filter(|c| c.kind != Kind::Children);
+            weights.map(|weights| counts((children, weights)))
         }
-        (None, [children]) => (candidates.alone(children)?, None),
-        (None, []) => plausible::reading(&candidates)?,
+        (Some(_), []) => columns.counted().map(counts),
+        (None, &[children]) => {
+            let may_be_weights = |c: &Column| c.kind.is_weights() || !children.has_repeats();
+            (!columns.besides(children).any(may_be_weights)).then_some(observations(children))
+        }
+        (None, []) => {
+            let counted = columns.counted().filter(|pair| columns.are_counts(*pair));
+            let observed = columns.observed().filter(|c| columns.are_observations(c));
+            counted.map(counts).or(observed.map(observations))
+        }
     };
+    let (children, weights) = reading.ok_or_else(|| columns.no_reading(hints))?;
     if let Some(weights) = weights {
-        candidates.check_not_cumulative(weights, hints)?;
+        columns.check_not_cumulative(weights, hints)?;
     }
     Ok(Choice { children, weights })
 }
 
-impl fmt::Display for Choice<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let layout = match self.weights {
-            None => "observations",
-            Some(_) if self.children.is_transposed => "wide",
-            Some(_) => "counts",
-        };
-        write!(f, "as {layout}, with children in {}", self.children)?;
-        (self.weights).map_or(Ok(()), |weights| write!(f, " and weights in {weights}"))
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+impl<'a> Columns<'a> {
+    fn new(table: &'a Table, all: &'a [Column<'a>]) -> Self {
+        let mut data: Vec<_> = all.iter().filter(|c| c.kind.is_data()).collect();
+        // Row numbers that nothing marks as such.
+        if let [first, second, _] = data[..]
+            && first.kind == Kind::Unknown
+            && (first.counts_from(1) || (first.counts_from(0) && first.cells == second.cells))
+        {
+            data.remove(0);
+        }
+        // `value_counts()` puts the children in the index, beside one column or only weights.
+        let is_index = |c: &&Column| c.kind == Kind::Index;
+        let is_series = only(all.iter().filter(|c| !is_index(c))).is_some();
+        if is_series || all.iter().all(|c| is_index(&c) || c.kind.is_weights()) {
+            let index = all.iter().filter(is_index).rfind(|c| c.wholes.contains(&0));
+            data.splice(..0, index);
+        }
+        Self { table, all, data }
     }
+
+    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a Column<'a>> + use<'a> {
+        self.all.iter().filter(move |column| column.kind == kind)
+    }
+
+    fn has(&self, kind: Kind) -> bool {
+        self.of_kind(kind).next().is_some()
+    }
+
+    fn besides(&self, column: &Column) -> impl Iterator<Item = &'a Column<'a>> {
+        let data = self.data.iter().copied();
+        data.filter(|other| other.place != column.place && other.kind != Kind::Index)
+    }
+
+    /// The column that the user means. A number is a place, unless the table has no such place.
+    fn find(&self, name: &str) -> Result<&'a Column<'a>> {
+        let (name, lower) = (name.trim(), name.trim().to_lowercase());
+        let by_place = self.all.iter().find(|c| name.parse() == Ok(c.place + 1));
+        let is_named = |c: &&Column| c.name.to_lowercase() == lower && name != "0";
+        let found = by_place.or_else(|| only(self.all.iter().filter(is_named)));
+        let fix = "does not name exactly one column: give --law-columns a name or a number";
+        found.ok_or_else(|| self.refusal(&format!("`{}` {fix}", brief(name))))
+    }
+
+    /// The columns of a table of counts: those that are named so, or else the children come first.
+    fn counted(&self) -> Option<Pair<'a>> {
+        // Counts are exact, where shares may be rounded.
+        let weights = match self.has(Kind::Counts) {
+            true => only(self.of_kind(Kind::Counts)),
+            false => only(self.of_kind(Kind::Shares)),
+        };
+        let named = only(self.of_kind(Kind::Children)).zip(weights);
+        let (&first, others) = self.data.split_first()?;
+        named.or(match others {
+            [second] if second.kind == Kind::Children && first.kind != Kind::Index => None,
+            [second] if second.kind == Kind::Unknown && first.kind.is_weights() => None,
+            [second] => Some((first, *second)),
+            _ if first.kind.is_weights() || !others.iter().all(|c| c.kind.is_weights()) => None,
+            _ => Some(first).zip(weights),
+        })
+    }
+
+    /// The column of observations: the one that is named so, or the only one but for row numbers.
+    fn observed(&self) -> Option<&'a Column<'a>> {
+        let data = || self.data.iter().copied().filter(|c| c.kind != Kind::Index);
+        match self.has(Kind::Children) {
+            true => only(self.of_kind(Kind::Children)),
+            false => only(data()).or(only(data().filter(|c| !c.numbers_rows()))),
+        }
+    }
+
+    /// The less the names say, the less the cells may look like anything but counts.
+    fn are_counts(&self, (children, weights): Pair) -> bool {
+        let table = self.table;
+        let has_id = self.has(Kind::Id) || (table.names.is_empty() && table.mentions(Kind::Id));
+        // Every law has a 0 among its children.
+        let has_zero = weights.is_whole() && weights.wholes.contains(&0);
+        // Row numbers beside small numbers look like a list of individuals.
+        let is_list = children.counts_from(0) && weights.is_whole() && weights.is_small();
+        // R prints a `table` of two values as a square under a title.
+        let is_square = table.body.len() == 2 && table.names.is_empty();
+        match (children.kind, weights.kind) {
+            (Kind::Children, Kind::Counts) | (_, Kind::Shares) => true,
+            (Kind::Index, Kind::Counts) => !is_list,
+            // `plant,count` may hold what was counted on each plant, but `k,count` does not.
+            (_, Kind::Counts) => children.name.len() == 1 || !(is_list && has_zero),
+            _ if has_id => false,
+            (Kind::Children, Kind::Unknown) => table.body.len() <= 2 || !weights.numbers_rows(),
+            (Kind::Index, Kind::Unknown) => !weights.is_whole(),
+            (Kind::Unknown, Kind::Unknown) if table.is_wide => !(is_list && has_zero),
+            (Kind::Unknown, Kind::Unknown) => {
+                header::is_absent(table) || !(is_list || has_zero || is_square)
+            }
+            _ => false,
+        }
+    }
+
+    /// Numbers that never repeat may be those of a table of counts, whose weights are lost or unnamed.
+    fn are_observations(&self, children: &Column) -> bool {
+        let weights = [Kind::Counts, Kind::Shares, Kind::Cumulative];
+        let (is_lone, has_id) = (self.data.len() == 1, self.has(Kind::Id));
+        let repeats = children.has_repeats();
+        // pandas heads a single column that has no name with `0`.
+        let may_hold_header = self.table.names.is_empty() && children.cells.first() == Some(&"0");
+        match children.kind {
+            _ if weights.into_iter().any(|kind| self.has(kind)) => false,
+            Kind::Children if is_lone => repeats || has_id,
+            Kind::Children => repeats && has_id,
+            _ => is_lone && repeats && children.is_small() && !may_hold_header,
+        }
+    }
+
+    fn check_not_cumulative(&self, weights: &Column, hints: Hints) -> Result<()> {
+        if weights.kind == Kind::Cumulative {
+            return Err(cumulative(weights));
+        }
+        let is_open = hints.columns.is_empty() && !self.has(Kind::Cumulative);
+        let rises = weights.is_whole() && weights.wholes.is_sorted();
+        if is_open && rises && self.table.mentions(Kind::Cumulative) {
+            return Err(self.refusal(
+                "the text around the table suggests that its counts are cumulative: give their \
+                 differences, or confirm them with `--law-columns CHILDREN,WEIGHTS`",
+            ));
+        }
+        Ok(())
+    }
+
+    fn no_reading(&self, hints: Hints) -> Error {
+        match self.of_kind(Kind::Cumulative).next() {
+            Some(column) if self.data.len() < 2 => cumulative(column),
+            _ if hints.layout.is_some() => self.refusal(ASK_COLUMNS),
+            _ => self.refusal(ASK_LAYOUT),
+        }
+    }
+
+    fn refusal(&self, message: &str) -> Error {
+        let listed = Vec::from_iter(self.all.iter().take(LISTED).map(Column::to_string));
+        let more = if self.all.len() > LISTED { ", ..." } else { "" };
+        let listed = listed.join(", ");
+        Error::input(format!("{message}\nThe table has {listed}{more}."))
+    }
+}
+
+fn cumulative(column: &Column) -> Error {
+    Error::input(format!(
+        "{column} is cumulative: give the count for each number of children, which is the \
+         difference of two neighbours, under a name such as `count`"
+    ))
 }

@@ -3,72 +3,164 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::names::Kind;
-use super::number::{is_number, whole};
+use super::number::{UNREAD, is_number, whole};
 use super::table::Table;
 use crate::expr::brief;
 
+const CHILDREN: &str = "child children offspring offsprings kid kids progeny descendants daughters \
+                        sons kinder kinderzahl nachkommen enfant enfants hijos figli filhos kinderen";
+/// These may be the children, or how many have that number.
+const EITHER: &str = "size degree";
+/// The odd spelling is `Häufigkeit` in Windows-1252.
+const COUNTS: &str = "count counts freq freqs frequency frequencies weight weights families anzahl \
+                      familien häufigkeit haeufigkeit h\u{fffd}ufigkeit effectif effectifs \
+                      fréquence familles frecuencia familias frequenza aantal";
+const SHARES: &str = "prob probs probability probabilities percent percentage percentages pct \
+                      prop proportion proportions share shares relative pmf prozent anteil";
+/// Beginnings of words.
+const CUMULATIVE: [&str; 7] = ["cum", "kum", "summenh", "acum", "accum", "cdf", "ecdf"];
+const CUMULATIVE_PHRASES: [&str; 9] = [
+    "running", "at most", "at least", "or fewer", "or less", "or more", "<=", "≤", "≥",
+];
+/// Whole names.
+const INDEX: &str = "index row rowname rownames unnamed no nr obs";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Children,
+    /// Children or their counts, as in `offspring count`.
+    Either,
+    Counts,
+    Shares,
+    Cumulative,
+    /// It tells individuals apart.
+    Id,
+    /// The labels of rows. R and pandas put row numbers there, but also the values that they count.
+    Index,
+    /// Most of its cells are no numbers, and its name says nothing.
+    Text,
+    Unknown,
+}
+
+impl Kind {
+    pub fn of(name: &str) -> Self {
+        let words = words(name);
+        let says = |list| words.iter().any(|word| is_among(word, list));
+        // `nkids`, `numchildren`
+        let is_joined = |word: &String| {
+            let mut stems = ["n", "num"].iter().filter_map(|n| word.strip_prefix(n));
+            stems.any(|stem| is_among(stem, CHILDREN))
+        };
+        let says_children = says(CHILDREN) || words.iter().any(is_joined);
+        let begins = |word: &String| word == "cf" || CUMULATIVE.iter().any(|s| word.starts_with(s));
+        let lower = name.to_lowercase().replace('_', " ");
+        if words.iter().any(begins) || CUMULATIVE_PHRASES.iter().any(|p| lower.contains(p)) {
+            Self::Cumulative
+        } else if name.contains('%') || says(SHARES) {
+            Self::Shares
+        } else if name.starts_with("Count of ") {
+            Self::Counts // a pivot table, whatever it counts
+        } else if says("id ids identifier") {
+            Self::Id
+        } else if says(EITHER) || (says_children && says(COUNTS)) {
+            Self::Either
+        } else if says_children {
+            Self::Children
+        } else if says(COUNTS) {
+            Self::Counts
+        } else if is_among(&words.concat(), INDEX) {
+            Self::Index
+        } else {
+            Self::Unknown
+        }
+    }
+
+    pub fn is_weights(self) -> bool {
+        matches!(self, Self::Counts | Self::Shares)
+    }
+
+    /// Whether it may be children or weights.
+    pub fn is_data(self) -> bool {
+        self.is_weights() || matches!(self, Self::Children | Self::Unknown)
+    }
+}
+
+/// Whether `word` is in a list of words with spaces between.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// The words of a label, in lower case. `motherID` has two.
+pub fn words(label: &str) -> Vec<String> {
+    let (mut spaced, mut follows_lower) = (String::new(), false);
+    for c in label.chars() {
+        if follows_lower && c.is_uppercase() {
+            spaced.push(' ');
+        }
+        let is_letter = c.is_alphabetic() || c == UNREAD;
+        spaced.push(if is_letter { c } else { ' ' });
+        follows_lower = c.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
 pub struct Column<'a> {
-    pub index: usize,
+    pub place: usize,
     pub name: &'a str,
     pub kind: Kind,
     /// Whether it is a row of the file.
-    pub is_transposed: bool,
+    is_wide: bool,
     /// Those that are not empty.
     pub cells: Vec<&'a str>,
     /// Those that are whole numbers.
-    wholes: Vec<u64>,
+    pub wholes: Vec<u64>,
 }
 
-impl<'a> Column<'a> {
-    /// The columns that have a name or a cell.
-    pub fn all(table: &'a Table) -> Vec<Self> {
-        let mut cells = vec![Vec::new(); table.width.max(table.names.len())];
-        for row in &table.body {
-            let filled = (cells.iter_mut().zip(&row.cells)).filter(|pair| !pair.1.is_empty());
-            filled.for_each(|(column, cell)| column.push(cell.as_str()));
-        }
-        let column = |(index, cells): (usize, Vec<&'a str>)| {
-            let name = table.names.get(index).map_or("", |name| name);
-            Self {
-                index,
-                name,
-                kind: Kind::of(name),
-                is_transposed: table.is_transposed,
-                wholes: cells.iter().filter_map(|cell| whole(cell)).collect(),
-                cells,
-            }
-        };
-        let mut columns: Vec<Self> = cells.into_iter().enumerate().map(column).collect();
-        columns.retain(|column| !column.cells.is_empty() || !column.name.is_empty());
-        if !table.names.is_empty() {
-            let unnamed = columns.iter_mut().take_while(|c| c.name.is_empty());
-            unnamed.for_each(|column| column.kind = Kind::Index);
-        }
-        settle_kinds(&mut columns);
-        columns
+/// The columns that have a name or a cell.
+pub fn all(table: &Table) -> Vec<Column<'_>> {
+    let mut cells = vec![Vec::new(); table.width.max(table.names.len())];
+    for row in &table.body {
+        let filled = (cells.iter_mut().zip(&row.cells)).filter(|pair| !pair.1.is_empty());
+        filled.for_each(|(column, cell)| column.push(cell.as_str()));
     }
-
-    /// Whether it may hold children or weights. Cells such as `5+` count, so that they are reported.
-    pub fn is_candidate(&self) -> bool {
+    let has_children = (table.names.iter()).any(|name| Kind::of(name) == Kind::Children);
+    let unnamed = table
+        .names
+        .iter()
+        .take_while(|name| name.is_empty())
+        .count();
+    let (mut columns, mut follows_numbers) = (Vec::new(), false);
+    for (place, cells) in cells.into_iter().enumerate() {
+        let name = table.names.get(place).map_or("", |name| name);
+        // Cells such as `5+` count, so that they are reported.
         let is_numeric = |c: &&&str| c.starts_with(|c: char| c.is_ascii_digit()) || is_number(c);
-        match self.kind {
-            Kind::Id | Kind::Index | Kind::Cumulative => false,
-            Kind::Unknown => {
-                let numeric = self.cells.iter().filter(is_numeric).count();
-                numeric > 0 && 2 * numeric >= self.cells.len()
-            }
-            _ => true,
-        }
+        let numeric = cells.iter().filter(is_numeric).count();
+        let kind = match Kind::of(name) {
+            _ if name.is_empty() && cells.is_empty() => continue,
+            _ if place < unnamed => Kind::Index,
+            Kind::Unknown if numeric == 0 || 2 * numeric < cells.len() => Kind::Text,
+            Kind::Either if has_children => Kind::Counts,
+            Kind::Either => Kind::Children,
+            // In `n,p` the `n` is the children, and in `k,n` their count.
+            _ if follows_numbers && ["n", "N", "f", "p"].contains(&name) => Kind::Counts,
+            kind => kind,
+        };
+        follows_numbers |= kind.is_data();
+        columns.push(Column {
+            place,
+            name,
+            kind,
+            is_wide: table.is_wide,
+            wholes: cells.iter().filter_map(|cell| whole(cell)).collect(),
+            cells,
+        });
     }
+    columns
+}
 
+impl Column<'_> {
     pub fn is_whole(&self) -> bool {
         self.wholes.len() == self.cells.len()
-    }
-
-    /// Every law has individuals with no children.
-    pub fn has_zero(&self) -> bool {
-        self.wholes.contains(&0)
     }
 
     /// A table of counts lists no number of children twice.
@@ -76,8 +168,7 @@ impl<'a> Column<'a> {
         BTreeSet::from_iter(&self.wholes).len() < self.wholes.len()
     }
 
-    /// Whether all its numbers are less than the number of rows: usual for observations, and rare
-    /// for counts.
+    /// Whether its numbers are less than the number of rows, as is rare for counts.
     pub fn is_small(&self) -> bool {
         self.wholes.iter().all(|n| *n < self.cells.len() as u64)
     }
@@ -87,31 +178,15 @@ impl<'a> Column<'a> {
         self.is_whole() && (first..).zip(&self.wholes).all(|(n, cell)| n == *cell)
     }
 
-    /// Whether it rises as cumulative counts do.
-    pub fn rises(&self) -> bool {
-        self.is_whole() && self.wholes.is_sorted()
-    }
-}
-
-/// Settles the names whose meaning depends on the other columns.
-fn settle_kinds(columns: &mut [Column]) {
-    let has_children = columns.iter().any(|c| c.kind == Kind::Children);
-    let candidates = columns.iter_mut().filter(|column| column.is_candidate());
-    for (place, column) in candidates.enumerate() {
-        column.kind = match column.kind {
-            Kind::Either if has_children => Kind::Counts,
-            Kind::Either => Kind::Children,
-            // In `n,p` the `n` is the children, and in `k,n` their count.
-            _ if place > 0 && ["n", "N", "f", "p"].contains(&column.name) => Kind::Counts,
-            kind => kind,
-        };
+    pub fn numbers_rows(&self) -> bool {
+        self.counts_from(0) || self.counts_from(1)
     }
 }
 
 impl fmt::Display for Column<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let noun = if self.is_transposed { "row" } else { "column" };
-        write!(f, "{noun} {}", self.index + 1)?;
+        let noun = if self.is_wide { "row" } else { "column" };
+        write!(f, "{noun} {}", self.place + 1)?;
         match self.name {
             "" => Ok(()),
             name => write!(f, " (`{}`)", brief(name).replace(char::is_control, " ")),

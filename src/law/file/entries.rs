@@ -6,95 +6,63 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::at_line;
 use super::choice::Choice;
-use super::names::Kind;
+use super::column::{is_among, words};
 use super::number::{is_number, whole};
-use super::row::Row;
+use super::rows::Row;
 use super::table::Table;
 use crate::Result;
 use crate::expr::brief;
 
+const STATISTICS: &str = "mean average avg median minimum maximum sd std count \
+                          min max mittelwert moyenne media";
+
 /// A number of children with its weight.
-pub struct Entry {
+pub struct Entry<'a> {
     pub line: usize,
-    pub children: SmolStr,
+    pub children: &'a str,
     pub weight: SmolStr,
 }
 
-pub struct Entries {
-    pub list: Vec<Entry>,
-    /// The line and the cell of each stated total.
-    pub totals: Vec<(usize, SmolStr)>,
-    /// Whether the header calls the weights probabilities or percentages.
-    pub has_shares: bool,
-    /// Whether the list is a tally of observations, in which `2` and `2.0` are two entries.
-    pub is_tally: bool,
-}
-
-impl Entries {
-    pub fn new(table: &Table, choice: Choice) -> Result<Self> {
-        let children = choice.children.index;
-        check_comments(table, children)?;
-        check_gaps(table)?;
-        let list = match choice.weights {
-            Some(weights) => pairs(&table.body, children, weights.index),
-            None => tally(&table.body, children)?,
-        };
-        let summed = choice.weights.unwrap_or(choice.children).index;
-        let total = |row: &Row| {
-            let cell = Some(row.cell(summed)).filter(|cell| is_number(cell));
-            (row.line, cell.or(row.filled().last()).unwrap_or("").into())
-        };
-        Ok(Self {
-            list,
-            totals: table.totals.iter().map(total).collect(),
-            has_shares: choice.weights.is_some_and(|c| c.kind == Kind::Shares),
-            is_tally: choice.weights.is_none(),
-        })
-    }
-}
-
-fn pairs(rows: &[Row], children: usize, weights: usize) -> Vec<Entry> {
-    let entry = |row: &Row| Entry {
+/// An entry for each row of counts, or for each different cell of observations.
+pub fn all<'a>(table: &'a Table, choice: Choice) -> Result<Vec<Entry<'a>>> {
+    let children = choice.children.place;
+    check_comments(table, children)?;
+    let entry = |row: &'a Row, weight| Entry {
         line: row.line,
-        children: row.cell(children).into(),
-        weight: row.cell(weights).into(),
+        children: row.cell(children),
+        weight,
     };
-    rows.iter().map(entry).collect()
-}
-
-/// Each different cell, with its first line and the number of rows that have it.
-fn tally(rows: &[Row], children: usize) -> Result<Vec<Entry>> {
-    check_last_row(rows, children)?;
-    let mut seen = HashMap::new();
-    for row in rows {
-        seen.entry(row.cell(children)).or_insert((row.line, 0)).1 += 1;
+    if let Some(weights) = choice.weights {
+        let rows = table.body.iter();
+        return Ok(rows
+            .map(|row| entry(row, row.cell(weights.place).into()))
+            .collect());
     }
-    let entry = |(cell, (line, count)): (&str, (usize, usize))| Entry {
-        line,
-        children: cell.into(),
-        weight: count.to_smolstr(),
-    };
-    let mut list: Vec<Entry> = seen.into_iter().map(entry).collect();
-    list.sort_by_key(|entry| entry.line);
-    Ok(list)
+    check_gaps(table)?;
+    check_last_row(&table.body, children)?;
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for row in &table.body {
+        *counts.entry(row.cell(children)).or_default() += 1;
+    }
+    let first = |row: &'a Row| Some(entry(row, counts.remove(row.cell(children))?.to_smolstr()));
+    Ok(table.body.iter().filter_map(first).collect())
 }
 
 /// In a single column, an empty line is an empty cell, unless all the rows are spaced alike.
 fn check_gaps(table: &Table) -> Result<()> {
-    if table.width > 1 || table.is_transposed {
-        return Ok(());
-    }
     let start = table.titles.last().map_or(0, |header| header.line);
     let rows = table.body.iter().chain(&table.comments);
     let mut lines: Vec<usize> = rows.map(|row| row.line).filter(|n| *n > start).collect();
     lines.sort_unstable();
     let step = |pair: &[usize]| pair[1] - pair[0];
     let least = lines.windows(2).map(step).min().unwrap_or(1);
-    let Some(pair) = lines.windows(2).find(|pair| step(pair) > least) else {
-        return Ok(());
-    };
-    let message = "a number of children is missing: write it, or remove the line";
-    Err(at_line(pair[0] + least, message))
+    match lines.windows(2).find(|pair| step(pair) > least) {
+        Some(pair) if table.width == 1 => {
+            let message = "a number of children is missing: write it, or remove the line";
+            Err(at_line(pair[0] + least, message))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A sum or a mean at the foot of a spreadsheet would pass for an individual.
@@ -107,7 +75,8 @@ fn check_last_row(rows: &[Row], children: usize) -> Result<()> {
     // A few small numbers often add up to the next by chance.
     let is_sum = parts().count() > 3 && value(last) == Some(parts().sum());
     let has_id = children > 0 && is_number(last.cell(0));
-    if (is_sum && !has_id) || last.is_statistic() {
+    let label = words(last.filled().next().unwrap_or(""));
+    if (is_sum && !has_id) || matches!(&label[..], [word] if is_among(word, STATISTICS)) {
         let message = "this row looks like a total or another statistic of those above: \
                        remove it, or move it up if it is an individual";
         return Err(at_line(last.line, message));
@@ -118,11 +87,9 @@ fn check_last_row(rows: &[Row], children: usize) -> Result<()> {
 /// `#2,1,10` may be a row that was put aside, or one whose label is `#2`.
 fn check_comments(table: &Table, children: usize) -> Result<()> {
     let start = table.titles.last().map_or(0, |header| header.line);
-    let may_be_data = |row: &&Row| {
-        let is_label =
-            !row.cell(0).starts_with("# ") && (row.cell(0) != "#" || !table.is_printout());
-        row.line > start && is_label && is_number(row.cell(children))
-    };
+    let is_remark = |first: &str| first.starts_with("# ") || (first == "#" && table.is_printout());
+    let may_be_data =
+        |row: &&Row| row.line > start && !is_remark(row.cell(0)) && is_number(row.cell(children));
     let Some(row) = table.comments.iter().find(may_be_data) else {
         return Ok(());
     };

@@ -2,105 +2,89 @@
 
 use smol_str::SmolStr;
 
-use super::names::{Kind, words};
-use super::row::Row;
+use super::column::{Kind, words};
+use super::rows::Row;
 use super::table::Table;
 
 type Names = Vec<SmolStr>;
 
-/// A name for each column, if a header lines up with them.
+/// The names in the last line above the body that has a cell for each column.
 pub fn names(table: &Table) -> Option<Names> {
-    of_series(table)
-        .or_else(|| lined_up(table, table.titles.last()?))
-        .or_else(|| above_a_subtitle(table))
-        .or_else(|| in_a_comment(table))
+    // pandas prints the name of a series below it, and that of its index above.
+    let footer = table.footnote.as_ref().map(Row::text).unwrap_or_default();
+    if let Some((name, _)) = footer.split_once("dtype:").filter(|_| table.width == 2) {
+        let index = table.titles.last().map(Row::text).unwrap_or_default();
+        let name = name.trim_start_matches("Name:").trim_matches([' ', ',']);
+        return Some(vec![index.into(), name.into()]);
+    }
+    if let Some(names) = table.titles.last().and_then(|row| lined_up(table, row)) {
+        return Some(names);
+    }
+    // Further up, and not between spaces, a title may be the header if it has a known name.
+    let has_name = |row: &&Row| row.filled().any(|cell| Kind::of(cell) != Kind::Unknown);
+    let titles = table.titles.iter().rev().filter(|_| !table.is_printout());
+    let start = table.body.first()?.line;
+    let comment = table.comments.iter().rfind(|row| row.line < start);
+    let rows = (titles.filter(has_name).chain(comment)).filter(|row| row.numbers == 0);
+    let unmarked = |row: &Row| {
+        let mut names = row.cells.clone();
+        names[0] = names[0].trim_start_matches(['#', '%', '/', ' ']).into();
+        names.retain(|name| !name.is_empty() || !table.is_printout());
+        names
+    };
+    rows.map(unmarked).find(|names| names.len() == table.width)
 }
 
-/// pandas prints the name of a series below it, and that of its index above.
-fn of_series(table: &Table) -> Option<Names> {
-    let footer = table.footnotes.first()?.text();
-    let name = footer.split_once("dtype:")?.0.trim_start_matches("Name:");
-    let index = table.titles.last().map(Row::text).unwrap_or_default();
-    (table.width == 2).then(|| vec![index.into(), name.trim_matches([' ', ',']).into()])
-}
-
+/// The line just above the body may lack a name for the index, as R and pandas write it.
 fn lined_up(table: &Table, heading: &Row) -> Option<Names> {
-    let (count, width) = (heading.cells.len(), table.width);
-    if width == 1 && table.is_printout() {
-        return Some(vec![heading.text().into()]);
-    }
+    let (width, is_printout) = (table.width, table.is_printout());
     // An indented header stands to the right of the index, however many words it has.
-    if table.is_printout() && heading.is_indented && !table.body.first()?.is_indented {
-        let names = match width {
-            2 => vec![heading.text().into()],
-            _ => heading.cells.clone(),
-        };
-        return (names.len() + 1 == width).then(|| after_index(&names));
-    }
-    if count == width || (count > width && !table.is_printout()) {
-        return Some(heading.cells.clone());
-    }
-    // R and pandas put no name above the index. A title of one word looks alike, and so does a
-    // decimal comma between commas.
-    let is_numbered = (1_usize..)
-        .zip(&table.body)
-        .all(|(n, row)| row.cell(0) == n.to_string());
-    let has_index = match width {
-        2 => table.is_printout() && (heading.is_indented || is_numbered),
+    let is_shifted = is_printout && heading.is_indented && !table.body.first()?.is_indented;
+    let names = match is_printout && width == 1 + usize::from(is_shifted) {
+        true => vec![heading.text().into()],
+        false => heading.cells.clone(),
+    };
+    // A title of one word is a name short too, and so is a header over decimal commas.
+    let mut rows = (1_usize..).zip(&table.body);
+    let is_numbered = rows.all(|(n, row)| row.cell(0) == n.to_string());
+    let may_have_index = match width {
+        2 => is_printout && (heading.is_indented || is_numbered),
         _ => table.separator != b',' || is_numbered,
     };
-    (count + 1 == width && has_index).then(|| after_index(&heading.cells))
-}
-
-fn after_index(names: &[SmolStr]) -> Names {
-    [&["".into()], names].concat()
-}
-
-/// Further up, a row is the header only if one of its cells is a name that says something.
-/// Between spaces any title could pass for one.
-fn above_a_subtitle(table: &Table) -> Option<Names> {
-    let is_name = |cell: &str| Kind::of(cell) != Kind::Unknown;
-    let is_header = |row: &&Row| {
-        row.cells.len() == table.width && row.numbers == 0 && row.filled().any(is_name)
-    };
-    let header = table.titles.iter().rfind(is_header)?;
-    (!table.is_printout()).then(|| header.cells.clone())
-}
-
-/// NumPy writes the header as a comment.
-fn in_a_comment(table: &Table) -> Option<Names> {
-    let start = table.body.first()?.line;
-    let comment = table.comments.iter().rfind(|row| row.line < start)?;
-    let mut names = comment.cells.clone();
-    names[0] = names[0].trim_start_matches(['#', '%', '/', ' ']).into();
-    names.retain(|name| !name.is_empty() || !table.is_printout());
-    (comment.numbers == 0 && names.len() == table.width).then_some(names)
-}
-
-/// A header that holds numbers has passed for the first row.
-pub fn take_from_body(table: &mut Table) {
-    if table.names.is_empty() && table.body.first().is_some_and(is_numeric_header) {
-        table.names = table.body.remove(0).cells;
+    if names.len() + 1 == width && may_have_index {
+        return Some([vec!["".into()], names].concat());
     }
+    let fits = names.len() == width || (names.len() > width && !is_printout);
+    (fits && !is_shifted).then_some(names)
 }
 
-/// Whether row `i` is no header but the first individual, as `Ann,two` is under `name,children`.
-pub fn is_first_individual(rows: &[Row], i: usize) -> bool {
+/// Whether a table without names has no title that could be a header which does not line up.
+pub fn is_absent(table: &Table) -> bool {
+    let may_be_header = |row: &Row| table.is_printout() || is_children(&row.text());
+    table.names.is_empty() && !table.titles.last().is_some_and(may_be_header)
+}
+
+/// Where the body starts, if row `i` is the last prose. `Ann,two` under `name,children` is data.
+pub fn end(rows: &[Row], i: usize) -> usize {
     let Some([above, row, below, ..]) = i.checked_sub(1).map(|above| &rows[above..]) else {
-        return false;
+        return i + 1;
     };
-    let is_name = |cell: &str| Kind::of(cell) == Kind::Children && words(cell).len() == 1;
     let is_adjacent = above.line + 1 == row.line && above.cells.len() == below.cells.len();
     let is_unknown = row.filled().all(|cell| Kind::of(cell) == Kind::Unknown);
-    below.numbers == 1 && is_adjacent && is_unknown && above.filled().any(is_name)
+    let is_data =
+        below.numbers == 1 && is_adjacent && is_unknown && above.filled().any(is_children);
+    if is_data { i } else { i + 1 }
 }
 
-/// `children,2024`, or `,0,1`, as pandas heads columns that have no names.
-fn is_numeric_header(row: &Row) -> bool {
-    let label = row.cell(0);
+fn is_children(text: &str) -> bool {
+    words(text).len() == 1 && Kind::of(text) == Kind::Children
+}
+
+/// Whether a first row is a header such as `children,2024`, or the `,0,1` of pandas.
+pub fn holds_numbers(row: &Row) -> bool {
     let is_default = |(n, cell): (usize, &SmolStr)| *cell == n.to_string();
-    match label.is_empty() {
-        true => row.cells.iter().skip(1).enumerate().all(is_default),
-        false => Kind::of(label) != Kind::Unknown && !label.contains(' '),
+    match row.cell(0) {
+        "" => row.cells.iter().skip(1).enumerate().all(is_default),
+        label => Kind::of(label) != Kind::Unknown && !label.contains(' '),
     }
 }

@@ -1,35 +1,27 @@
 //! Reads a law from a table, as people and their programs save one.
 //!
-//! 1. Bytes become text (`text`), and text becomes rows of cells (`split`, `row`).
-//! 2. The table and its header are found among them (`table`, `header`, `wide`).
-//! 3. Its columns are described (`names`, `column`) and chosen (`candidates`, `plausible`, `choice`).
-//! 4. Their cells (`entries`, `number`) become a law (`weights`).
+//! 1. Bytes become rows of cells (`rows`), among which are a table (`table`) and its header (`header`).
+//! 2. Its columns are described (`column`), and a few rules choose among them (`choice`).
+//! 3. Their cells (`entries`, `number`) become a law (`weights`).
 
-mod candidates;
 mod choice;
 mod column;
 mod entries;
 mod header;
-mod names;
 mod number;
-mod plausible;
-mod row;
-mod split;
+mod rows;
 mod table;
 #[cfg(test)]
 mod tests;
-mod text;
 mod weights;
-mod wide;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use self::column::Column;
-use self::entries::Entries;
 use self::table::Table;
 use super::Law;
+use crate::expr::Expr;
 use crate::{Error, ErrorKind, Result, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -72,18 +64,27 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read(bytes: &[u8], hints: Hints) -> Result<(Law, Vec<String>)> {
-    let (separator, rows) = split::rows(&text::decode(bytes)?)?;
-    let mut table = Table::find(rows, separator)?;
-    if wide::is_meant(&table, hints) {
-        wide::transpose(&mut table)?;
-    }
-    header::take_from_body(&mut table);
-    table.check_widths()?;
-    let columns = Column::all(&table);
+    let (separator, rows) = rows::read(bytes)?;
+    let table = Table::find(rows, separator, hints)?;
+    let columns = column::all(&table);
     let choice = choice::choose(&table, &columns, hints)?;
-    let reading = weights::read(&Entries::new(&table, choice)?, separator)?;
-    let summary = format!("the law file is read {choice}: {}", reading.summary());
-    let footnote = (table.footnotes.first())
+    let reading = weights::read(&table, choice, &entries::all(&table, choice)?)?;
+
+    let layout = match choice.weights {
+        None => "observations",
+        Some(_) if table.is_wide => "wide",
+        Some(_) => "counts",
+    };
+    let weights = choice.weights.map(|c| format!(" and weights in {c}"));
+    let individuals = reading.individuals.map(|n| Expr::Number(n).brief());
+    let summary = format!(
+        "the law file is read as {layout}, with children in {}{}: {} individuals, mean {}",
+        choice.children,
+        weights.unwrap_or_default(),
+        individuals.unwrap_or("an unknown number of".into()),
+        Expr::Number(reading.mean).brief()
+    );
+    let footnote = (table.footnote.as_ref())
         .map(|row| format!("the text from line {} on is not read", row.line));
     let notes = [summary].into_iter().chain(footnote).chain(reading.notes);
     Ok((reading.law, notes.collect()))

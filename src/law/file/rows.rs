@@ -1,17 +1,15 @@
-//! Text to rows of cells.
+//! Bytes to rows of cells.
 
 use csv::StringRecord;
 use smol_str::SmolStr;
 
 use super::at_line;
 use super::number::is_number;
-use super::row::Row;
-use crate::Result;
+use crate::expr::narrow;
+use crate::{Error, Result};
 
 /// In the order that settles a tie.
 const SEPARATORS: [u8; 6] = *b"\t;|,: ";
-/// What stands between the columns of a printout, besides spaces.
-const GAPS: [char; 4] = ['\t', '|', '│', '┆'];
 /// The separator is chosen on this many rows.
 const SAMPLE: usize = 500;
 const COMMENT_MARKS: [&str; 3] = ["#", "%", "//"];
@@ -20,35 +18,97 @@ const SPREADSHEET_ERRORS: [&str; 7] = [
     "#N/A", "#DIV/", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!",
 ];
 
+#[derive(Default)]
+pub struct Row {
+    pub line: usize,
+    /// Trimmed, and with no empty cell at the end.
+    pub cells: Vec<SmolStr>,
+    /// How many of them are numbers.
+    pub numbers: usize,
+    pub is_indented: bool,
+    /// Whether it starts with a comment mark that is not in quotes.
+    pub is_comment: bool,
+}
+
+impl Row {
+    pub fn new(line: usize, cells: Vec<SmolStr>) -> Self {
+        Self {
+            line,
+            numbers: cells.iter().filter(|cell| is_number(cell)).count(),
+            cells,
+            ..Self::default()
+        }
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", SmolStr::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        let cells = self.cells.iter().map(SmolStr::as_str);
+        cells.filter(|cell| !cell.is_empty())
+    }
+
+    pub fn text(&self) -> String {
+        Vec::from_iter(self.filled()).join(" ")
+    }
+
+    /// Whether it holds two numbers or more, and nothing else.
+    pub fn is_plain(&self) -> bool {
+        self.numbers >= 2 && self.numbers == self.filled().count()
+    }
+}
+
 /// The separator that best brings out numbers, and the rows that it makes.
-pub fn rows(text: &str) -> Result<(u8, Vec<Row>)> {
-    let spaced = text.replace(GAPS, " ");
-    let records = |separator| records(if separator == b' ' { &spaced } else { text }, separator);
+pub fn read(bytes: &[u8]) -> Result<(u8, Vec<Row>)> {
+    let text = decode(bytes)?;
+    let spaced = text.replace(['\t', '|', '│', '┆'], " ");
+    let split = |separator| split(if separator == b' ' { &spaced } else { &text }, separator);
     let score = |&separator: &u8| -> usize {
-        let sample = records(separator).take(SAMPLE).flatten();
+        let sample = split(separator).take(SAMPLE).flatten();
         sample.map(|row| score(&row, separator)).sum()
     };
     let best = SEPARATORS.into_iter().rev().max_by_key(score);
     let separator = best.unwrap_or(b',');
-    let mut rows: Vec<Row> = records(separator).collect::<Result<_>>()?;
+    let mut rows: Vec<Row> = split(separator).collect::<Result<_>>()?;
+    // Between two columns, further tabs only align.
     if separator == b'\t' && rows.iter().all(|row| row.filled().count() <= 2) {
-        rows.iter_mut().for_each(Row::close_gaps); // the tabs only align two columns
+        for row in &mut rows {
+            (row.cells).dedup_by(|cell, before| cell.is_empty() && !before.is_empty());
+        }
     }
     Ok((separator, rows))
 }
 
+/// The text, with `\n` at the end of every line. A byte that cannot be read becomes U+FFFD.
+fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // Old programs pad a file, and joined files keep their marks.
+    let text = text.trim_end_matches(['\0', '\x1a']);
+    let is_visible = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}');
+    let text: String = text.chars().filter(is_visible).map(narrow).collect();
+    if text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace()) {
+        return Err(Error::input(
+            "this is not a text file, or it is UTF-16 with no byte order mark: \
+             save the table as CSV, in UTF-8",
+        ));
+    }
+    let line_ends = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
+    Ok(text.replace("\r\n", "\n").replace(line_ends, "\n") + "\n")
+}
+
 /// How much a row speaks for its separator. Any sentence has spaces and colons, so they count less.
 fn score(row: &Row, separator: u8) -> usize {
-    match row.numbers {
+    match separator {
         _ if row.is_comment => 0,
-        2.. if row.is_numeric() => 6,
-        numbers if b": ".contains(&separator) => numbers.min(2),
-        numbers => 2 * numbers.min(2),
+        _ if row.is_plain() => 6,
+        b' ' | b':' => row.numbers.min(2),
+        _ => 2 * row.numbers.min(2),
     }
 }
 
-/// The records that are not empty.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
+/// The rows that are not empty.
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let mut format = csv::ReaderBuilder::new();
     let format = format.has_headers(false).flexible(true);
     let mut reader = format.delimiter(separator).from_reader(text.as_bytes());
@@ -76,22 +136,18 @@ fn row(line: usize, typed: &str, record: &StringRecord, separator: u8) -> Result
         return Err(at_line(line, message));
     }
     // The reader does not tell which cells were in quotes, so a row with any has no remark.
-    let has_remark = typed.contains(" #") && !typed.contains('"');
-    let mut cells = match separator {
-        b' ' => spaced_cells(record, has_remark),
-        _ => separated_cells(record, has_remark),
-    };
+    let mut cells = cells(
+        record,
+        separator,
+        typed.contains(" #") && !typed.contains('"'),
+    );
     if separator == b'|' && typed.trim_start().starts_with('|') {
         cells.remove(0); // the border of a Markdown table
     }
     while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    let is_indented = match separator {
-        b' ' => typed.starts_with(' '),
-        _ => cells.first().is_some_and(SmolStr::is_empty),
-    };
     Ok(Row {
         is_comment,
-        is_indented,
+        is_indented: typed.starts_with(' '),
         ..Row::new(line, cells)
     })
 }
@@ -101,27 +157,18 @@ fn starts_comment(text: &str) -> bool {
     COMMENT_MARKS.iter().any(starts) && !SPREADSHEET_ERRORS.iter().any(starts)
 }
 
-/// The cells up to a remark, which is ` #` after a number.
-fn separated_cells(record: &StringRecord, has_remark: bool) -> Vec<SmolStr> {
-    let mut cells = Vec::with_capacity(record.len());
-    for field in record {
+/// The cells up to a remark, which is ` #` after a number. Between spaces, `25 %` is one cell.
+fn cells(record: &StringRecord, separator: u8, has_remark: bool) -> Vec<SmolStr> {
+    let mut cells: Vec<SmolStr> = Vec::new();
+    for field in record.iter().filter(|f| separator != b' ' || !f.is_empty()) {
         let before = field.split_once(" #").map(|parts| bare(parts.0));
         if let Some(number) = before.filter(|cell| has_remark && is_number(cell)) {
             cells.push(number);
             break;
         }
-        cells.push(bare(field));
-    }
-    cells
-}
-
-/// The same between runs of spaces, where `25 %` is one cell.
-fn spaced_cells(record: &StringRecord, has_remark: bool) -> Vec<SmolStr> {
-    let mut cells: Vec<SmolStr> = Vec::with_capacity(record.len());
-    for field in record.iter().filter(|field| !field.is_empty()) {
-        match cells.last_mut().filter(|last| is_number(last)) {
-            Some(_) if has_remark && field.starts_with('#') && starts_comment(field) => break,
+        match (cells.last_mut()).filter(|last| separator == b' ' && is_number(last)) {
             Some(last) if field == "%" => *last = format!("{last}%").into(),
+            Some(_) if has_remark && starts_comment(field) => break,
             _ => cells.push(bare(field)),
         }
     }
