@@ -72,6 +72,14 @@ impl Expr {
         terms
     }
 
+    /// The parts that are a `diff`.
+    pub fn derivatives(&self) -> Vec<Self> {
+        match self {
+            Self::Diff(..) => vec![self.copied()],
+            _ => self.children().flat_map(Self::derivatives).collect(),
+        }
+    }
+
     /// Whether a quantity occurs that needs a valid law. A threshold is only a number.
     pub fn needs_law(&self) -> bool {
         (self.terms().iter()).any(|term| !matches!(term.symbol, Symbol::Threshold(_)))

@@ -3,7 +3,7 @@
 use rug::Rational;
 
 use super::Game;
-use crate::arith::{Enclosure, Fast, Real};
+use crate::arith::{Big, Enclosure, Fast, Real};
 use crate::expr::{Expr, Name};
 use crate::law::{Family, Law, Pgf};
 use crate::{Play, Result};
@@ -63,6 +63,12 @@ impl GameFamily {
     pub fn is_valid<T: Enclosure>(&self, t: &T) -> bool {
         let values = [(self.parameter.clone(), t.to_big())];
         self.law.check(&values, t.bits().max(64)) == Ok(true)
+    }
+
+    /// Whether the law is proved to be valid for no member of `t`.
+    pub fn is_invalid(&self, t: Big) -> bool {
+        let (bits, values) = (t.bits(), [(self.parameter.clone(), t)]);
+        (self.law.check(&values, bits)).is_err_and(|error| error.is_without_value())
     }
 
     /// Whether the law is Poisson, with the parameter as its mean.

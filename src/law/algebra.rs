@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rug::Rational;
+use rug::{Integer, Rational};
 
 use super::ARGUMENT;
 use crate::expr::{Expr, Function, Operator, Polynomial};
@@ -25,16 +25,19 @@ impl Expr {
     /// [`Self::constant_value`], which here also knows exp(a + b) = exp(a) exp(b), x^-a = 1/x^a, and
     /// arguments that are equal by algebra.
     pub(super) fn evident_value(&self) -> Option<Rational> {
-        (self.constant_value()).or_else(|| canonical(self).constant_value())
+        // The first pass finds the common denominator, and the second uses it throughout.
+        let mut denominator = Integer::from(1);
+        let mut pass = || canonical(self, &mut denominator).constant_value();
+        self.constant_value().or_else(&mut pass).or_else(&mut pass)
     }
 }
 
 /// The same function where `expr` is defined, with equal powers and logarithms written alike.
-fn canonical(expr: &Expr) -> Expr {
-    match expr.map_children(&mut canonical) {
-        Expr::Call(Function::Exp, mut x) => exponential(x.remove(0)),
+fn canonical(expr: &Expr, denominator: &mut Integer) -> Expr {
+    match expr.map_children(&mut |child| canonical(child, denominator)) {
+        Expr::Call(Function::Exp, mut x) => exponential(x.remove(0), denominator),
         Expr::Call(function, x) => Expr::Call(function, x.iter().map(collected).collect()).folded(),
-        Expr::Binary(Operator::Pow, x, y) if *x == Expr::E => exponential(*y),
+        Expr::Binary(Operator::Pow, x, y) if *x == Expr::E => exponential(*y, denominator),
         Expr::Binary(Operator::Pow, x, y) => power(&x, &y),
         other => other,
     }
@@ -75,11 +78,12 @@ fn collected(expr: &Expr) -> Expr {
     (constant.or_else(|| multiplied_out(expr).map(sum))).unwrap_or_else(|| expr.clone())
 }
 
-/// exp(Σ (n/d) x) as the product of the powers exp(x/d)^n.
-fn exponential(exponent: Expr) -> Expr {
+/// exp(Σ (n/d) x) as the product of the powers exp(x/d)^n. `d` grows to a common denominator.
+fn exponential(exponent: Expr, d: &mut Integer) -> Expr {
     let factor = |(x, q): (Expr, Rational)| {
-        let root = Expr::E.pow((x / Rational::from(q.denom()).into()).folded());
-        root.pow(Rational::from(q.numer()).into())
+        d.lcm_mut(q.denom());
+        let root = Expr::E.pow((x / Rational::from(&*d).into()).folded());
+        root.pow((q * &*d).into())
     };
     match multiplied_out(&collected(&exponent)) {
         Some(terms) if terms.len() <= 8 => {
@@ -199,9 +203,26 @@ fn without_root(coefficients: &[Polynomial]) -> Option<Vec<Polynomial>> {
 /// The formula with its quotients cancelled wherever they are 0/0 at s = 1.
 pub(super) fn cancelled(formula: &Expr) -> Expr {
     let node = formula.map_children(&mut cancelled);
-    let divided = has_pole(&node).then(|| Division::of(&node)).flatten();
-    let divided = divided.map(Division::formula);
-    divided.filter(|other| !has_pole(other)).unwrap_or(node)
+    has_pole(&node)
+        .then(|| divided(&node))
+        .flatten()
+        .unwrap_or(node)
+}
+
+/// The quotient without its pole. One factor of a product may be divided alone.
+fn divided(quotient: &Expr) -> Option<Expr> {
+    let by_factors = || {
+        let Expr::Binary(Operator::Div, top, y) = quotient else {
+            return None;
+        };
+        let Expr::Binary(Operator::Mul, a, b) = &**top else {
+            return None;
+        };
+        let alone = |a: &Expr, b: &Expr| Some(a.copied() * divided(&(b.copied() / y.copied()))?);
+        alone(a, b).or_else(|| alone(b, a))
+    };
+    let whole = Division::of(quotient).map(Division::formula);
+    whole.or_else(by_factors).filter(|other| !has_pole(other))
 }
 
 /// Whether it divides by something that is 0 at s = 1.

@@ -112,8 +112,7 @@ impl<'a> Sweep<'a> {
     fn is_invalid(&self, piece: &Piece) -> bool {
         let cell = Cell::new([piece.clone()]);
         let t = cell.enclose::<Big>(cell.resolution() + 64).remove(0);
-        let (bits, values) = (t.bits(), [(self.family.parameter.clone(), t)]);
-        (self.family.law.check(&values, bits)).is_err_and(|error| error.is_without_value())
+        self.family.is_invalid(t)
     }
 
     /// A segment within `piece`: all of it, unless it is that of a transition.

@@ -49,6 +49,13 @@ pub fn check(proof: &ClaimProof, law: &Law) -> Result<Theorem, Refusal> {
         statement.scene.law.is_normalised() == Ok(true),
         "the law's weights do not add up to 1",
     )?;
+    // No leaf would be confirmed, and each would try every precision first.
+    if statement.scene.fixed_law.variables().is_empty()
+        && let Err(fault) = statement.scene.fixed_law.check(&[], 256)
+        && fault.is_without_value()
+    {
+        return Err(Refusal::Invalid(fault.to_string()));
+    }
     let unbounded = statement.ranges().any(|(_, _, to)| to.is_none());
     Refusal::unless(
         unbounded == proof.tail.is_some(),

@@ -16,8 +16,8 @@ pub enum Test {
     Sign(Expr, Signs),
     /// The argument of a function of the game is on the inner side of an edge of its domain.
     Within(Expr, Edge),
-    /// This g or γ applies G only in [0, 1].
-    Gap(Expr),
+    /// This derivative exists, or this g or γ applies G only in [0, 1].
+    Defined(Expr),
     /// The law is one, whatever its χ(0): its mass is 1, and a `pgf` is a generating function.
     Law,
 }
@@ -47,7 +47,7 @@ impl Test {
             Self::Sign(x, signs) => return Some((x.clone(), 0.into(), *signs)),
             Self::Within(x, Edge::Lower) => (x.clone(), 0.into()),
             Self::Within(x, Edge::Upper(j)) => (upper_end(*j), x.clone()),
-            Self::Gap(_) | Self::Law => return None,
+            Self::Defined(_) | Self::Law => return None,
         };
         Some((left, right, Signs::NONNEGATIVE))
     }
@@ -79,7 +79,7 @@ impl fmt::Display for Test {
             }
             Self::Sign(x, _) => write!(f, "{x} ≠ 0"),
             Self::Within(x, Edge::Upper(j)) => write!(f, "{x} <= {}", upper_end(*j)),
-            Self::Gap(term) => write!(f, "{term} defined"),
+            Self::Defined(term) => write!(f, "{term} defined"),
             Self::Law => f.write_str("a valid law"),
         }
     }
@@ -163,7 +163,7 @@ fn domain(expr: &Expr, values: &[(Name, Expr)], require: &mut dyn FnMut(Test)) {
                     require(Test::Within(x.copied(), edge));
                 }
             }
-            (Symbol::Gap(_), _) => require(Test::Gap(expr.copied())),
+            (Symbol::Gap(_), _) => require(Test::Defined(expr.copied())),
             _ => {}
         },
         _ => {}

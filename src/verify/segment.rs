@@ -145,12 +145,12 @@ impl<'a> Bracketed<'a> {
             from <= a && a < b && b <= to,
             "the bracket does not lie in its segment",
         )?;
-        let valid = checker.holds(
-            &(self.family, Simple::Valid),
-            &Cell::new([self.segment.clone()]),
-        );
+        let cell = Cell::new([self.segment.clone()]);
+        // A formula that is assumed is otherwise tested only in the middle.
+        let is_refuted = |end| (self.family).is_invalid(Big::around(end, cell.resolution() + 128));
         Refusal::unless(
-            valid,
+            checker.holds(&(self.family, Simple::Valid), &cell)
+                && !self.segment.iter().any(is_refuted),
             "the law is not shown to be valid on the whole segment",
         )
     }

@@ -144,7 +144,7 @@ impl Inspection<'_> {
                 _ if requirement.owner == Owner::Law && is_valid => true,
                 Test::Law => view.whole.law_has_form(),
                 Test::Within(x, edge) => view.whole.is_within(x, *edge, variables),
-                Test::Gap(term) => match view.whole.evaluate(term) {
+                Test::Defined(term) => match view.whole.evaluate(term) {
                     Err(error) if error.kind() == ErrorKind::Domain => {
                         *state = State::Failed;
                         continue;

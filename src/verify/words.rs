@@ -123,11 +123,17 @@ impl Statement {
             Ok(Ok(census)) => census.unproved,
             _ => self.requirements(),
         };
-        // A leaf needs finite enclosures, which prove the domains of the elementary functions.
+        // A leaf is decided by finite enclosures, which prove the domains of the elementary
+        // functions, and that the derivatives exist. A tail is not.
         unproved.retain(|r| !matches!((r.owner, &r.test), (Owner::Comparison(_), Test::Sign(..))));
         if let Some(start) = tail {
             let all = self.requirements().into_iter();
             unproved.extend(all.filter(|r| !self.is_met_from(&r.test, start)));
+            let derivatives = self.claim.sides().into_iter().flat_map(Expr::derivatives);
+            unproved.extend(derivatives.map(|derivative| Requirement {
+                test: Test::Defined(derivative),
+                owner: Owner::Comparison(0),
+            }));
         }
         let (mut needed, mut guarded) = (Vec::new(), Vec::new());
         for Requirement { test, owner } in unproved {

@@ -23,6 +23,7 @@ const PROVED: &[&str] = &[
     "pgf(t^(1 - s))",
     "pgf(e^(t*s)/exp(t))",
     "pgf((1 + s)*exp(t*(s - 1))/2)",
+    "pgf(exp(s - 1)*(1 - s^5)/(5*(1 - s)))",
     "pgf(1 - t*(1 - s)*(1 + s))",
     "mix(t: pgf(s^2), 1 - t: poisson(1))",
     "pmf(0: exp(-t), 2: 1 - 1/exp(t))",
@@ -102,9 +103,6 @@ const CONDITIONAL: &[[&str; 5]] = &[
     ["poisson(1)", "G(t) > 0", "0", "1.5", "t <= 1"],
     ["poisson(1)", "G(t) > 0", "-0.5", "1", "t >= 0"],
     ["poisson(1)", "F_2(t) > 0", "0.5", "0.6", "c_1"],
-    ["", "t < 0.5 or log(t) < 1", "-1", "1", "t > 0"],
-    ["", "t < 0.5 or sqrt(t) < 2", "-1", "1", "t >= 0"],
-    ["", "t < 0.5 or 1/t < 3", "-1", "1", "t != 0"],
 ];
 
 /// The words that bring in the conditions of a theorem, for each checker.
@@ -219,6 +217,23 @@ fn a_theorem_names_each_condition_that_fails() {
             let named = printed.split_once(clause).map(|(_, after)| after);
             assert!(named.is_some_and(|n| n.contains(condition)), "{printed}");
         }
+    }
+}
+
+#[test]
+fn a_guarded_term_needs_no_condition() {
+    for text in ["t < 0.5 or log(t) < 1", "t < 0.5 or diff(abs(t), t) > 0"] {
+        let [printed, _] = both_accept(&[("guarded", claim("", text, in_t("-1", "1")))]);
+        assert!(printed.contains("in [-1, 1]: t <"), "{printed}");
+    }
+}
+
+#[test]
+fn a_tail_names_the_derivative_that_it_drops() {
+    let text = "t + 0*diff(abs(t - 50), t) + 0*nl_1 > 0";
+    let unbounded = claim("poisson(t)", text, in_t("1", "inf"));
+    for printed in both_accept(&[("kink", with(&unbounded, json!({"tail": "10"})))]) {
+        assert_eq!(printed.matches("abs(t - 50)").count(), 2, "{printed}");
     }
 }
 
