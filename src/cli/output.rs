@@ -162,7 +162,7 @@ impl<T: Send + Sync + 'static> Plan<T> {
             }
             before = left;
             (findings.assumptions.into_iter()).for_each(|text| report.assume(text));
-            (findings.notes.into_iter()).for_each(|note| report.note(note));
+            (findings.notes.into_iter()).for_each(|note| report.note_on_row(note));
             report.conclude(findings.status);
             keep(extra)?;
             Ok(match report.destination().is_closed() {

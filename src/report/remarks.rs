@@ -12,8 +12,8 @@ use crate::law::Law;
 
 /// Only JSON lists more regions that are left than this.
 const LISTED_REGIONS: u64 = 20;
-/// Different notes that one report keeps.
-const NOTES: usize = 10_000;
+/// Different remarks of one kind that a report keeps from its rows.
+const REMARKS: usize = 10_000;
 
 /// Writes a line to standard error, which may be closed.
 pub fn tell(message: impl Display) {
@@ -138,8 +138,19 @@ pub struct Remarks {
 
 /// Adds `text` to a list, unless it is there.
 pub fn add_once(list: &mut Vec<String>, text: String) {
-    if list.len() < NOTES && !list.contains(&text) {
+    if !list.contains(&text) {
         list.push(text);
+    }
+}
+
+/// The same for a row's remark. There may be millions, so the last that is kept stands for the rest.
+pub fn add_from_row(list: &mut Vec<String>, text: String) {
+    match list.len() {
+        ..REMARKS => add_once(list, text),
+        REMARKS if !list.contains(&text) => {
+            list.push(format!("more for later rows, past the first {REMARKS}"));
+        }
+        _ => {}
     }
 }
 

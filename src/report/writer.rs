@@ -5,7 +5,7 @@ use std::io;
 use tempfile::SpooledTempFile;
 
 use super::line::Line;
-use super::remarks::{Remarks, add_once};
+use super::remarks::{Remarks, add_from_row, add_once};
 use super::table::Table;
 use super::{Destination, Format, Heading, Leftover, Rendered, Row, Status, Style};
 use super::{json, pivot, tell};
@@ -88,8 +88,12 @@ impl Report {
         add_once(&mut self.remarks.notes, note);
     }
 
+    pub fn note_on_row(&mut self, note: String) {
+        add_from_row(&mut self.remarks.notes, note);
+    }
+
     pub fn assume(&mut self, assumption: String) {
-        add_once(&mut self.remarks.assumptions, assumption);
+        add_from_row(&mut self.remarks.assumptions, assumption);
     }
 
     /// Records what is left, which makes the report undecided unless something is refuted.

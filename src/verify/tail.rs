@@ -2,10 +2,10 @@
 
 use rug::Rational;
 
-use super::Statement;
 use super::form::Form;
 use super::logic::{Knowledge, Signs};
 use super::requirement::Test;
+use super::{Checker, Statement};
 use crate::Result;
 use crate::arith::{Big, Enclosure, Real};
 use crate::expr::{Declaration, Elementary, Expr, Name, Symbol, as_plain, evaluate};
@@ -101,12 +101,25 @@ impl Statement {
 
     /// Whether the tail lemma shows that `test` is met for every λ ≥ `start`.
     pub fn is_met_from(&self, test: &Test, start: &Rational) -> bool {
-        let restated = test.claim().map(|claim| self.with(&claim, &self.variables));
-        match restated {
-            Some(statement) => statement.is_ok_and(|statement| statement.holds_from(start)),
-            // A tail has a Poisson law.
-            None => *test == Test::Law,
-        }
+        let by_lemma = |claim| {
+            let statement = self.with(&claim, &self.variables);
+            statement.is_ok_and(|statement| statement.holds_from(start))
+        };
+        // A tail has a Poisson law.
+        *test == Test::Law || test.claim().is_some_and(by_lemma) || self.is_met_by_form(test)
+    }
+
+    /// Whether an argument is in its domain whatever λ is, as in `H_2(c_2)`.
+    fn is_met_by_form(&self, test: &Test) -> bool {
+        Checker::STRICT.with_effort(|effort| {
+            let context = self.context::<Big>(BITS, effort);
+            self.evaluator(&context, &[])
+                .is_ok_and(|anywhere| match test {
+                    Test::Within(x, edge) => anywhere.is_within(x, *edge, &self.variables),
+                    Test::Defined(term) => anywhere.is_in_domain(term, &self.variables),
+                    Test::Sign(..) | Test::Law => false,
+                })
+        })
     }
 
     /// The statement with each unbounded range cut off at `end`.

@@ -156,3 +156,9 @@ fn a_solution_or_a_place_has_a_valid_law() {
     let law = "--law pgf(1/2+t*s+(1/2-t)*s^3) --over t=-0.1..0.4";
     finds(&format!("maximize G(1/2) {law}"), &[0.4, 0.7125]);
 }
+
+#[test]
+fn a_fixed_point_is_in_the_domain_on_a_whole_tail() {
+    assert!(theorem("H_2(c_2)=c_2 --lambda 1..inf").contains("∞): H_2(c_2)"));
+    kjump("prove H_3(c_1)=H_3(c_1) --lambda 1..inf").exits(2);
+}

@@ -54,8 +54,8 @@ fn json_has_the_documented_keys() {
 }
 
 #[test]
-fn a_pgf_is_listed_as_an_assumption() {
-    let line = "eval G(1/2) --law pgf(exp(s-1))";
+fn an_assumed_pgf_is_listed() {
+    let line = "eval G(1/2) --law pgf((exp(s)+exp(-s))/(e+1/e)) --assume-valid";
     assert_eq!(json(line, 0)["assumptions"].as_array().unwrap().len(), 1);
     assert!(output(line).contains("assumed: "));
     assert!(
@@ -231,4 +231,12 @@ fn latex_bounds_share_their_digits() {
 fn a_line_break_cannot_end_a_latex_comment() {
     let table = output("eval \"1+\n\\pi\" --format latex");
     assert_eq!(table.lines().nth(2), Some(r"\begin{tabular}{r@{}l}"));
+}
+
+#[test]
+fn a_report_says_that_it_leaves_notes_out() {
+    let notes = &json("prove x>0 --over x=1..10050:1", 0)["notes"];
+    assert_eq!(notes[9999], "For x = 10000: x > 0.");
+    assert_eq!(notes[10000], "more for later rows, past the first 10000");
+    assert!(notes[10001].is_null());
 }
