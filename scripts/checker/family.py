@@ -54,6 +54,14 @@ def _cancelling(node: Node) -> Node:
     return Node("pgf", (cancelled(node.args[0]),)) if node.kind == "pgf" else node
 
 
+def _masses(law: Node) -> Iterator[tuple[Node, str]]:
+    for node in law.walk():
+        if node.kind == "pgf":
+            yield at(Formula(node.args[0]).node, 1), _REACHES_ONE
+        elif node.kind in ("pmf", "mix"):
+            yield sum_of([weight for weight, _ in parts(node)]), _ADD_UP
+
+
 def _may_have_value(mass: Node) -> bool:
     """Algebra takes 0 log(0) for 0, but that says nothing of the limit at s = 1."""
     signs = Constants({}).signs
@@ -85,7 +93,8 @@ class Family:
         # Each mass less 1, and whether algebra proves that it is 0.
         self.excesses: dict[Node, bool] = {}
         sentences = [_GENERATES] if assume and self.formulas else []
-        for mass, sentence in self._masses():
+        # A derivative needs the mass 1 beside the value too.
+        for mass, sentence in _masses(law.replaced(held)):
             excess = apply("-", mass, number(1))
             verdict = is_zero(excess)
             if verdict is False:
@@ -93,13 +102,6 @@ class Family:
             self.excesses[excess] = bool(verdict) and _may_have_value(excess)
             sentences += [] if self.excesses[excess] else [sentence]
         self.assumptions = list(dict.fromkeys(sentences))
-
-    def _masses(self) -> Iterator[tuple[Node, str]]:
-        for node in self.fixed.walk():
-            if node.kind == "pgf":
-                yield at(self.formulas[node.args[0]].node, 1), _REACHES_ONE
-            elif node.kind in ("pmf", "mix"):
-                yield sum_of([weight for weight, _ in parts(node)]), _ADD_UP
 
     def is_poisson(self, parameter: str) -> bool:
         return self.law == Node("poisson", (variable(parameter),))

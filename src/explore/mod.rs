@@ -88,9 +88,9 @@ impl Problem<'_> {
                 undefined: None,
                 ..
             }) => Err(Error::input(format!(
-                "a range may be empty, as {gap} is not proved throughout: narrow the ranges before it"
+                "a range is empty where {gap} fails: narrow the ranges before it"
             ))),
-            ranges => Ok(ranges),
+            ranges => Ok(ranges.filter(|ranges| ranges.is_full || ranges.undefined.is_some())),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::arith::{Big, Enclosure, Number};
 use crate::expr::{Claim, Declaration, Expr, Relation};
 use crate::solve::Reason;
 use crate::verify::{Signs, Statement};
-use crate::{Error, Left, Result};
+use crate::{Error, ErrorKind, Left, Result};
 
 /// How far past its start an unbounded range is searched.
 const HORIZON: u32 = 100;
@@ -28,6 +28,10 @@ const TAIL: &str = "no lemma covers this unbounded end; give a bounded range";
 pub struct Solution {
     pub at: Number,
     pub to: Option<Number>,
+}
+
+fn skipped(error: &Error) -> String {
+    format!("skipped the points without a value, such as where {error}")
 }
 
 impl Problem<'_> {
@@ -89,9 +93,7 @@ impl Problem<'_> {
             if (sorted.items.iter()).all(|item| matches!(item, Item::Clear(Signs::NONE))) {
                 return Err(error);
             }
-            found.notes.push(format!(
-                "skipped the points without a value, such as where {error}"
-            ));
+            found.notes.push(skipped(&error));
         }
         if !ranges.has_point && found.value.is_empty() && found.left.is_empty() {
             found.left = self.all_left(&difference);
@@ -127,7 +129,19 @@ impl Problem<'_> {
                 region.push((name.to_string(), [exact_text(&horizon), "inf".into()]));
             }
         }
-        let mut found = bounded.solve_once(left, right)?;
+        let law = self.statement(left, &self.variables)?.scene.fixed_law;
+        let may_pass = |error: &Error| match error.kind() {
+            ErrorKind::InvalidLaw => !law.variables().is_empty(),
+            kind => kind == ErrorKind::Domain,
+        };
+        let mut found = match bounded.solve_once(left, right) {
+            // The values may begin beyond the horizon.
+            Err(error) if may_pass(&error) => Explored {
+                notes: vec![skipped(&error)],
+                ..Explored::undecided(Vec::new(), Vec::new())
+            },
+            found => found?,
+        };
         let holds = |relation| {
             let claim = Claim::Compare(left.clone(), relation, right.clone());
             Statement::new(self.law, &claim, &self.variables, &[])

@@ -8,7 +8,7 @@ use super::series::{Rules, Shown, nonnegative};
 use super::validity::invalid;
 use crate::Result;
 use crate::arith::{Big, Enclosure, Jet, Real, Shape};
-use crate::expr::{Elementary, Expr, evaluate};
+use crate::expr::{Elementary, Expr, Operator, evaluate};
 
 /// The points, in units of 2^-20, at which a refutation looks at Taylor coefficients.
 const POINTS: [u32; 5] = [0, 5 << 16, 11 << 16, 15 << 16, (1 << 20) - 1];
@@ -21,6 +21,22 @@ type Values<'a> = Elementary<'a, Big>;
 /// G(1), as an expression.
 pub(super) fn mass(g: &Expr) -> Expr {
     cancelled(g).at_s(1)
+}
+
+/// Whether G(1) is only a limit of the formula, as a part that is 0/0 or 0 log 0 makes it.
+pub(super) fn is_singular(g: &Expr) -> bool {
+    fn has_fault(x: &Expr) -> bool {
+        let (bits, values) = (64, &[]);
+        let is_zero = |x: &Expr| x.constant_value() == Some(0.into());
+        match x {
+            Expr::Binary(Operator::Div, _, y) if is_zero(y) => true,
+            _ if x.variables().is_empty() => {
+                !evaluate(x, &Values { bits, values }).is_ok_and(|x| x.is_known())
+            }
+            _ => x.children().any(has_fault),
+        }
+    }
+    has_fault(&mass(g))
 }
 
 /// Whether `g` is proved to rise from G(0) ≥ 0 to G(1) = 1.

@@ -90,8 +90,8 @@ impl Law {
     pub(crate) fn is_normalised(&self) -> Result<bool> {
         for part in self.family().parts() {
             let Some(total) = part.mass() else { continue };
-            // A formula that is 0/0 at s = 1 has no samples.
-            let is_likely = || seems_one(&total) || excesses(&total).is_empty();
+            let is_limit = matches!(part, Family::Pgf(g) if generating::is_singular(g));
+            let is_likely = || is_limit || seems_one(&total);
             match total.evident_value() {
                 Some(total) if total == 1 => {}
                 None if is_likely() && self.is_assumed() => {}
@@ -110,7 +110,7 @@ impl Law {
                 !self.variables().is_empty()
                     || generating::prove(g, &Elementary { bits, values }) != Shown::Yes
             }
-            (_, total) => total.is_some_and(|sum| sum.evident_value().is_none() && seems_one(&sum)),
+            (_, total) => total.is_some_and(|sum| sum.evident_value().is_none()),
         };
         let parts = self.family().parts().into_iter();
         let open = parts.filter(|_| self.is_assumed()).filter(is_open);
@@ -244,20 +244,25 @@ fn is_one(total: &Expr, values: &Values) -> Result<Shown> {
     let is_proved = verdict(excess.is_zero(), excess.is_nonzero(), || {
         fault(total.brief())
     })?;
-    Ok(Shown::of(is_proved, seems_one(total)))
+    let middle = Values {
+        values: &middles(values.values),
+        bits: values.bits,
+    };
+    let differs = evaluate(total, &middle).is_ok_and(|sum| sum.complement().is_nonzero());
+    Ok(Shown::of(is_proved, !differs && seems_one(total)))
 }
 
 /// 1 - `total` at some sample values of its variables.
 fn excesses(total: &Expr) -> Vec<Big> {
     let (bits, names) = (AGREEMENT_BITS, total.variables());
-    let excess = |scale: u32| {
-        let value = |i: u32| Big::around(&Rational::from((scale, 101 + 6 * i)), bits);
+    let excess = |scale: i32| {
+        let value = |i: i32| Big::around(&Rational::from((scale, 101 + 6 * i)), bits);
         let values: Vec<_> = names.iter().cloned().zip((0..).map(value)).collect();
         let values = &values;
         let sum = evaluate(total, &Elementary { bits, values }).ok();
         sum.filter(Big::is_known).map(|sum| sum.complement())
     };
-    let scales = [7, 43, 89, 271, 1009];
+    let scales = [7, 43, 89, 271, 1009, 10_007, 1_000_003, -43, -1009];
     scales.into_iter().filter_map(excess).collect()
 }
 

@@ -8,7 +8,7 @@ use super::thresholds::Resolver;
 use crate::expr::{Claim, Declaration, brief};
 use crate::game::HORIZON;
 use crate::law::Law;
-use crate::verify::{Owner, Statement};
+use crate::verify::{Owner, Statement, Test};
 use crate::{Error, ErrorKind, Options, Result};
 
 /// Enough to follow a few edges of domains down to a width of 1e-100.
@@ -22,28 +22,42 @@ pub struct Ranges {
     /// Whether there is a point that counts, and whether there is a point at all.
     pub has_point: bool,
     pub is_ordered: bool,
-    /// A condition for a range to have a point that is not proved throughout.
+    /// A condition for a range to have a point that fails on a stretch.
     pub gap: Option<String>,
+    /// Whether every range is proved to have a point, whatever the variables before it are.
+    pub is_full: bool,
     /// Why a stretch has no value, and why the law is not valid on one.
     pub undefined: Option<Error>,
     pub invalid: Option<Error>,
 }
 
 impl Ranges {
-    /// The ranges of `statement` must be bounded. It is an error if no point counts.
-    pub(super) fn of(statement: &Statement, search: &Search) -> Result<Self> {
-        let (census, prober) = (
-            statement.census(search.checker, BOXES)?,
-            Prober::new(statement, search),
-        );
+    /// For `statement`, with its unbounded ranges cut at `cut`. It is an error if no point counts.
+    pub(super) fn of(
+        statement: &Statement,
+        cut: Option<&Rational>,
+        search: &Search,
+    ) -> Result<Self> {
+        let bounded = &statement.up_to(cut)?;
+        let census = bounded.census(search.checker, BOXES)?;
+        let prober = Prober::new(bounded, search);
         let undefined = (census.undefined).map(|void| prober.fault(&void, ErrorKind::Domain));
         let invalid = (census.invalid).map(|void| prober.fault(&void, ErrorKind::InvalidLaw));
         if !census.has_point && !census.has_doubt {
-            return Err(undefined.or(invalid).unwrap_or_else(|| prober.empty()));
+            // A range that moves may have its points beyond the cut.
+            let moves = |test: &Test| {
+                test.difference()
+                    .is_some_and(|(x, ..)| statement.scene.exact(&x).is_none())
+            };
+            match undefined.as_ref().or(invalid.as_ref()) {
+                Some(fault) => return Err(fault.clone()),
+                None if cut.is_some() && census.gap.as_ref().is_some_and(moves) => {}
+                None => return Err(prober.empty()),
+            }
         }
-        let gap = census.unproved.iter().find(|r| r.owner == Owner::Range);
         Ok(Self {
-            gap: gap.map(|requirement| brief(&requirement.test.to_string())),
+            gap: census.gap.map(|test| brief(&test.to_string())),
+            is_full: census.unproved.iter().all(|r| r.owner != Owner::Range),
             has_point: census.has_point,
             is_ordered: census.is_ordered,
             invalid: invalid.map(|error| error.partial_if(census.has_point)),
@@ -67,11 +81,7 @@ impl Ranges {
         let horizon = start.map(|start| start.clone().max(0.into()) + HORIZON);
         let statement = Statement::new(law, claim, variables, &thresholds)?;
         statement.scene.objection.clone().map_or(Ok(()), Err)?;
-        Self::of(
-            &statement.up_to(horizon.as_ref())?,
-            &Search::new(options, 0),
-        )
-        .map(Some)
+        Self::of(&statement, horizon.as_ref(), &Search::new(options, 0)).map(Some)
     }
 
     /// An error if the text has no value on a stretch, or the law is not valid on one.

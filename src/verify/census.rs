@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use rug::Rational;
+
 use super::requirement::{Owner, Requirement, Test};
 use super::standing::{Inspection, Standing, State};
 use super::statement::Atom;
@@ -13,6 +15,7 @@ use crate::{ErrorKind, Options, Result};
 const NEAR_DEPTH: usize = 8;
 /// The work for each box, on average, in boxes of the hardware tier.
 const WEIGHT: u64 = 40;
+const CORNER_BITS: u32 = 100;
 
 #[derive(Debug, Default)]
 pub struct Census {
@@ -20,6 +23,8 @@ pub struct Census {
     pub has_point: bool,
     /// Whether the ranges are proved to have a point at all.
     pub is_ordered: bool,
+    /// What a range needs, if it is proved empty for some values of the variables before it.
+    pub gap: Option<Test>,
     /// Whether some box was left without a verdict.
     pub has_doubt: bool,
     /// A box on which the text has no value, and one on which the law is not valid.
@@ -82,13 +87,7 @@ impl Statement {
             let Some((cell, inherited)) = queue.pop_front() else {
                 break;
             };
-            let inspection = Inspection {
-                statement: self,
-                requirements: &count.requirements,
-                inherited: &inherited,
-                highest_bits: checker.highest_bits,
-            };
-            let Trial::Holds(standing) = checker.trial(&inspection, &cell, &budget) else {
+            let Some(standing) = count.inspect(&cell, &inherited, checker, &budget) else {
                 queue.push_back((cell, inherited));
                 break;
             };
@@ -104,6 +103,16 @@ impl Statement {
         for (cell, states) in &queue {
             count.leave(cell, states);
         }
+        // A thin stretch along a face escapes the halving, but it often reaches a corner.
+        let budget = Budget::from_options(&Options::default(), boxes * WEIGHT);
+        let has_doubt = count.census.has_doubt;
+        for corner in corners(self.ranges().count()).filter(|_| has_doubt) {
+            let open = vec![State::Open; count.requirements.len()];
+            let standing = count.inspect(&corner, &open, checker, &budget);
+            if let Some(standing) = standing {
+                count.settles(&corner, &standing)?;
+            }
+        }
         let all = count.requirements.into_iter().zip(count.is_unproved);
         let unproved = all.filter(|(_, is_unproved)| *is_unproved);
         Ok(Census {
@@ -113,7 +122,37 @@ impl Statement {
     }
 }
 
+/// A small box in each corner of the unit cube, if it has sides.
+fn corners(dimensions: usize) -> impl Iterator<Item = Cell> {
+    let width = Rational::from(1) >> CORNER_BITS;
+    let ends = [[0.into(), width.clone()], [1 - width, 1.into()]];
+    let corner = move |n: usize| Cell::new((0..dimensions).map(|i| ends[n >> i & 1].clone()));
+    (0..1 << dimensions)
+        .filter(move |_| dimensions > 0)
+        .map(corner)
+}
+
 impl Count<'_> {
+    /// `None` if the budget or the time has run out.
+    fn inspect(
+        &self,
+        cell: &Cell,
+        inherited: &[State],
+        checker: Checker,
+        budget: &Budget,
+    ) -> Option<Standing> {
+        let inspection = Inspection {
+            statement: self.statement,
+            requirements: &self.requirements,
+            inherited,
+            highest_bits: checker.highest_bits,
+        };
+        match checker.trial(&inspection, cell, budget) {
+            Trial::Holds(standing) => Some(standing),
+            _ => None,
+        }
+    }
+
     fn missing(&self, states: &[State]) -> Vec<Missing> {
         let all = self.requirements.iter().zip(states).enumerate();
         let all = all.map(|(index, ((requirement, _), &state))| Missing {
@@ -135,6 +174,7 @@ impl Count<'_> {
         };
         if let Some(empty) = failed(&|owner| owner == Owner::Range) {
             self.is_unproved[empty.index] = true;
+            self.census.gap = Some(self.requirements[empty.index].0.test.clone());
             return Ok(true);
         }
         let void = |one: Option<&Missing>| Void {
@@ -182,7 +222,8 @@ impl Count<'_> {
                 continue;
             };
             let slot = match owner {
-                _ if !is_ordered || matches!(test, Test::Sign(_, Signs::NONZERO)) => continue,
+                _ if !is_ordered => continue,
+                _ if matches!(test, Test::Sign(_, Signs::NONZERO) | Test::Base(..)) => continue,
                 Owner::Comparison(_) if self.statement.comparisons > 1 => continue,
                 Owner::Law => &mut self.census.invalid,
                 _ => &mut self.census.undefined,

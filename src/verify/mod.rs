@@ -31,7 +31,7 @@ pub use format::Certificate;
 pub use frame::Frame;
 pub use logic::{Knowledge, Signs};
 pub use region::Region;
-pub use requirement::Owner;
+pub use requirement::{Owner, Test};
 pub use rule::{Checker, Refusal, Rule, Trial};
 pub use segment::{Bracketed, Simple};
 pub use statement::{Statement, Threshold};

@@ -14,6 +14,8 @@ use crate::quantity::Edge;
 pub enum Test {
     /// The expression has one of these signs.
     Sign(Expr, Signs),
+    /// The base of a power is not negative, or its exponent is whole.
+    Base(Expr, Expr),
     /// The argument of a function of the game is on the inner side of an edge of its domain.
     Within(Expr, Edge),
     /// This derivative exists, or this g or γ applies G only in [0, 1].
@@ -45,7 +47,7 @@ impl Test {
     pub fn difference(&self) -> Option<(Expr, Expr, Signs)> {
         let (left, right) = match self {
             Self::Sign(x, signs) => return Some((x.clone(), 0.into(), *signs)),
-            Self::Within(x, Edge::Lower) => (x.clone(), 0.into()),
+            Self::Base(x, _) | Self::Within(x, Edge::Lower) => (x.clone(), 0.into()),
             Self::Within(x, Edge::Upper(j)) => (upper_end(*j), x.clone()),
             Self::Defined(_) | Self::Law => return None,
         };
@@ -78,6 +80,7 @@ impl fmt::Display for Test {
                 write!(f, "{x} >= 0")
             }
             Self::Sign(x, _) => write!(f, "{x} ≠ 0"),
+            Self::Base(x, y) => write!(f, "({x} >= 0 or {y} whole)"),
             Self::Within(x, Edge::Upper(j)) => write!(f, "{x} <= {}", upper_end(*j)),
             Self::Defined(term) => write!(f, "{term} defined"),
             Self::Law => f.write_str("a valid law"),
@@ -150,9 +153,10 @@ fn domain(expr: &Expr, values: &[(Name, Expr)], require: &mut dyn FnMut(Test)) {
             Expr::Number(n) if n < 0 => sign(x, Signs::POSITIVE),
             Expr::Number(_) => sign(x, Signs::NONNEGATIVE),
             _ => {
-                sign(x, Signs::NONNEGATIVE);
-                let larger = Expr::Call(Function::Max, vec![x.copied(), y.copied()]);
+                let size = Expr::Call(Function::Abs, vec![x.copied()]);
+                let larger = Expr::Call(Function::Max, vec![size, y.copied()]);
                 sign(&larger, Signs::POSITIVE);
+                require(Test::Base(x.copied(), y.copied()));
             }
         },
         Expr::Call(Function::Log, x) => x.iter().for_each(|x| sign(x, Signs::POSITIVE)),

@@ -151,7 +151,7 @@ impl Inspection<'_> {
                     }
                     _ => view.whole.is_in_domain(term, variables),
                 },
-                Test::Sign(..) => false,
+                Test::Sign(..) | Test::Base(..) => false,
             };
             *state = if is_met { State::Met } else { State::Open };
             match atom.as_ref().zip(requirement.test.difference()) {
@@ -159,6 +159,12 @@ impl Inspection<'_> {
                 Some((atom, (.., wanted))) => {
                     let measure = view.measure(atom);
                     *state = measure.state(atom, wanted);
+                    if let (Test::Base(_, y), State::Failed) = (&requirement.test, *state) {
+                        let exponent = view.whole.evaluate(y).ok();
+                        if exponent.as_ref().is_none_or(|y| may_be_whole(y.base())) {
+                            (*state, guide) = (State::Open, guide.or(exponent));
+                        }
+                    }
                     if matches!(state, State::Open | State::Nearly) {
                         is_sharp &= measure.in_middle.is_single();
                         guide = guide.or(measure.jet);
@@ -217,6 +223,12 @@ impl<T> Measure<T> {
             _ => State::Open,
         }
     }
+}
+
+fn may_be_whole<T: Enclosure>(x: &T) -> bool {
+    // From 2^53 on the answer is moot, and exact ends are long.
+    let ends = (x.log_magnitude().abs() < 53.0).then(|| x.to_big().rational_ends());
+    ends.flatten().is_none_or(|(lo, hi)| lo.ceil() <= hi)
 }
 
 /// Whether a claim can be true, and whether it can be false, given the signs of its comparisons.

@@ -117,7 +117,7 @@ impl Statement {
                 .is_ok_and(|anywhere| match test {
                     Test::Within(x, edge) => anywhere.is_within(x, *edge, &self.variables),
                     Test::Defined(term) => anywhere.is_in_domain(term, &self.variables),
-                    Test::Sign(..) | Test::Law => false,
+                    Test::Sign(..) | Test::Base(..) | Test::Law => false,
                 })
         })
     }

@@ -125,7 +125,8 @@ impl Statement {
         };
         // A leaf is decided by finite enclosures, which prove the domains of the elementary
         // functions, and that the derivatives exist. A tail is not.
-        unproved.retain(|r| !matches!((r.owner, &r.test), (Owner::Comparison(_), Test::Sign(..))));
+        let is_elementary = |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..));
+        unproved.retain(|r| !(matches!(r.owner, Owner::Comparison(_)) && is_elementary(&r.test)));
         if let Some(start) = tail {
             let all = self.requirements().into_iter();
             unproved.extend(all.filter(|r| !self.is_met_from(&r.test, start)));

@@ -162,3 +162,35 @@ fn a_fixed_point_is_in_the_domain_on_a_whole_tail() {
     assert!(theorem("H_2(c_2)=c_2 --lambda 1..inf").contains("∞): H_2(c_2)"));
     kjump("prove H_3(c_1)=H_3(c_1) --lambda 1..inf").exits(2);
 }
+
+#[test]
+fn a_thin_stretch_in_a_corner_is_found() {
+    for question in [
+        "H_3(x)>0 --lambda 1..30 --over x=0..c_2*1.0001",
+        "G(x)>0 --lambda 1..2.0000001 --over x=0..lambda-1",
+    ] {
+        refuses(&format!("prove {question}"), "defined");
+    }
+}
+
+#[test]
+fn a_negative_base_has_a_value_where_its_exponent_is_whole() {
+    for line in [
+        "solve (-1)^x=1 --over x=1..3",
+        "prove x^max(2,y)<2 --over x=-1..1 --over y=0..1",
+    ] {
+        json(&format!("{line} --max-boxes 500"), 3);
+    }
+    refuses("prove x^y<9 --over x=-1..1 --over y=1..2", "not defined");
+}
+
+#[test]
+fn the_points_of_an_unbounded_range_may_lie_far_out() {
+    json("prove x<y --over x=0..inf --over y=2000..x", 3);
+    json("solve log(x-200)=1 --over x=0..inf", 3);
+    refuses("prove x<y --over x=0..inf --over y=2..1", "is empty");
+    refuses(
+        "solve G(1/2)=x --lambda -1 --over x=0..inf",
+        "not a valid law",
+    );
+}

@@ -74,3 +74,27 @@ fn a_certificate_carries_the_assumption() {
         1
     );
 }
+
+#[test]
+fn weights_that_hold_only_at_the_values_are_listed_as_assumed() {
+    let law = "--law pmf(0:log(a)/log(6),1:log(b)/log(6)) --at a=2 --at b=3";
+    let report = json(&format!("eval nl_1 {law} --assume-valid"), 0);
+    assert!(report["assumptions"].to_string().contains("add up to 1"));
+}
+
+#[test]
+fn a_mass_that_moves_is_not_assumed_to_be_one() {
+    for law in [
+        "pmf(0:1/2,2:sqrt(t-20)/2) --at t=21",
+        "pmf(0:1/2,2:sqrt(t-1e9)/2) --at t=1e9+1",
+        "pgf(1/2+sqrt(t-1e9)*s^2/2) --at t=1e9+1",
+    ] {
+        let line = format!("prove diff(G(1),t)>0.2 --law {law} --assume-valid");
+        refuses(&line, "add up to 1");
+    }
+    let law = "pmf(0:1/2,2:1/2+max(0,t-1e9)) --over t=0..1e10";
+    refuses(
+        &format!("prove nl_1<1 --law {law} --assume-valid"),
+        "valid law",
+    );
+}

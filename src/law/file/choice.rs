@@ -1,6 +1,6 @@
 //! Chooses the columns to read: those that the user names, or the one plausible reading.
 
-use super::column::{Column, Kind};
+use super::column::{Column, Kind, words};
 use super::table::Table;
 use super::{Hints, Layout, header};
 use crate::expr::brief;
@@ -12,6 +12,9 @@ const ASK_LAYOUT: &str = "the table can be read in more than one way: give `--la
     observations` if each row is an individual, `--law-layout counts` if each row is a number of \
     children with its weight, or `--law-layout wide` if the table runs across; `--law-columns \
     CHILDREN,WEIGHTS` picks the columns";
+const ASK_HEADER: &str = "the first `0` may be an individual, or the header that pandas gives a \
+    column without a name: if it is a header, write `children` in its place, and if not, give \
+    `--law-layout observations`";
 const ASK_COLUMNS: &str = "nothing says which columns to read: give `--law-columns \
     CHILDREN,WEIGHTS` for counts, or `--law-layout observations --law-columns CHILDREN`, by name \
     or by number";
@@ -59,7 +62,7 @@ pub fn choose<'a>(table: &'a Table, all: &'a [Column<'a>], hints: Hints) -> Resu
             let weights = only(columns.besides(children)).filter(|c| c.kind != Kind::Children);
             weights.map(|weights| counts((children, weights)))
         }
-        (Some(_), []) => columns.counted().map(counts),
+        (Some(_), []) => columns.counted().or(columns.named_first()).map(counts),
         (None, &[children]) => {
             let may_be_weights = |c: &Column| c.kind.is_weights() || !children.has_repeats();
             (!columns.besides(children).any(may_be_weights)).then_some(observations(children))
@@ -142,6 +145,25 @@ impl<'a> Columns<'a> {
         })
     }
 
+    /// Two columns, of which the first is named as children.
+    fn named_first(&self) -> Option<Pair<'a>> {
+        match self.all {
+            [first, second] if first.kind == Kind::Children => Some((first, second)),
+            _ => None,
+        }
+    }
+
+    /// Whether a column of unknown name stands just before `weights`, where the children or their
+    /// own counts would, as in `k,families,kids` or `kids,observed,Poisson frequency`.
+    fn has_rival(&self, (children, weights): Pair) -> bool {
+        let before = self.data.iter().rfind(|c| c.place < weights.place);
+        before.is_some_and(|c| {
+            let varies = c.cells.iter().any(|cell| *cell != c.cells[0]);
+            let may_fit = c.place > children.place || c.wholes.contains(&0);
+            c.place != children.place && c.kind == Kind::Unknown && varies && may_fit
+        })
+    }
+
     /// The column of observations: the one that is named so, or the only one but for row numbers.
     fn observed(&self) -> Option<&'a Column<'a>> {
         let data = || self.data.iter().copied().filter(|c| c.kind != Kind::Index);
@@ -161,17 +183,25 @@ impl<'a> Columns<'a> {
         let is_list = children.counts_from(0) && weights.is_whole() && weights.is_small();
         // R prints a `table` of two values as a square under a title.
         let is_square = table.body.len() == 2 && table.names.is_empty();
+        // `plant,count` may hold what was counted on each plant, but `k,count` does not.
+        let is_symbol = children.name.len() == 1 && children.name != "i";
+        let counts_things = children.counts_from(0) && words(weights.name).len() > 1;
+        let has_title = !table.titles.is_empty() || !table.comments.is_empty();
         match (children.kind, weights.kind) {
+            _ if self.has_rival((children, weights)) => false,
             (Kind::Children, Kind::Counts) | (_, Kind::Shares) => true,
             (Kind::Index, Kind::Counts) => !is_list,
-            // `plant,count` may hold what was counted on each plant, but `k,count` does not.
-            (_, Kind::Counts) => children.name.len() == 1 || !(is_list && has_zero),
-            _ if has_id => false,
+            (_, Kind::Counts) => is_symbol || !(has_zero && (is_list || counts_things)),
+            _ if has_id || (is_square && self.has(Kind::Text)) => false,
             (Kind::Children, Kind::Unknown) => table.body.len() <= 2 || !weights.numbers_rows(),
             (Kind::Index, Kind::Unknown) => !weights.is_whole(),
             (Kind::Unknown, Kind::Unknown) if table.is_wide => !(is_list && has_zero),
+            (Kind::Unknown, Kind::Unknown) if header::is_absent(table) => {
+                !(has_title && is_list && has_zero)
+            }
             (Kind::Unknown, Kind::Unknown) => {
-                header::is_absent(table) || !(is_list || has_zero || is_square)
+                let may_be_swapped = has_zero && !(is_symbol && children.counts_from(0));
+                !(is_list || may_be_swapped || is_square)
             }
             _ => false,
         }
@@ -182,14 +212,19 @@ impl<'a> Columns<'a> {
         let weights = [Kind::Counts, Kind::Shares, Kind::Cumulative];
         let (is_lone, has_id) = (self.data.len() == 1, self.has(Kind::Id));
         let repeats = children.has_repeats();
-        // pandas heads a single column that has no name with `0`.
-        let may_hold_header = self.table.names.is_empty() && children.cells.first() == Some(&"0");
+        // Grouped by the children, an `id` holds their counts, and stands to the right.
+        let follows_id = self.of_kind(Kind::Id).any(|id| id.place < children.place);
         match children.kind {
             _ if weights.into_iter().any(|kind| self.has(kind)) => false,
-            Kind::Children if is_lone => repeats || has_id,
+            Kind::Children if is_lone => repeats || follows_id,
             Kind::Children => repeats && has_id,
-            _ => is_lone && repeats && children.is_small() && !may_hold_header,
+            _ => is_lone && repeats && children.is_small() && !self.may_hold_header(),
         }
+    }
+
+    /// pandas heads a single column that has no name with `0`.
+    fn may_hold_header(&self) -> bool {
+        matches!(self.all, [column] if column.name.is_empty() && column.cells.first() == Some(&"0"))
     }
 
     fn check_not_cumulative(&self, weights: &Column, hints: Hints) -> Result<()> {
@@ -197,8 +232,10 @@ impl<'a> Columns<'a> {
             return Err(cumulative(weights));
         }
         let is_open = hints.columns.is_empty() && !self.has(Kind::Cumulative);
-        let rises = weights.is_whole() && weights.wholes.is_sorted();
-        if is_open && rises && self.table.mentions(Kind::Cumulative) {
+        let wholes = &weights.wholes;
+        let is_monotone =
+            weights.is_whole() && (wholes.is_sorted() || wholes.iter().rev().is_sorted());
+        if is_open && is_monotone && self.table.mentions(Kind::Cumulative) {
             return Err(self.refusal(
                 "the text around the table suggests that its counts are cumulative: give their \
                  differences, or confirm them with `--law-columns CHILDREN,WEIGHTS`",
@@ -211,6 +248,7 @@ impl<'a> Columns<'a> {
         match self.of_kind(Kind::Cumulative).next() {
             Some(column) if self.data.len() < 2 => cumulative(column),
             _ if hints.layout.is_some() => self.refusal(ASK_COLUMNS),
+            _ if self.may_hold_header() => self.refusal(ASK_HEADER),
             _ => self.refusal(ASK_LAYOUT),
         }
     }

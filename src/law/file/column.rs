@@ -17,11 +17,30 @@ const COUNTS: &str = "count counts freq freqs frequency frequencies weight weigh
                       fréquence familles frecuencia familias frequenza aantal";
 const SHARES: &str = "prob probs probability probabilities percent percentage percentages pct \
                       prop proportion proportions share shares relative pmf prozent anteil";
-/// Beginnings of words.
-const CUMULATIVE: [&str; 7] = ["cum", "kum", "summenh", "acum", "accum", "cdf", "ecdf"];
-const CUMULATIVE_PHRASES: [&str; 9] = [
-    "running", "at most", "at least", "or fewer", "or less", "or more", "<=", "≤", "≥",
+/// Words, or their beginnings before a word for weights, as in `cumfreq`.
+const CUMULATIVE: [&str; 8] = ["cum", "kum", "acum", "accum", "cf", "cdf", "ecdf", "ccdf"];
+const CUMULATIVE_PHRASES: [&str; 17] = [
+    "running",
+    "summenh",
+    "c.f.",
+    "at most",
+    "at least",
+    "up to",
+    "or fewer",
+    "or less",
+    "or more",
+    "höchstens",
+    "mindestens",
+    "au plus",
+    "au moins",
+    "<=",
+    ">=",
+    "≤",
+    "≥",
 ];
+/// What follows one of these describes the individuals, as in `families with k children`.
+const CLAUSES: &str = "with having mit avec";
+const IDS: &str = "id ids identifier";
 /// Whole names.
 const INDEX: &str = "index row rowname rownames unnamed no nr obs";
 
@@ -44,7 +63,9 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(name: &str) -> Self {
-        let words = words(name);
+        let mut words = words(name);
+        let clause = words.iter().position(|word| is_among(word, CLAUSES));
+        words.truncate(clause.unwrap_or(words.len()));
         let says = |list| words.iter().any(|word| is_among(word, list));
         // `nkids`, `numchildren`
         let is_joined = |word: &String| {
@@ -52,15 +73,13 @@ impl Kind {
             stems.any(|stem| is_among(stem, CHILDREN))
         };
         let says_children = says(CHILDREN) || words.iter().any(is_joined);
-        let begins = |word: &String| word == "cf" || CUMULATIVE.iter().any(|s| word.starts_with(s));
-        let lower = name.to_lowercase().replace('_', " ");
-        if words.iter().any(begins) || CUMULATIVE_PHRASES.iter().any(|p| lower.contains(p)) {
+        if is_cumulative(name) {
             Self::Cumulative
         } else if name.contains('%') || says(SHARES) {
             Self::Shares
-        } else if name.starts_with("Count of ") {
-            Self::Counts // a pivot table, whatever it counts
-        } else if says("id ids identifier") {
+        } else if name.starts_with("Count of ") || (says(IDS) && (says(COUNTS) || says("counta"))) {
+            Self::Counts // a pivot table or a query, whatever it counts
+        } else if says(IDS) {
             Self::Id
         } else if says(EITHER) || (says_children && says(COUNTS)) {
             Self::Either
@@ -83,6 +102,31 @@ impl Kind {
     pub fn is_data(self) -> bool {
         self.is_weights() || matches!(self, Self::Children | Self::Unknown)
     }
+}
+
+/// A phrase beside a number, as in `aged 45 or more`, speaks of something else.
+fn is_cumulative(name: &str) -> bool {
+    let is_ending = |rest: &str| {
+        rest.starts_with("ul")
+            || ["", "sum", COUNTS, SHARES]
+                .iter()
+                .any(|l| is_among(rest, l))
+    };
+    let is_word = |word: &String| {
+        CUMULATIVE
+            .iter()
+            .filter_map(|s| word.strip_prefix(s))
+            .any(is_ending)
+    };
+    let lower = name.to_lowercase().replace('_', " ");
+    let is_general = |(before, after): (&str, &str)| {
+        !before.trim_end().ends_with(char::is_numeric)
+            && !after.trim_start().starts_with(char::is_numeric)
+    };
+    let mut phrases = CUMULATIVE_PHRASES
+        .iter()
+        .filter_map(|p| lower.split_once(p));
+    words(name).iter().any(is_word) || phrases.any(is_general)
 }
 
 /// Whether `word` is in a list of words with spaces between.
@@ -141,6 +185,8 @@ pub fn all(table: &Table) -> Vec<Column<'_>> {
             Kind::Unknown if numeric == 0 || 2 * numeric < cells.len() => Kind::Text,
             Kind::Either if has_children => Kind::Counts,
             Kind::Either => Kind::Children,
+            // Labels stand at the left, so the `No.` of `children,No.` is none.
+            Kind::Index if follows_numbers => Kind::Unknown,
             // In `n,p` the `n` is the children, and in `k,n` their count.
             _ if follows_numbers && ["n", "N", "f", "p"].contains(&name) => Kind::Counts,
             kind => kind,

@@ -80,11 +80,15 @@ fn is_children(text: &str) -> bool {
     words(text).len() == 1 && Kind::of(text) == Kind::Children
 }
 
-/// Whether a first row is a header such as `children,2024`, or the `,0,1` of pandas.
+/// Whether a first row is a header such as `children,2024`, or the `,0,1` and `,children,0` of pandas.
 pub fn holds_numbers(row: &Row) -> bool {
-    let is_default = |(n, cell): (usize, &SmolStr)| *cell == n.to_string();
+    let is_default = |(n, cell): (usize, &str)| cell == n.to_string();
     match row.cell(0) {
-        "" => row.cells.iter().skip(1).enumerate().all(is_default),
+        "" => (row
+            .filled()
+            .skip_while(|cell| is_children(cell))
+            .enumerate())
+        .all(is_default),
         label => Kind::of(label) != Kind::Unknown && !label.contains(' '),
     }
 }

@@ -65,8 +65,13 @@ pub fn read(bytes: &[u8]) -> Result<(u8, Vec<Row>)> {
     let spaced = text.replace(['\t', '|', '│', '┆'], " ");
     let split = |separator| split(if separator == b' ' { &spaced } else { &text }, separator);
     let score = |&separator: &u8| -> usize {
-        let sample = split(separator).take(SAMPLE).flatten();
-        sample.map(|row| score(&row, separator)).sum()
+        let sample = Vec::from_iter(split(separator).take(SAMPLE).flatten());
+        // A title such as `Table 1` has no say.
+        let start = sample.iter().position(Row::is_plain).unwrap_or(0);
+        sample[start..]
+            .iter()
+            .map(|row| score(row, separator))
+            .sum()
     };
     let best = SEPARATORS.into_iter().rev().max_by_key(score);
     let separator = best.unwrap_or(b',');
@@ -107,7 +112,7 @@ fn score(row: &Row, separator: u8) -> usize {
     }
 }
 
-/// The rows that are not empty.
+/// The rows that are not empty, and those that are `""`.
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let mut format = csv::ReaderBuilder::new();
     let format = format.has_headers(false).flexible(true);
@@ -120,9 +125,11 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         let passed = &text[start.byte() as usize..reader.position().byte() as usize];
         let typed = passed.trim_start_matches('\n');
         let line = start.line() as usize + passed.len() - typed.len();
-        Some(row(line, typed, &record, separator))
+        let row = row(line, typed, &record, separator);
+        let is_empty = row.as_ref().is_ok_and(|row| row.cells.is_empty());
+        Some((!is_empty || typed.trim() == "\"\"").then_some(row))
     };
-    std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
+    std::iter::from_fn(next).flatten()
 }
 
 fn row(line: usize, typed: &str, record: &StringRecord, separator: u8) -> Result<Row> {

@@ -15,8 +15,8 @@ const TOTALS: &str = "total totals totale totaal subtotal sum summe somme suma g
                       gesamtergebnis all σ";
 /// What programs write for a missing value.
 const MISSING: [&str; 9] = ["NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "None", ".", "?"];
-/// What programs print where they leave rows out.
-const ELLIPSES: [&str; 4] = ["..", "...", "…", "⋮"];
+/// What programs and people write where they leave rows out.
+const ELLIPSES: [&str; 7] = ["..", "...", "....", ". . .", ": :", "…", "⋮"];
 const OMISSIONS: [&str; 3] = [" more row", "max.print", "only showing top"];
 
 #[derive(Default)]
@@ -33,6 +33,8 @@ pub struct Table {
     /// The first row of the text below.
     pub footnote: Option<Row>,
     pub comments: Vec<Row>,
+    /// The lines that hold only `""`, as pandas writes a missing value in a single column.
+    pub blanks: Vec<usize>,
     /// Whether the file's rows and columns have been exchanged.
     pub is_wide: bool,
 }
@@ -42,8 +44,13 @@ impl Table {
     pub fn find(mut rows: Vec<Row>, separator: u8, hints: Hints) -> Result<Self> {
         check_complete(&rows)?;
         let comments = rows.extract_if(.., |row| row.is_comment).collect();
-        rows.retain(|row| !is_rule(row));
         let usual @ (width, _) = usual_shape(&rows).ok_or_else(no_table)?;
+        let blanks = Vec::from_iter(
+            rows.iter()
+                .filter(|row| row.cells.is_empty())
+                .map(|row| row.line),
+        );
+        rows.retain(|row| !is_rule(row));
         // Between spaces, a title too may hold two numbers.
         let has_pair = |row: &Row| row.is_plain() || (row.numbers >= 2 && separator != b' ');
         let is_data = |row: &Row| (shape(row) == usual || has_pair(row)) && !is_total(row);
@@ -65,6 +72,7 @@ impl Table {
             body: rows,
             footnote,
             comments,
+            blanks,
             ..Self::default()
         };
         table.names = header::names(&table).unwrap_or_default();
@@ -84,9 +92,9 @@ impl Table {
         self.separator == b' '
     }
 
-    /// Whether a title or a comment has a word of this kind.
+    /// Whether the text around the table has a word of this kind.
     pub fn mentions(&self, kind: Kind) -> bool {
-        let mut rows = self.titles.iter().chain(&self.comments);
+        let mut rows = (self.titles.iter().chain(&self.comments)).chain(&self.footnote);
         rows.any(|row| Kind::of(&row.text()) == kind)
     }
 
@@ -163,7 +171,8 @@ fn check_complete(rows: &[Row]) -> Result<()> {
         let says_so = || OMISSIONS.iter().any(|phrase| row.text().contains(phrase));
         let is_gap = has_colons && row.cells == ["---"];
         is_gap
-            || row.filled().all(|cell| ELLIPSES.contains(&cell))
+            || (row.filled().next().is_some() && row.filled().all(|cell| ELLIPSES.contains(&cell)))
+            || (row.numbers == 0 && ELLIPSES.contains(&&*row.text()))
             || (!row.is_plain() && says_so())
     };
     let Some(row) = rows.iter().find(is_omission) else {

@@ -100,6 +100,9 @@ fn surroundings_of_the_table() {
         "Litters, 2024\n\nchildren,count\n3,5\n,\n0,2\n1,1\n",
         "Survey from 2020 to 2024\n0 2\n1 1\n3 5",
         "sep=;\n# remark\n0;2;;\n% remark\n1;1 # twins\n3;5",
+        "Table 1\n0\t2\n1\t1\n3\t5",
+        "Women aged 45 or more, Cumbria\nchildren,count\n3,5\n0,2\n1,1",
+        "\"Litters\"\n\"\"\n\"children\",\"count\"\n0,2\n1,1\n3,5",
         "Year,2024\nchildren,count\n0,2\n1,1\n3,5\nSource: the parish book",
         ",,\n,children,count\n,0,2\n,1,1\n,3,5",
         "children,count\n0,2\n1,1\nchildren,count\n3,5",
@@ -140,6 +143,12 @@ fn names_pick_the_columns() {
         "children,cumulative count,count\n0,2,2\n1,3,1\n3,8,5",
         "offspring,size\n0,2\n1,1\n2,0\n3,5",
         "k,n\n0,2\n1,1\n2,0\n3,5",
+        "x,y\n0,2\n1,1\n2,0\n3,5",
+        "Offspring,No.\n0,2\n1,1\n2,0\n3,5",
+        "k,Families with k children\n0,2\n1,1\n3,5",
+        "children,Women aged 45 or more\n0,2\n1,1\n3,5",
+        "children,Cumbria\n0,2\n1,1\n3,5",
+        "children,year,count\n0,1990,2\n1,1990,1\n3,1990,5",
         "# count children\n2 0\n1 1\n5 3\n0 4",
         "0,2\n1,1\n2,0\n3,5",
         "Litters\n0,2\n1,1\n2,0\n3,5",
@@ -152,6 +161,10 @@ fn tallies_from_statistics_programs() {
     all_read(&[
         "offspring,count\n3,5\n0,2\n1,1",
         "offspring,0\n0,2\n1,1\n3,5",
+        "children,COUNT(id)\n0,2\n1,1\n3,5",
+        "Kinder;Anzahl von ID\n0;2\n1;1\n3;5",
+        "kids,COUNTA of id\n0,2\n1,1\n3,5\nGrand Total,8",
+        ",offspring,0\n0,0,2\n1,1,1\n2,3,5",
         ",count\n3,5\n0,2\n1,1",
         ",0,1\n0,0,2\n1,1,1\n2,3,5",
         "offspring\n3    5\n0    2\n1    1\nName: count, dtype: int64",
@@ -203,11 +216,26 @@ fn a_row_for_each_individual() {
     for (last, cause) in [
         ("Total,17", "add up to 16"),
         ("Mean,2", "line 10: this row looks like a total"),
+        ("n,8", "line 10: this row looks like a total"),
+        ("Mothers surveyed,8", "line 10: this row looks like a total"),
         ("8,", "line 10: a number of children is missing"),
         ("Ann,NA", "line 10: `NA`"),
     ] {
         refused(observed("id,children", "I,N") + last, cause);
     }
+    let named = || observed("name,kids", "Ann J,N");
+    refused(named() + "Number of mothers,8", "looks like a total");
+    refused(named() + "Bo,", "line 10: a number of children is missing");
+    refused(
+        observed("kids", "N") + "\"\"",
+        "line 10: a number of children is missing",
+    );
+    refused(
+        observed("kids\n\"\"", "N"),
+        "line 2: a number of children is missing",
+    );
+    refused(observed("0", "N"), "the header that pandas gives");
+    assert!(law_with(observed("mother,2021", "J,N"), "observations 2").contains("may be a header"));
     refused(observed("kids", "N") + "16", "looks like a total");
     refused(observed("kids", "N") + ".", "line 10: `.`");
     refused("kids\n2\n0\n\n2", "line 4: a number of children is missing");
@@ -256,6 +284,18 @@ fn an_option_settles_what_has_two_readings() {
         (&observed("# mother id  children", "I N"), "observations"),
         (&printed, "observations"),
         ("0\n0\n1\n3\n3\n3\n3\n3", "observations"),
+        (&observed("# mother pups\n", "I,N"), "observations"),
+        (
+            "plant,seed_count\n0,3\n1,0\n2,3\n3,1\n4,3\n5,0\n6,3\n7,3",
+            "observations",
+        ),
+        ("offspring,id\n0,2\n1,1\n3,5", "counts"),
+        ("k,families,kids\n0,2,0\n1,1,1\n3,5,15", " k,families"),
+        (
+            "kids,seen,Poisson frequency\n0,2,1\n1,1,3\n3,5,4",
+            " kids,seen",
+        ),
+        ("At least k\n\nk,n\n3,5\n0,2\n1,1", " k,n"),
         (",offspring\n3,5\n0,2\n1,1", "counts"),
         (",index,offspring\n0,3,5\n1,0,2\n2,1,1", "counts"),
         ("częstość;dzieci\n2;0\n1;1\n5;3\n0;4", " DZIECI,1"),
@@ -272,6 +312,8 @@ fn an_option_settles_what_has_two_readings() {
         "20\n10\n0\n0\n5",
         "x\n 0  2 \n30 70 ",
         "0,20,40\n1,30,60",
+        "k,0,2\nn,30,70",
+        "plant,seed_count\n0,31\n1,0\n2,12",
         "children\n0\n1\n3",
         "offspring,mother\n0,1\n2,2\n1,3",
         "family id  children\n0 12\n1 11\n2 13",
@@ -324,6 +366,10 @@ fn cumulative_counts_are_refused() {
         "k,cumFreq",
         "Kinder,kumuliert",
         "n,at most n",
+        "k,N(X >= k)",
+        "k,c.f.",
+        "k,ccdf",
+        "k,families with up to k children",
     ] {
         let text = format!("{header}\n0,2\n1,3\n3,8");
         for options in ["", "counts", " 1,2"] {
@@ -334,6 +380,7 @@ fn cumulative_counts_are_refused() {
         }
     }
     refused("children  cumulative count\n0 2\n1 3\n3 8", "cumulative");
+    refused("k,n\n0,2\n1,3\n3,8\nCounts are cumulative.", "cumulative");
     refused("children,0,1,3\ncumulative,2,3,8", "cumulative");
 }
 
@@ -343,6 +390,7 @@ fn a_printout_that_is_cut_short_is_refused() {
         "0  20\n1  10\n   ..\n99  1",
         "    n   p\n0   0  20\n..  ...  ...\n99 99   1",
         "0,20\n1,10\n…",
+        "0 20\n. . .\n9 10",
         "  kids n\n1 0 20\n2 1 10\n# ℹ 5 more rows",
         "  kids n\n1 0 20\n2 1 10\n [ reached 'max' / getOption(\"max.print\") -- omitted 5 rows ]",
         "   kids N\n 1: 0 20\n---\n99: 98 10",

@@ -189,6 +189,22 @@ fn the_mass_is_found_with_the_rational_values_in_place() {
 }
 
 #[test]
+fn a_derivative_needs_the_mass_beside_the_value() {
+    let at_one = |law| {
+        claim(
+            law,
+            "diff(G(1), t) > 0.2",
+            json!([{"name": "t", "value": "1"}]),
+        )
+    };
+    both_reject(&[
+        ("weights", at_one("pmf(0: 1/2, 2: t/2)")),
+        ("formula", at_one("pgf(1/2 + t*s^2/2)")),
+        ("mixture", at_one("mix(1/2: poisson(1), t/2: poisson(2))")),
+    ]);
+}
+
+#[test]
 fn a_transition_needs_a_generating_function_on_its_whole_segment() {
     let rule = json!({"rule": "continuous", "draws": "above", "bracket": ["2.41019", "2.4102"],
         "start": "0.5", "beyond": ["steepening"], "edge": ["convex"], "strip": ["rising"],
