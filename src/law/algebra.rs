@@ -123,6 +123,17 @@ pub(super) struct Division {
 impl Division {
     /// Cancels each common factor 1 - s, and divides from the constant term up.
     pub fn of(formula: &Expr) -> Option<Self> {
+        // Multiplied out, a factor without s would make each coefficient long and hard to enclose.
+        let (scale, moving) = factors(formula);
+        let Self { coefficients, rest } = Self::multiplied_out(&moving)?;
+        let scaled = |x: Expr| scale.clone().times(x).folded();
+        Some(Self {
+            coefficients: coefficients.into_iter().map(scaled).collect(),
+            rest: rest.map(scaled),
+        })
+    }
+
+    fn multiplied_out(formula: &Expr) -> Option<Self> {
         let (numerator, denominator, atoms) = formula.quotient_of_atoms()?;
         let mut moving = (0..).zip(&atoms).filter(|(_, atom)| atom.uses_s());
         let (Some((s, Expr::Variable(_))), None) = (moving.next(), moving.next()) else {
@@ -174,6 +185,22 @@ impl Division {
     pub fn formula(self) -> Expr {
         let start = polynomial(self.coefficients.into_iter());
         Expr::sum([start].into_iter().chain(self.rest))
+    }
+}
+
+/// The product of the factors of `formula` that are without s, and that of the others.
+fn factors(formula: &Expr) -> (Expr, Expr) {
+    match formula {
+        _ if !formula.uses_s() => (formula.copied(), 1.into()),
+        Expr::Binary(operator @ (Operator::Mul | Operator::Div), x, y) => {
+            let ((a, f), (b, g)) = (factors(x), factors(y));
+            let join = |x: Expr, y: Expr| match operator {
+                Operator::Div if !y.is_one() => x / y,
+                _ => x.times(y),
+            };
+            (join(a, b), join(f, g))
+        }
+        _ => (1.into(), formula.copied()),
     }
 }
 

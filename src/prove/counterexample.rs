@@ -205,6 +205,24 @@ impl<'a> Prober<'a> {
             })
     }
 
+    /// A fault of this kind at two exact points inside `cell`, where halving does not land. That
+    /// shows a stretch which no enclosure can, such as that of `t + abs(t) = 0`.
+    pub fn fault_inside(&self, cell: &Cell, kind: ErrorKind) -> Option<Error> {
+        let Statement {
+            claim, comparisons, ..
+        } = &*self.statement;
+        let at = |thirds: u32| {
+            let inside = |[lo, hi]: &[Rational; 2]| (hi.clone() - lo) * thirds / 3_u32 + lo;
+            let point = self.exactly(&Vec::from_iter(cell.sides.iter().map(inside)));
+            self.evaluate(claim, &point)
+                .err()
+                .filter(|error| error.kind() == kind)
+        };
+        // Other comparisons may guard a term.
+        let may_fail = *comparisons == 1 || kind == ErrorKind::InvalidLaw;
+        may_fail.then(|| at(1).filter(|_| at(2).is_some()))?
+    }
+
     /// The error for ranges that have no point.
     pub fn empty(&self) -> Error {
         let middle = self.exactly(&Cell::unit(self.statement.ranges().count()).middle());

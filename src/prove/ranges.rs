@@ -13,6 +13,8 @@ use crate::{Error, ErrorKind, Options, Result};
 
 /// Enough to follow a few edges of domains down to a width of 1e-100.
 const BOXES: u64 = 3000;
+/// So many of the boxes that are left get a look at single points.
+const PROBES: usize = 4;
 
 pub const NO_POINT: &str = "no point is proved to count: a range may be empty, an argument may \
                             lie outside its domain, or the law may not be valid";
@@ -43,7 +45,15 @@ impl Ranges {
         let prober = Prober::new(bounded, search);
         let undefined = (census.undefined).map(|void| prober.fault(&void, ErrorKind::Domain));
         let invalid = (census.invalid).map(|void| prober.fault(&void, ErrorKind::InvalidLaw));
-        if !census.has_point && !census.has_doubt {
+        let is_full = census.unproved.iter().all(|r| r.owner != Owner::Range);
+        let probe = |kind| {
+            // A box that may lie in an empty range has no points to look at.
+            let mut cells = census.left.iter().take(PROBES).filter(|_| is_full);
+            cells.find_map(|cell| prober.fault_inside(cell, kind))
+        };
+        let undefined = undefined.or_else(|| probe(ErrorKind::Domain));
+        let invalid = invalid.or_else(|| probe(ErrorKind::InvalidLaw));
+        if !census.has_point && census.left.is_empty() {
             // A range that moves may have its points beyond the cut.
             let moves = |test: &Test| {
                 test.difference()
@@ -57,7 +67,7 @@ impl Ranges {
         }
         Ok(Self {
             gap: census.gap.map(|test| brief(&test.to_string())),
-            is_full: census.unproved.iter().all(|r| r.owner != Owner::Range),
+            is_full,
             has_point: census.has_point,
             is_ordered: census.is_ordered,
             invalid: invalid.map(|error| error.partial_if(census.has_point)),

@@ -13,6 +13,9 @@ use crate::{ErrorKind, Options, Result};
 
 /// A requirement that is nearly met is given this many halvings to be met in full.
 const NEAR_DEPTH: usize = 8;
+/// A box on which only the form of a law is in doubt is dear. It gets the halvings that the
+/// hardware tier can tell apart.
+const FORM_DEPTH: usize = 44;
 /// The work for each box, on average, in boxes of the hardware tier.
 const WEIGHT: u64 = 40;
 const CORNER_BITS: u32 = 100;
@@ -25,8 +28,8 @@ pub struct Census {
     pub is_ordered: bool,
     /// What a range needs, if it is proved empty for some values of the variables before it.
     pub gap: Option<Test>,
-    /// Whether some box was left without a verdict.
-    pub has_doubt: bool,
+    /// The boxes that were left without a verdict.
+    pub left: Vec<Cell>,
     /// A box on which the text has no value, and one on which the law is not valid.
     pub undefined: Option<Void>,
     pub invalid: Option<Void>,
@@ -94,7 +97,10 @@ impl Statement {
             if count.settles(&cell, &standing)? {
                 continue;
             }
-            let halves = cell.halves(standing.axis);
+            let mut missing = count.missing(&standing.states).into_iter();
+            let is_dear = missing.all(|one| count.requirements[one.index].0.test == Test::Law);
+            let is_deep = is_dear && cell.depth >= FORM_DEPTH;
+            let halves = cell.halves(standing.axis).filter(|_| !is_deep);
             match halves.filter(|_| cell.resolution() + 8 < checker.highest_bits) {
                 Some(halves) => queue.extend(halves.map(|half| (half, standing.states.clone()))),
                 None => count.leave(&cell, &standing.states),
@@ -105,7 +111,7 @@ impl Statement {
         }
         // A thin stretch along a face escapes the halving, but it often reaches a corner.
         let budget = Budget::from_options(&Options::default(), boxes * WEIGHT);
-        let has_doubt = count.census.has_doubt;
+        let has_doubt = !count.census.left.is_empty();
         for corner in corners(self.ranges().count()).filter(|_| has_doubt) {
             let open = vec![State::Open; count.requirements.len()];
             let standing = count.inspect(&corner, &open, checker, &budget);
@@ -213,7 +219,7 @@ impl Count<'_> {
     /// Gives up on a box. Algebra may still show that a requirement fails on a face of it by some
     /// margin, and so on a stretch that is too narrow to find.
     fn leave(&mut self, cell: &Cell, states: &[State]) {
-        self.census.has_doubt = true;
+        self.census.left.push(cell.clone());
         let missing = self.missing(states);
         let is_ordered = missing.iter().all(|one| one.owner != Owner::Range);
         for Missing { index, owner, .. } in missing {

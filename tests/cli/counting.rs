@@ -47,6 +47,7 @@ fn a_stretch_without_a_value_is_an_error_however_narrow() {
 fn a_stretch_without_a_valid_law_is_an_error_in_prove_and_critical() {
     for law in [
         "poisson(log(t)) --over t=0.99..5",
+        "poisson(t+abs(t)) --over t=-0.001..1",
         "poisson((t-1)*(t-1.001)) --over t=0..2",
         "poisson((t-1/pi)^2-1e-50) --over t=0..2",
         "pmf(0:1-sqrt(t),1:0.2*sqrt(t)-0.19,3:0.8*sqrt(t)+0.19) --over t=0.85..0.99",

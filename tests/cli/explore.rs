@@ -346,7 +346,7 @@ fn bad_questions_are_refused() {
     );
     refuses("solve \"x = 1\" --over x=3..0", "is empty");
     refuses("solve \"nl_2 = 0.5\" --lambda -2..-1", "not a valid law");
-    refuses("maximize y --over x=0..1 --over y=x..0.6", "may be empty");
+    refuses("maximize y --over x=0..1 --over y=x..0.6", "is empty where");
     refuses("maximize x --over x=0..1 -o peak.svg", "not a figure");
     refuses("maximize x --at x=1", "nothing varies");
     refuses("maximize nl_2 --lambda 1..inf", "must be bounded");
