@@ -132,11 +132,16 @@ impl Search<'_> {
         let parts = match sign {
             Signs::ZERO if is_limit => Vec::new(),
             _ if is_limit => vec![self.point(&point, sign, false)?, clear(Signs::NONE)],
-            _ => {
-                let survey = self.survey(&point.at_least(128), 0)?;
-                let counts = survey.is_some_and(|survey| survey.is_valid && survey.is_guarded);
-                vec![self.point(&point, sign, counts)?]
-            }
+            _ => match self.survey(&point.at_least(128), 0)? {
+                // Whether or not the law is valid at this end, it is no root.
+                Some(survey) if sign == Signs::ANY && survey.range.is_nonzero() => {
+                    vec![clear(Signs::of(&survey.range))]
+                }
+                survey => {
+                    let counts = survey.is_some_and(|survey| survey.is_valid && survey.is_guarded);
+                    vec![self.point(&point, sign, counts)?]
+                }
+            },
         };
         Ok((sign, parts))
     }

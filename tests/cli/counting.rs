@@ -156,6 +156,9 @@ fn a_solution_or_a_place_has_a_valid_law() {
     finds("minimize 0*nl_2 --lambda -1..1", &[0.0, 1.0, 0.0]);
     let law = "--law pgf(1/2+t*s+(1/2-t)*s^3) --over t=-0.1..0.4";
     finds(&format!("maximize G(1/2) {law}"), &[0.4, 0.7125]);
+    // No enclosure of t = 0.1 shows that the last coefficient is not negative.
+    let law = "--law pgf(1/2+(0.6-t)*s+(t-0.1)*s^2) --over t=0.1..0.3";
+    finds(&format!("solve G(1/2)=0.725 {law}"), &[0.2]);
 }
 
 #[test]
