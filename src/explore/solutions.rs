@@ -134,12 +134,16 @@ impl Problem<'_> {
             ErrorKind::InvalidLaw => !law.variables().is_empty(),
             kind => kind == ErrorKind::Domain,
         };
+        let reason = TAIL.into();
+        let tail = Left { region, reason };
         let mut found = match bounded.solve_once(left, right) {
-            // The values may begin beyond the horizon.
-            Err(error) if may_pass(&error) => Explored {
-                notes: vec![skipped(&error)],
-                ..Explored::undecided(Vec::new(), Vec::new())
-            },
+            // The values may begin beyond the horizon. The tail lemma does not show that they do.
+            Err(error) if may_pass(&error) => {
+                return Ok(Explored {
+                    notes: vec![skipped(&error)],
+                    ..Explored::undecided(Vec::new(), vec![tail])
+                });
+            }
             found => found?,
         };
         let holds = |relation| {
@@ -148,10 +152,7 @@ impl Problem<'_> {
                 .is_ok_and(|claim| claim.holds_from(&horizon))
         };
         if !holds(Relation::Less) && !holds(Relation::Greater) {
-            found.left.push(Left {
-                region,
-                reason: TAIL.into(),
-            });
+            found.left.push(tail);
         }
         Ok(found)
     }

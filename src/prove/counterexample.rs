@@ -212,8 +212,12 @@ impl<'a> Prober<'a> {
             claim, comparisons, ..
         } = &*self.statement;
         let at = |thirds: u32| {
-            let inside = |[lo, hi]: &[Rational; 2]| (hi.clone() - lo) * thirds / 3_u32 + lo;
-            let point = self.exactly(&Vec::from_iter(cell.sides.iter().map(inside)));
+            // Each axis has its own shift, or both points would lie on a diagonal such as x = y.
+            let inside = |(axis, [lo, hi]): (u32, &[Rational; 2])| {
+                let share = Rational::from((thirds, 3)) + Rational::from((axis * axis, 101));
+                (hi.clone() - lo) * share + lo
+            };
+            let point = self.exactly(&Vec::from_iter((0..).zip(&cell.sides).map(inside)));
             self.evaluate(claim, &point)
                 .err()
                 .filter(|error| error.kind() == kind)

@@ -91,6 +91,8 @@ fn a_single_point_is_left_out() {
     assert_ne!(kjump("prove log(x)<5 --over x=0..3").code, Some(2));
     let report = json("critical -k 1 --law poisson((t-1)^2) --over t=0..4", 0);
     assert!((float(&report["rows"][0]["at"]["t"]) - 1.0 - E.sqrt()).abs() < 1e-13);
+    let diagonal = "--law poisson(abs(x-y)) --over x=0..1 --over y=0..1";
+    assert!(theorem(&format!("G(1/2)<2 {diagonal}")).contains("with abs(x - y) > 0"));
     // The claim is false at λ = 0 alone.
     assert_ne!(kjump("prove lambda+0*c_1>0 --lambda 0..1").code, Some(1));
 }
@@ -192,6 +194,8 @@ fn a_negative_base_has_a_value_where_its_exponent_is_whole() {
 fn the_points_of_an_unbounded_range_may_lie_far_out() {
     json("prove x<y --over x=0..inf --over y=2000..x", 3);
     json("solve log(x-200)=1 --over x=0..inf", 3);
+    // The tail lemma rules out solutions by the form, but no point has a value.
+    json("solve lambda+0*log(-lambda)=0 --lambda 1..inf", 3);
     refuses("prove x<y --over x=0..inf --over y=2..1", "is empty");
     refuses(
         "solve G(1/2)=x --lambda -1 --over x=0..inf",
