@@ -57,7 +57,7 @@ def _cancelling(node: Node) -> Node:
 def _masses(law: Node) -> Iterator[tuple[Node, str]]:
     for node in law.walk():
         if node.kind == "pgf":
-            yield at(Formula(node.args[0]).node, 1), _REACHES_ONE
+            yield at(node.args[0], 1), _REACHES_ONE
         elif node.kind in ("pmf", "mix"):
             yield sum_of([weight for weight, _ in parts(node)]), _ADD_UP
 
@@ -94,7 +94,7 @@ class Family:
         self.excesses: dict[Node, bool] = {}
         sentences = [_GENERATES] if assume and self.formulas else []
         # A derivative needs the mass 1 beside the value too.
-        for mass, sentence in _masses(law.replaced(held)):
+        for mass, sentence in _masses(self.computed):
             excess = apply("-", mass, number(1))
             verdict = is_zero(excess)
             if verdict is False:

@@ -23,20 +23,16 @@ pub(super) fn mass(g: &Expr) -> Expr {
     cancelled(g).at_s(1)
 }
 
-/// Whether G(1) is only a limit of the formula, as a part that is 0/0 or 0 log 0 makes it.
-pub(super) fn is_singular(g: &Expr) -> bool {
-    fn has_fault(x: &Expr) -> bool {
-        let (bits, values) = (64, &[]);
-        let is_zero = |x: &Expr| x.constant_value() == Some(0.into());
-        match x {
-            Expr::Binary(Operator::Div, _, y) if is_zero(y) => true,
-            _ if x.variables().is_empty() => {
-                !evaluate(x, &Values { bits, values }).is_ok_and(|x| x.is_known())
-            }
-            _ => x.children().any(has_fault),
+/// Whether this [`mass`] is only a limit, as a part that is 0/0 or 0 log 0 makes it.
+pub(super) fn is_singular(mass: &Expr) -> bool {
+    let (bits, values) = (64, &[]);
+    match mass {
+        Expr::Binary(Operator::Div, _, y) if y.constant_value() == Some(0.into()) => true,
+        _ if mass.variables().is_empty() => {
+            !evaluate(mass, &Values { bits, values }).is_ok_and(|x| x.is_known())
         }
+        _ => mass.children().any(is_singular),
     }
-    has_fault(&mass(g))
 }
 
 /// Whether `g` is proved to rise from G(0) ≥ 0 to G(1) = 1.

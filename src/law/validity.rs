@@ -90,8 +90,8 @@ impl Law {
     pub(crate) fn is_normalised(&self) -> Result<bool> {
         for part in self.family().parts() {
             let Some(total) = part.mass() else { continue };
-            let is_limit = matches!(part, Family::Pgf(g) if generating::is_singular(g));
-            let is_likely = || is_limit || seems_one(&total);
+            let is_limit = || matches!(part, Family::Pgf(_)) && generating::is_singular(&total);
+            let is_likely = || is_limit() || seems_one(&total);
             match total.evident_value() {
                 Some(total) if total == 1 => {}
                 None if is_likely() && self.is_assumed() => {}

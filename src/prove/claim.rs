@@ -79,7 +79,7 @@ pub fn prove(
     let search = Search::new(options, DEFAULT_BOXES);
     let (cut, mut left) = cut_off(&statement, &search)?;
     let bounded = statement.up_to(cut.as_ref())?;
-    let ranges = Ranges::of(&statement, cut.as_ref(), &search)?;
+    let ranges = Ranges::of(&bounded, cut.is_some(), &search)?;
     ranges.require_whole()?;
 
     let (prober, cube) = (

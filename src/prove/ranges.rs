@@ -34,13 +34,9 @@ pub struct Ranges {
 }
 
 impl Ranges {
-    /// For `statement`, with its unbounded ranges cut at `cut`. It is an error if no point counts.
-    pub(super) fn of(
-        statement: &Statement,
-        cut: Option<&Rational>,
-        search: &Search,
-    ) -> Result<Self> {
-        let bounded = &statement.up_to(cut)?;
+    /// `is_cut` tells that a range of `bounded` is the start of an unbounded one. It is an error if
+    /// no point counts.
+    pub(super) fn of(bounded: &Statement, is_cut: bool, search: &Search) -> Result<Self> {
         let census = bounded.census(search.checker, BOXES)?;
         let prober = Prober::new(bounded, search);
         let undefined = (census.undefined).map(|void| prober.fault(&void, ErrorKind::Domain));
@@ -57,11 +53,11 @@ impl Ranges {
             // A range that moves may have its points beyond the cut.
             let moves = |test: &Test| {
                 test.difference()
-                    .is_some_and(|(x, ..)| statement.scene.exact(&x).is_none())
+                    .is_some_and(|(x, ..)| bounded.scene.exact(&x).is_none())
             };
             match undefined.as_ref().or(invalid.as_ref()) {
                 Some(fault) => return Err(fault.clone()),
-                None if cut.is_some() && census.gap.as_ref().is_some_and(moves) => {}
+                None if is_cut && census.gap.as_ref().is_some_and(moves) => {}
                 None => return Err(prober.empty()),
             }
         }
@@ -91,7 +87,8 @@ impl Ranges {
         let horizon = start.map(|start| start.clone().max(0.into()) + HORIZON);
         let statement = Statement::new(law, claim, variables, &thresholds)?;
         statement.scene.objection.clone().map_or(Ok(()), Err)?;
-        Self::of(&statement, horizon.as_ref(), &Search::new(options, 0)).map(Some)
+        let bounded = statement.up_to(horizon.as_ref())?;
+        Self::of(&bounded, horizon.is_some(), &Search::new(options, 0)).map(Some)
     }
 
     /// An error if the text has no value on a stretch, or the law is not valid on one.

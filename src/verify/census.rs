@@ -97,9 +97,9 @@ impl Statement {
             if count.settles(&cell, &standing)? {
                 continue;
             }
-            let mut missing = count.missing(&standing.states).into_iter();
-            let is_dear = missing.all(|one| count.requirements[one.index].0.test == Test::Law);
-            let is_deep = is_dear && cell.depth >= FORM_DEPTH;
+            let is_form = |one: &Missing| count.requirements[one.index].0.test == Test::Law;
+            let is_deep =
+                cell.depth >= FORM_DEPTH && count.missing(&standing.states).iter().all(is_form);
             let halves = cell.halves(standing.axis).filter(|_| !is_deep);
             match halves.filter(|_| cell.resolution() + 8 < checker.highest_bits) {
                 Some(halves) => queue.extend(halves.map(|half| (half, standing.states.clone()))),
