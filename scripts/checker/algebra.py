@@ -7,7 +7,7 @@ from functools import lru_cache
 from flint import fmpq
 
 from . import limits
-from .errors import Malformed, Undecided
+from .errors import Undecided
 from .rational import Fraction, Ring, product_of
 from .tree import Node, apply, number
 
@@ -81,7 +81,7 @@ def simplified(node: Node) -> Node | None:
             before, result = dict(units), _Algebra(node, units).simplified(node)
             if units == before:
                 break
-    except (Undecided, Malformed):
+    except Undecided:
         return None
     return result
 

@@ -1,11 +1,10 @@
 """Proofs of claims."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from .boxes import UNIT
-from .conditions import Conditions
+from . import limits
+from .conditions import Conditions, show_not_empty
 from .draws import DrawsProof
 from .enclose import Claim, Hints
 from .family import Family
@@ -14,7 +13,7 @@ from .reading import Value
 from .scene import Setting, Variable
 from .syntax import read_claim, read_expression, read_law, read_name
 from .theorem import Theorem, read_labels
-from .tree import QUANTITIES, THRESHOLDS, Node, apply, number
+from .tree import COMPARISONS, OUTCOMES, QUANTITIES, THRESHOLDS, Node, apply, number
 
 _KEYS = ("theorem", "law", "claim", "variables", "thresholds", "tail", "cover", "assumptions")
 
@@ -25,97 +24,154 @@ class ClaimProof:
         read_labels(source)
         self.source, self.assume = source, assume
         self.tail = None if source["tail"].data is None else source["tail"].number()
-        self.variables: list[Variable] = []
-        self.values: dict[str, Node] = {}
+        self.law = None if source["law"].data is None else source["law"].read(read_law)
+        self.law_names = self.law.variables() - {"s"} if self.law else set()
+        # The variables and the claim as they are written.
+        self.declared: dict[str, Variable] = {}
         self.words: list[str] = []
         for item in source["variables"].items():
             self._read_variable(item)
-        tree = self._read(source["claim"], read_claim)
-        self.family = None
-        if source["law"].data is not None:
-            self.family = source["law"].read(partial(self._read_family, tree))
+        self.written = self._read(source["claim"], read_claim)
+        self.uses_law = any(self._parts(*QUANTITIES))
+        self.moved = {node.name for node in self._parts("diff")}
+        self._check_declarations()
         self.thresholds: dict[Play, DrawsProof] = {}
         for item in source["thresholds"].items():
             self._read_threshold(item)
 
-        brackets = {play: proof.transitions[0].bracket for play, proof in self.thresholds.items()}
-        setting = Setting(self.family, self.variables, brackets)
-        self.claim = Claim(tree.replaced(self.values), setting, self.values, self.thresholds)
-        self._check_names()
+        self.setting = self._setting()
+        tree = self.written.evaluated().replaced(self.setting.values)
+        self.claim = Claim(tree, self.setting, self.thresholds, self.uses_law)
+        self._check_law()
+        self._check_rounds_and_derivatives()
         self.theorem = self._statement()
+        self.theorem.owe(source, "the theorem", (), partial(show_not_empty, self.setting, tree))
         if self.tail is not None:
             self._read_tail()
-        cube = (UNIT,) * sum(variable.end is not None for variable in self.variables)
-        for leaf, box in source["cover"].leaves(cube):
+        for leaf, box in source["cover"].leaves(self.setting.cube):
             check = partial(self.claim.check_leaf, box, self._read_hints(leaf))
             self.theorem.owe(leaf, "the claim", box, check)
 
+    def _parts(self, *kinds: str) -> Iterator[Node]:
+        trees = [self.written, *(end for v in self.declared.values() for end in v.ends)]
+        return (node for tree in trees for node in tree.walk() if node.kind in kinds)
+
     def _read(self, source: Value, reader: Callable[[str], Node] = read_expression) -> Node:
         node = source.read(reader)
-        if unknown := node.variables() - {variable.name for variable in self.variables}:
+        if unknown := node.variables() - set(self.declared):
             raise source.error(f"the variable {min(unknown)} has no value or range before it")
         return node
 
-    def _read_family(self, claim: Node, text: str) -> Family:
-        trees = [claim, *(end for v in self.variables for end in (v.start, v.end) if end)]
-        varied = {node.name for tree in trees for node in tree.walk() if node.kind == "diff"}
-        return Family(read_law(text), self.assume, self.values, varied)
-
     def _read_variable(self, source: Value) -> None:
         name = source["name"].read(read_name)
-        source.require(all(name != v.name for v in self.variables), f"{name} occurs twice")
+        if name in self.declared:
+            raise source.error(f"{name} is declared twice")
+        if len(self.declared) >= limits.TERMS_OF_CLAIM:
+            raise source.error("there are too many variables")
         if "value" in source.entries():
             source.only("name", "value")
-            variable = Variable(name, self._read(source["value"]))
-            self.values[name] = variable.start.replaced(self.values)
+            self.declared[name] = Variable(name, self._read(source["value"]))
             self.words.append(f"{name} = {source['value'].shown()}")
         else:
             source.only("name", "from", "to")
             unbounded = source["to"].text() == "inf"
+            end = number(self.tail or 0) if unbounded else self._read(source["to"])
+            self.declared[name] = Variable(name, self._read(source["from"]), end)
             source.require(unbounded == (self.tail is not None), "a tail goes with a range to inf")
-            end = self._read(source["to"]) if self.tail is None else number(self.tail)
-            variable = Variable(name, self._read(source["from"]), end)
             self.words.append(f"{name} from {source['from'].shown()} to {source['to'].shown()}")
-        self.variables.append(variable)
+
+    def _check_declarations(self) -> None:
+        error, sides = self.source.error, 2 * len(list(self._parts(*COMPARISONS)))
+        if sum(v.end is not None for v in self.declared.values()) > limits.RANGES:
+            raise error(f"there are more than {limits.RANGES} ranges")
+        if len(self.declared) + sides > limits.TERMS_OF_CLAIM:
+            raise error(f"there are more than {limits.TERMS_OF_CLAIM} variables and sides")
+        if self.uses_law and (missing := self.law_names - set(self.declared)):
+            raise error(f"the variable {min(missing)} of the law has no value or range")
 
     def _read_threshold(self, source: Value) -> None:
         proof = DrawsProof(source, self.assume)
         play = Play(proof.model.k, proof.model.misere)
         source.require(len(proof.transitions) == 1, "there must be exactly one transition")
         source.require(play not in self.thresholds, "this threshold is proved twice")
-        same = self.family is not None and self.family.law == proof.model.family.law
-        source.require(same, "its law is not the claim's")
+        source.require(source["law"].read(read_law) == self.law, "its law is not the claim's")
         self.thresholds[play] = proof
 
-    def _check_names(self) -> None:
-        """Each threshold is proved, and the law is fixed before anything asks for it."""
+    def _setting(self) -> Setting:
+        """The variables with a rational value come first, since the law may need them early."""
+        values: dict[str, Node] = {}
+        exact, others = [], []
+        for name, v in self.declared.items():
+            ends = [end.evaluated() for end in v.ends]
+            if v.end is None:
+                values[name] = ends[0].replaced(values)
+            if v.end is None and values[name].number is not None:
+                exact.append(Variable(name, values[name]))
+            else:
+                others.append(Variable(name, *ends))
+        family = None
+        if self.law:
+            family = self.source["law"].within(Family, self.law, self.assume, values, self.moved)
+        brackets = {play: proof.transitions[0].bracket for play, proof in self.thresholds.items()}
+        return Setting(family, exact + others, values, brackets)
+
+    def _check_law(self) -> None:
+        """The law is there if it is needed, and is fixed before anything asks for it."""
         require = self.source.require
-        for node in (node for tree in self.claim.expressions for node in tree.walk()):
-            proved = node.kind not in THRESHOLDS or Play.of(node) in self.thresholds
+        if self.uses_law or any(self._parts(*THRESHOLDS)):
+            require(self.law is not None, "the claim needs a law")
+        else:
+            require(self.law is None or self.tail is not None, "nothing uses the law")
+        for node in self._parts(*THRESHOLDS):
+            proved = Play.of(node) in self.thresholds
             require(proved, f"no entry of `thresholds` proves {node.kind}_{node.index}")
-        if self.claim.uses_law:
-            require(self.family is not None, "the claim needs a law")
-            missing = set(self.family.names if self.family else ())
-            for variable in self.variables:
-                asks = any(e and e.mentions(QUANTITIES) for e in (variable.start, variable.end))
+        exact = {name for name, value in self.setting.values.items() if value.number is not None}
+        missing = self.law_names - (exact - self.moved)
+        for name, v in self.declared.items():
+            asks = any(end.mentions(QUANTITIES) for end in v.ends)
+            require(not (asks and missing), f"{name} comes before a variable of the law")
+            missing.discard(name)
+
+    def _check_rounds_and_derivatives(self) -> None:
+        require, family = self.source.require, self.setting.family
+        for node in self._parts(*OUTCOMES):
+            whole = not node.args or self.setting.count(node.args[0].evaluated()) is not None
+            require(whole, f"the n of {node.kind}_{node.index}(n) is no exact whole number")
+        for node in self._parts("diff"):
+            term, v = node.args[0], node.name
+            counts = [n for part in term.walk() if part.kind in OUTCOMES for n in part.args]
+            counts += family.trials if family and term.mentions(QUANTITIES) else []
+            require(all(v not in n.variables() for n in counts), f"diff moves the count {v}")
+            for name in self._sources(term) & set(self.setting.values):
+                depends = v in self._sources(self.declared[name].start)
                 require(
-                    not (asks and missing), f"{variable.name} comes before a variable of the law"
+                    not depends, f"diff in {v} is unclear, as the value of {name} depends on it"
                 )
-                missing.discard(variable.name)
-            require(not missing, "a variable of the law has no value or range")
+
+    def _sources(self, node: Node) -> set[str]:
+        """The variables that an expression uses: directly, through the law, and through values."""
+        found: set[str] = set()
+        stack = [node]
+        while stack:
+            node = stack.pop()
+            new = (
+                node.variables() | (self.law_names if node.mentions(QUANTITIES) else set())
+            ) - found
+            stack += [self.declared[name].start for name in new if name in self.setting.values]
+            found |= new
+        return found
 
     def _read_tail(self) -> None:
-        source, ranging = self.source["tail"], [v for v in self.variables if v.end is not None]
+        source, ranging = self.source["tail"], self.setting.ranging
         source.require(len(ranging) == 1, "a tail needs exactly one variable with a range")
-        name, start = ranging[0].name, source.number()
-        poisson = self.family is not None and self.family.is_poisson(name)
-        source.require(poisson, f"a tail needs the law poisson({name})")
-        self.theorem.owe(source, "the claim", (), partial(self.claim.check_tail, name, start))
-        ordered = apply("<=", ranging[0].start.replaced(self.values), number(start))
-        before = replace(
-            self.claim.setting, variables=self.variables[: self.variables.index(ranging[0])]
-        )
-        check = partial(Claim(ordered, before, self.values, {}).check_leaf, (), {})
+        t, start, family = ranging[0], source.number(), self.setting.family
+        source.require(start > 0, "it must be positive")
+        poisson = family is None or family.is_poisson(t.name)
+        source.require(poisson, f"a tail needs the law poisson({t.name}), or none")
+        self.theorem.owe(source, "the claim", (), partial(self.claim.check_tail, t.name, start))
+        ordered = apply("<=", t.start.replaced(self.setting.values), number(start))
+        before = self.setting.first(self.setting.variables.index(t))
+        check = partial(Claim(ordered, before, {}, uses_law=False).check_leaf, (), {})
         self.theorem.owe(source, "that the range starts before the tail", (), check)
 
     def _read_hints(self, leaf: Value) -> Hints:
@@ -126,36 +182,35 @@ class ClaimProof:
         leaf["rule"].one_of("enclose")
         hints = {}
         for name, bracket in leaf["least"].entries().items():
-            node = Value(name, bracket.place).read(read_expression)
-            if node != Play.of(node).loss() or Play.of(node) in hints:
-                raise bracket.error("expected nl_k or ml_k, once")
-            bracket.require(self.claim.uses_law, "the claim has no quantity of the game")
-            hints[Play.of(node)] = bracket.pair()
+            play = Play.of(Value(name, bracket.place).read(read_expression))
+            if name != f"{play.loss().kind}_{play.k}":
+                raise bracket.error("expected nl_k or ml_k")
+            hints[play] = bracket.pair()
+            bracket.require(self.law is not None, "a bracket needs a law")
         return hints
 
     def _statement(self) -> Theorem:
-        theorems = [proof.theorem for proof in self.thresholds.values()]
-        own = self.family.assumptions if self.family and self.claim.uses_law else []
+        theorems, family = [p.theorem for p in self.thresholds.values()], self.setting.family
+        own = family.assumptions if family and self.uses_law else []
         assumptions = own + [sentence for each in theorems for sentence in each.assumptions]
         return Theorem(
             self._lines,
-            bool(self.family and self.family.formulas),
+            bool(family and family.formulas),
             list(dict.fromkeys(assumptions)),
             [obligation for each in theorems for obligation in each.obligations],
         )
 
     def _tail_signs(self, node: Node) -> frozenset[int]:
-        name = next(v.name for v in self.variables if v.end)
+        name = self.setting.ranging[0].name
         return self.claim.tail_signs(name, self.source["tail"].number(), Form.of(node))
 
     def _lines(self) -> list[str]:
-        tail_signs = None if self.tail is None else self._tail_signs
-        conditions = Conditions(self.claim.setting, self.values, tail_signs)
-        lines = [f"For {self.source['law'].shown()}," if self.family else "It holds that"]
+        conditions = Conditions(self.setting, None if self.tail is None else self._tail_signs)
+        lines = [f"For {self.source['law'].shown()}," if self.law else "It holds that"]
         lines.append(f"  {self.source['claim'].shown()}")
         if self.words:
             lines.append(f"  for {', '.join(self.words)}")
-        if clause := conditions.clause([self.claim.tree], self.claim.uses_law):
+        if clause := conditions.clause([self.claim.tree], self.uses_law):
             lines.append(f"  provided that {clause}")
         for play, proof in self.thresholds.items():
             lines.append(f"  where {play.threshold().kind}_{play.k} is this transition:")

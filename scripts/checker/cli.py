@@ -29,10 +29,7 @@ class _Timeout(BaseException):
 
 def _read_theorem(source: Value, assume: bool) -> Theorem:
     about_draws = source["theorem"].one_of("draws", "claim") == "draws"
-    try:
-        return (DrawsProof if about_draws else ClaimProof)(source, assume).theorem
-    except RecursionError:
-        raise Malformed("it is too deeply nested") from None
+    return (DrawsProof if about_draws else ClaimProof)(source, assume).theorem
 
 
 def _failure(index: int) -> str | None:
@@ -40,7 +37,7 @@ def _failure(index: int) -> str | None:
     limits.meter.reset()
     try:
         obligation.check()
-    except (Undecided, Rejected, Malformed) as error:
+    except (Undecided, Rejected) as error:
         return f"{obligation.describe()}: {error}"
     return None
 
@@ -103,7 +100,7 @@ def _report(path: str, jobs: int) -> int:
     except Malformed as error:
         print(f"error: {path}: {error}", file=sys.stderr)
         return 2
-    except Rejected as error:
+    except (Rejected, Undecided) as error:
         print(f"{path}: invalid\n  {error}", flush=True)
         return 1
     except (RecursionError, MemoryError, OverflowError):

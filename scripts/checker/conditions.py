@@ -1,17 +1,23 @@
-"""The conditions of a theorem: the requirements that are not proved on its whole range."""
+"""The conditions of a theorem: the requirements that are not proved on its whole range.
+
+A theorem is empty if one of them fails on the whole range.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from flint import ctx
+
 from . import limits
-from .boxes import UNIT, Box, Doubt, Field, Refuted, positive, show
-from .errors import Malformed, Rejected, Undecided
+from .boxes import Box, Doubt, Field, Refuted, positive, show
+from .errors import Rejected, Undecided
 from .forms import Form
 from .requirements import of_law, of_terms
 from .scene import Knowledge, Scene, Setting
-from .tree import OUTCOMES, QUANTITIES, Node, apply, number
+from .signs import comparisons
+from .tree import OUTCOMES, QUANTITIES, SATISFYING, Node, apply, number
 from .writing import text
 
 _KINKS = ("abs", "min", "max", "sqrt", *OUTCOMES)
@@ -22,7 +28,6 @@ class Conditions:
     """Each requirement is proved given those before it, which are proved or named in turn."""
 
     setting: Setting
-    values: Mapping[str, Node]
     # The signs that an expression may have beyond the ranges, if there is a tail.
     tail_signs: Callable[[Node], frozenset[int]] | None = None
 
@@ -31,20 +36,22 @@ class Conditions:
         proved: dict[Node, bool] = {}
         for count, requirement in self._requirements(terms, uses_law):
             if requirement not in proved:
-                before = replace(self.setting, variables=self.setting.variables[:count])
-                proved[requirement] = replace(self, setting=before)._holds(requirement)
+                proved[requirement] = self._before(count)._holds(requirement)
         return " and ".join(_words(each) for each, holds in proved.items() if not holds)
+
+    def _before(self, count: int) -> Conditions:
+        return replace(self, setting=self.setting.first(count))
 
     def _requirements(self, terms: Sequence[Node], uses_law: bool) -> Iterator[tuple[int, Node]]:
         """Each with the number of variables that come before it."""
         variables, family = self.setting.variables, self.setting.family if uses_law else None
-        stages = [[v.start, v.end] if v.end else [v.start] for v in variables] + [list(terms)]
+        stages = [v.ends for v in variables] + [list(terms)]
         for count, stage in enumerate(stages):
             if family and set(family.names) <= {v.name for v in variables[:count]}:
                 yield from ((count, each) for each in of_law(family.fixed))
                 family = None
             for node in stage:
-                yield from ((count, each) for each in of_terms(node, self.values))
+                yield from ((count, each) for each in of_terms(node, self.setting.values))
 
     def _holds(self, requirement: Node) -> bool:
         kind, args = requirement.kind, requirement.args
@@ -59,11 +66,11 @@ class Conditions:
             return True
         if kind == "<=" and self._is_within(a, b.index):
             return True
-        return self._has_sign(apply("-", b, a) if "<" in kind else apply("-", a, b), kind)
+        return self._has_sign(apply("-", a, b), SATISFYING[kind])
 
     def _is_within(self, node: Node, j: int) -> bool:
         """Whether its form puts it in [0, c_j], as a mean of 0 and of pieces that lie there."""
-        terms = Form.of(node.replaced(self.values)).terms
+        terms = Form.of(node.replaced(self.setting.values)).terms
         if any(factor < 0 for _, factor in terms) or sum(factor for _, factor in terms) > 1:
             return False
         return all(self._piece_is_within(piece, j) for piece, _ in terms)
@@ -71,16 +78,13 @@ class Conditions:
     def _piece_is_within(self, piece: Node, j: int) -> bool:
         for count, v in enumerate(self.setting.variables):
             if piece.kind == "variable" and piece.name == v.name and v.end and not self.tail_signs:
-                before = replace(self.setting, variables=self.setting.variables[:count])
-                ends = replace(self, setting=before)
+                ends = self._before(count)
                 return ends._is_within(v.start, j) and ends._is_within(v.end, j)
         if piece.kind in ("c", "cm", "nl", "ml"):
             return piece.index >= j
-        probability = piece.kind in (*OUTCOMES, "chi", "G", "F", "H", "J") and not piece.primes
-        return j == 0 and (probability or piece == number(1))
+        return j == 0 and (piece.is_probability() or piece == number(1))
 
-    def _has_sign(self, node: Node, kind: str) -> bool:
-        wanted = {-1, 1} if kind == "!=" else {0, 1} if "=" in kind else {1}
+    def _has_sign(self, node: Node, wanted: set[int]) -> bool:
         if node.number is not None:
             return (node.number > 0) - (node.number < 0) in wanted
         if self.tail_signs and not self.tail_signs(node) <= wanted:
@@ -94,9 +98,6 @@ class Conditions:
     def _is_defined(self, node: Node) -> bool:
         if node.kind in ("g", "gamma"):
             return False
-        if node.kind in ("chi", *OUTCOMES):
-            count = node.args[0].integer()
-            return count is not None and count >= 0
         # What is left is a derivative. A named law is smooth in s, but a formula need not be at 1.
         family = self.setting.family if node.mentions(QUANTITIES) else None
         if node.kind == "diff":
@@ -123,13 +124,24 @@ class Conditions:
             except Undecided:
                 return ()
 
-        cube = (UNIT,) * sum(v.end is not None for v in self.setting.variables)
         limits.meter.reset()
         try:
-            show(attempt, cube, boxes=limits.CONDITION_BOXES)
-        except (Undecided, Rejected, Malformed):
+            show(attempt, self.setting.cube, boxes=limits.CONDITION_BOXES)
+        except (Undecided, Rejected):
             return False
         return True
+
+
+def show_not_empty(setting: Setting, claim: Node) -> None:
+    """Refuses a theorem if a plain enclosure shows that no point counts."""
+    terms = [end for v in setting.variables for end in v.ends]
+    terms += comparisons(claim) if len(comparisons(claim)) == 1 else []
+    requirements = [each for term in terms for each in of_terms(term, setting.values)]
+    requirements += [Node("<=", tuple(v.ends)) for v in setting.ranging]
+    with ctx.workprec(limits.EMPTINESS_PRECISION):
+        scene = Scene.on(setting, Knowledge(), setting.cube, 0, everywhere=True)
+        for requirement in filter(scene.refutes, requirements):
+            raise Rejected(f"no point counts, as it is never true that {_words(requirement)}")
 
 
 def _may_have_kink(node: Node) -> bool:

@@ -23,7 +23,9 @@ class DrawsProof:
         family = source["law"].read(lambda text: Family(read_law(text), assume, {}))
         self.parameter = source["parameter"].read(read_name)
         misere = source["game"].one_of("normal", "misere") == "misere"
-        self.model = Model(family, source["k"].integer(1, limits.JUMP_LENGTH), misere)
+        if not 1 <= source["k"].integer() <= limits.JUMP_LENGTH:
+            raise source["k"].error(f"it must be from 1 to {limits.JUMP_LENGTH}")
+        self.model = Model(family, source["k"].integer(), misere)
         self.start, self.end = source["from"].number(), read_end(source["to"])
         source.require(family.names == [self.parameter], "the law's variable must be the parameter")
 
@@ -44,7 +46,7 @@ class DrawsProof:
         # The law of a tail is valid on all of it.
         end = last.start if last.end is None else last.end
         ranging = Variable(self.parameter, number(self.start), number(end))
-        return Conditions(Setting(self.model.family, [ranging], {}), {}).clause([], uses_law=True)
+        return Conditions(Setting(self.model.family, [ranging], {}, {})).clause([], uses_law=True)
 
     def _words(self, source: Value, segments: list[Segment]) -> list[str]:
         t, game = self.parameter, "misere" if self.model.misere else "normal"

@@ -8,7 +8,7 @@ from functools import reduce
 
 from flint import arb, fmpq
 
-from .errors import Malformed, Undecided
+from .errors import Undecided
 from .interval import NIL, Interval
 from .jet import Jet, Shape
 from .tree import Node
@@ -33,6 +33,8 @@ class Evaluator:
         if node.number is not None:
             return self.shape.constant(Interval.of(node.number))
         if kind == "variable":
+            if node.name not in self.values:
+                raise Undecided(f"{node.name} has no enclosure")
             return self.values[node.name]
         if kind in _CONSTANTS:
             return self.shape.constant(Interval.of(_CONSTANTS[kind]()))
@@ -47,7 +49,7 @@ class Evaluator:
             exponent = self(node.args[1])
             # An exponent that is whole only at this point does not widen the domain.
             usual = base.value.positive() or (base.value.side() > 0 and exponent.value.positive())
-            if self.everywhere and not usual and node.args[1].integer() is None:
+            if self.everywhere and not usual and node.whole_exponent() is None:
                 raise Undecided("a power may be undefined")
             return self.power(base, exponent)
         if kind == "abs":
@@ -60,7 +62,7 @@ class Evaluator:
         return self.quantity(node)
 
     def quantity(self, node: Node) -> Jet:
-        raise Malformed(f"{node.kind} cannot occur in a law")
+        raise Undecided(f"{node.kind} is not elementary")
 
     def larger(self, a: Jet, b: Jet) -> Jet:
         lead = a.value - b.value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from flint import arb, ctx, fmpq
@@ -30,6 +30,7 @@ from .forms import UNIT, Form, Play, is_outcome, plays_in
 from .interval import EVERYTHING, NIL, ONE, ZERO, Interval
 from .jet import Jet
 from .least import draw_sign, narrowed, show_at_least, show_at_most
+from .requirements import of_terms
 from .roots import centre
 from .scene import PROBABILITY, Knowledge, Scene, Setting
 from .signs import Facts, comparisons, difference, reduced
@@ -44,17 +45,12 @@ class Claim:
 
     tree: Node
     setting: Setting
-    values: Mapping[str, Node]
     thresholds: Mapping[Play, DrawsProof]
+    uses_law: bool
 
     @cached_property
     def expressions(self) -> list[Node]:
-        ends = (end for v in self.setting.variables for end in (v.start, v.end) if end)
-        return [self.tree, *ends]
-
-    @cached_property
-    def uses_law(self) -> bool:
-        return any(node.mentions(QUANTITIES) for node in self.expressions)
+        return [self.tree, *(end for v in self.setting.variables for end in v.ends)]
 
     @cached_property
     def plays(self) -> list[Play]:
@@ -72,20 +68,26 @@ class Claim:
 
     def check_leaf(self, box: Box, hints: Hints) -> None:
         bits, laws = self.literal_bits, None
-        if self.uses_law:
+        if self.uses_law or hints:
             with ctx.workprec(precision_on(box, bits)):
-                laws, at_middle = self.laws_on(box), self.laws_on(middle(box))
+                at_middle = self.laws_on(middle(box))
             model = self.setting.model(Play(1, any(play.misere for play in self.plays)))
             model.family.show_valid(at_middle)
             bits += model.scale_bits(at_middle)
             with ctx.workprec(precision_on(box, bits)):
+                with suppress(Undecided):
+                    laws = self.laws_on(box)
                 for play, bracket in hints.items():
                     self._confirm(play, laws, bracket)
         show(lambda part: self._test(part, laws, hints), box, bits)
 
-    def _confirm(self, play: Play, laws: Box, bracket: Range) -> None:
+    def _confirm(self, play: Play, laws: Box | None, bracket: Range) -> None:
         model, (lo, hi) = self.setting.model(play), bracket
+        if lo <= 0 and hi >= 1:
+            return
         try:
+            if laws is None:
+                raise Undecided("a variable of the law has no enclosure")
             c = centre(model, laws)
             # Without draws the bracket is one of c, and the leaf likely needs that fact anyway.
             if lo > 0 and c.lo >= lo and c.hi <= hi and draw_sign(model, laws) == 0:
@@ -107,7 +109,7 @@ class Claim:
                 lo, hi = ranges[proof.parameter]
                 if proof.start <= lo and (proof.end is None or hi is not None and hi <= proof.end):
                     distances.append(
-                        (variable(proof.parameter).replaced(self.values), play.threshold())
+                        (variable(proof.parameter).replaced(self.setting.values), play.threshold())
                     )
                     facts.link(play, difference(*distances[-1]), proof.transitions[0])
         return facts, distances
@@ -138,24 +140,24 @@ class Claim:
         for pair in distances:
             yield from self._enclose(facts, [pair], known, box)
         for play in self.plays:
-            self._learn_game(facts, play, known)
+            with suppress(Undecided):
+                self._learn_game(facts, play, known)
             yield facts, []
-        scene = Scene.on(self.setting, known, box, 0)
+        scene = Scene.on(self.setting, known, box, 0, everywhere=True)
         bounded = [node for node in comparisons(self.tree) if _is_bounded(scene, node)]
         facts.unbounded -= set(bounded)
+        for node in bounded:
+            form, plain = difference(*node.args), scene(node.args[0]) - scene(node.args[1])
+            facts.learn(form, plain.value.signs() & _signs_of_probabilities(form))
         yield facts, []
         yield from self._enclose(facts, [(n.args[0], n.args[1]) for n in bounded], known, box)
-        for node in bounded:
-            form = difference(*node.args)
-            facts.learn(form, _signs_of_probabilities(form))
-        yield facts, []
 
     def _learn_game(self, facts: Facts, play: Play, known: Knowledge) -> None:
         model, laws = self.setting.model(play), known.box or ()
         signs = facts.draw_signs(play)
         sign = signs[0] if len(signs) == 1 else draw_sign(model, laws)
         if sign == 0:
-            known.quiet.add(play)
+            known.drawless.add(play)
         else:
             known.least[play] = narrowed(model, laws, known.least.get(play, PROBABILITY))
             if (centre(model, laws) - known.least[play]).positive():
@@ -169,7 +171,7 @@ class Claim:
         """The facts 1 and 4, for each difference in turn until all have a sign."""
         queue = []
         for pair in pairs:
-            sign, form = reduced(difference(*pair), frozenset(known.quiet))
+            sign, form = reduced(difference(*pair), frozenset(known.drawless))
             if form.constant() is None:
                 queue.append((pair, sign, enclosures(self._field(form, known), box)))
         while queue:
@@ -192,11 +194,10 @@ class Claim:
 
     def _face_signs(self, pair: tuple[Node, Node], found: Enclosure, box: Box) -> set[int]:
         signs = {-1, 0, 1}
-        ranging = [v for v in self.setting.variables if v.end]
-        for v, (lo, hi), slope in zip(ranging, box, found.gradient, strict=False):
+        for v, (lo, hi), slope in zip(self.setting.ranging, box, found.gradient, strict=False):
             for touches, end, inwards in ((lo == 0, v.start, slope), (hi == 1, v.end, -slope)):
                 if touches and end and inwards.side():
-                    put = {v.name: end.replaced(self.values)}
+                    put = {v.name: end.replaced(self.setting.values)}
                     if not difference(*(side.replaced(put) for side in pair)).terms:
                         signs &= {0} | inwards.signs()
         return signs
@@ -225,7 +226,7 @@ class Claim:
             return self._signs_within(form, bounds)
 
     def _signs_within(self, form: Form, bounds: Mapping[Node, Interval]) -> frozenset[int]:
-        constants = Scene.on(replace(self.setting, variables=()), Knowledge(), (), 0)
+        constants = Scene.on(self.setting.first(0), Knowledge(), (), 0)
         total = ZERO
         for piece, factor in form.terms:
             value = bounds.get(piece, EVERYTHING)
@@ -244,7 +245,7 @@ def _signs_of_probabilities(form: Form) -> set[int]:
     for piece, factor in form.terms:
         if piece == UNIT:
             lo, hi = lo + factor, hi + factor
-        elif piece.primes or piece.kind not in QUANTITIES or piece.kind in ("g", "gamma"):
+        elif not piece.is_probability():
             return {-1, 0, 1}
         elif factor < 0:
             lo += factor
@@ -255,6 +256,8 @@ def _signs_of_probabilities(form: Form) -> set[int]:
 
 def _is_bounded(scene: Scene, comparison: Node) -> bool:
     try:
+        if any(map(scene.refutes, of_terms(comparison, scene.setting.values))):
+            return False
         return all(scene(side).value.finite() for side in comparison.args)
     except Undecided:
         return False

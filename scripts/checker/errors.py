@@ -2,7 +2,7 @@
 
 
 class Malformed(Exception):
-    """The file is not a certificate of a known version."""
+    """The file breaks a rule of the section "The file" of docs/certificates.md."""
 
 
 class Rejected(Exception):

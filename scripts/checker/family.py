@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from flint import ctx
 
@@ -11,14 +12,13 @@ from . import laws
 from .algebra import is_zero
 from .boxes import Box, Doubt, Refuted, middle, samples, show, variables
 from .elementary import Evaluator
-from .errors import Malformed, Rejected, Undecided
+from .errors import Rejected, Undecided
 from .formulas import Constants, Formula
 from .jet import Jet, Shape, total
 from .rational import sum_of
-from .rewriting import at, cancelled
-from .tree import QUANTITIES, THRESHOLDS, Node, apply, number, variable
+from .rewriting import at, cancelled, has_s
+from .tree import Node, apply, number, variable
 
-_MOST_CHILDREN = 1 << 62
 _GENERATES = "the formula in pgf(...) is a probability generating function"
 _REACHES_ONE = "the generating function in pgf(...) has G(1) = 1"
 _ADD_UP = "the weights of the law add up to 1"
@@ -32,22 +32,13 @@ def parts(law: Node) -> list[tuple[Node, Node]]:
     return pairs if law.kind == "mix" else [(weight, count) for count, weight in pairs]
 
 
-def _count(node: Node, least: int) -> int:
-    count = node.integer()
-    if count is None or not least <= count <= _MOST_CHILDREN:
-        raise Malformed("a number of children in the law is not a whole number in range")
-    return count
-
-
-def _inspect(law: Node) -> None:
-    if law.kind in ("pmf", "mix"):
-        for _, part in parts(law):
-            _inspect(part) if law.kind == "mix" else _count(part, 0)
-    elif law.kind == "binomial":
-        _count(law.args[0], 1)
-    outside = [] if law.kind == "pgf" else law.args[:: 2 if law.kind == "mix" else 1]
-    if any("s" in arg.variables() for arg in outside):
-        raise Malformed("s can occur in a law only inside pgf(...)")
+def _counted(node: Node, exact: Mapping[str, Node]) -> Node:
+    if node.kind != "binomial":
+        return node
+    n = node.args[0].replaced(exact)
+    if (n.integer() or 0) < 1:
+        raise Rejected("the n of binomial(n, p) must be a positive whole number")
+    return Node(node.kind, (n, node.args[1]))
 
 
 def _cancelling(node: Node) -> Node:
@@ -78,15 +69,15 @@ class Family:
     def __init__(
         self, law: Node, assume: bool, values: Mapping[str, Node], varied: Collection[str] = ()
     ) -> None:
-        if law.mentions((*QUANTITIES, *THRESHOLDS, "diff")):
-            raise Malformed("the arguments of a law must be elementary")
-        _inspect(law)
-        self.law, self.assume = law, assume
+        self.law, self.assume = law.evaluated(), assume
         self.names = sorted(law.variables() - {"s"})
         exact = {n: v for n, v in values.items() if n in self.names and v.number is not None}
         held = {name: value for name, value in exact.items() if name not in varied}
-        self.fixed = law.replaced(exact)
-        self.computed = law.replaced(held).rewritten(_cancelling)
+        # The n of each binomial(n, p).
+        self.trials = [node.args[0] for node in law.walk() if node.kind == "binomial"]
+        self.fixed = self.law.replaced(exact)
+        counted = self.law.rewritten(lambda node: _counted(node, exact))
+        self.computed = counted.replaced(held).rewritten(_cancelling)
         typed = (node.args[0] for node in self.fixed.walk() if node.kind == "pgf")
         self.formulas = {node: Formula(node) for node in typed}
 
@@ -107,8 +98,10 @@ class Family:
         return self.law == Node("poisson", (variable(parameter),))
 
     def at(self, values: Sequence[Jet], shape: Shape, everywhere: bool = False) -> laws.Law:
+        """The values may have a shape that `shape` extends. Only there must the law be smooth."""
         named = dict(zip(self.names, values, strict=True))
-        return _build(self.computed, Evaluator(shape, named, everywhere))
+        evaluate = Evaluator(values[0].shape if values else total(0, 0), named, everywhere)
+        return _build(self.computed, cache(lambda node: evaluate(node).lifted(shape)), everywhere)
 
     def validity(self, box: Box) -> bool | None:
         """Whether the law is valid on the whole box, or nowhere in it. None if neither is shown."""
@@ -160,22 +153,29 @@ def _validity(family: Family, box: Box, _precision: int) -> bool | None:
     return True
 
 
-def _build(law: Node, evaluate: Evaluator) -> laws.Law:
-    kind, args, shape = law.kind, law.args, evaluate.shape
+@dataclass(kw_only=True)
+class _InFormula(Evaluator):
+    """Leaves the parts without s to the law, since they need no derivative in s."""
+
+    argument: Callable[[Node], Jet]
+
+    def __call__(self, node: Node) -> Jet:
+        return super().__call__(node) if has_s(node) else self.argument(node).lifted(self.shape)
+
+
+def _build(law: Node, argument: Callable[[Node], Jet], everywhere: bool) -> laws.Law:
+    kind, args, shape = law.kind, law.args, argument(number(0)).shape
     if kind == "number":
-        return laws.Fixed(_count(law, 0), shape)
+        return laws.Fixed(law.integer() or 0, shape)
     if kind == "poisson":
-        return laws.Poisson(evaluate(args[0]))
+        return laws.Poisson(argument(args[0]))
     if kind == "binomial":
-        return laws.Binomial(_count(args[0], 1), evaluate(args[1]))
+        return laws.Binomial(args[0].integer() or 0, argument(args[1]))
     if kind in ("geometric", "negbinomial"):
         r = args[0] if kind == "negbinomial" else number(1)
-        return laws.NegativeBinomial(evaluate(r), evaluate(args[-1]))
+        return laws.NegativeBinomial(argument(r), argument(args[-1]))
     if kind != "pgf":
-        return laws.Mixture([(evaluate(w), _build(part, evaluate)) for w, part in parts(law)])
-
-    def formula(y: Jet) -> Jet:
-        values = {name: jet.lifted(y.shape) for name, jet in evaluate.values.items()}
-        return Evaluator(y.shape, values | {"s": y}, evaluate.everywhere)(args[0])
-
-    return laws.Formula(formula, shape)
+        return laws.Mixture([(argument(w), _build(p, argument, everywhere)) for w, p in parts(law)])
+    return laws.Formula(
+        lambda y: _InFormula(y.shape, {"s": y}, everywhere, argument=argument)(args[0]), shape
+    )

@@ -52,10 +52,13 @@ def plays_in(nodes: Iterable[Node]) -> list[Play]:
 
 
 def _identities(node: Node) -> Node:
+    """An expression with the same value, wherever the given one is defined."""
     if node.kind in ("F", "H", "J") and not node.primes:
         play, argument = Play.of(node), node.args[0]
         if argument == play.centre() or (argument == play.loss() and node.kind != "F"):
             return argument
+    if node.kind == "^":
+        return apply("^", *node.args)
     numbers = [arg.number for arg in node.args]
     if node.kind == "*" and 0 in numbers or node.kind == "/" and numbers[0] == 0:
         return number(0)

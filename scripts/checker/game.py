@@ -11,7 +11,7 @@ from flint import ctx
 from .boxes import Box, middle, variables
 from .errors import Undecided
 from .family import Family
-from .interval import ZERO, Interval
+from .interval import ZERO
 from .jet import Jet, Shape, total
 from .laws import Law
 
@@ -72,6 +72,15 @@ class Game:
         """g_i or γ_i."""
         return self._triangle(row[:-1], row[-1] - self.shift, row[0] - row[1])
 
+    def is_outside(self, row: Sequence[Jet]) -> bool:
+        """Whether g_i or γ_i is shown to have an argument of G outside [0, 1] throughout."""
+        while len(row) > 2:
+            arguments = [entry - row[-1] + self.shift for entry in row[:-1]]
+            if any(y.value.negative() or (y - 1).value.positive() for y in arguments):
+                return True
+            row = [self.law.value(y) for y in arguments]
+        return False
+
     def gap(self, x: Jet) -> Jet:
         """The y with H(x) = G(s + y) - s."""
         row = self.chain(x, self.k - 1)
@@ -128,7 +137,7 @@ class Model:
 
     def held(self, box: Box, shape: Shape) -> Game:
         """The game with a law that depends on none of the shape's variables."""
-        return self.at([shape.constant(Interval.between(*side)) for side in box], shape)
+        return self.at(variables(box, total(len(box), 0)), shape)
 
     def scale_bits(self, box: Box) -> int:
         """The precision that is lost to numbers as small as H(0) beside 1."""

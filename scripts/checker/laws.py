@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 
+from flint import arb, fmpq
+
+from . import limits
 from .errors import Undecided
 from .interval import ONE, Interval
 from .jet import Jet, Shape
@@ -57,6 +60,9 @@ class Law(ABC):
     def slope(self, y: Jet, value: Jet) -> Jet:
         """G'(y), given G(y)."""
         return self.value(y.stepped(1)).top(y.shape)
+
+    def chi(self, n: int) -> Jet:
+        return self.value(self.shape.constant(Interval.of(0)).stepped(n)).top(self.shape)
 
     @cached_property
     def childless(self) -> Jet:
@@ -109,6 +115,9 @@ class Poisson(Law):
     def slope(self, y: Jet, value: Jet) -> Jet:
         return _fit(self.rate, y) * value
 
+    def chi(self, n: int) -> Jet:
+        return (self.rate.power(n) * self.childless).scaled(Interval.of(1 / arb.fac_ui(n)))
+
 
 def _power_increment(y: Jet, h: Jet, n: int) -> Jet:
     """(y + h)ⁿ - yⁿ, by doubling, with no subtraction."""
@@ -141,6 +150,12 @@ class Binomial(Law):
     def increment(self, y: Jet, h: Jet) -> Jet:
         return _power_increment(self._base(y), _fit(self.p, y) * h, self.n)
 
+    def chi(self, n: int) -> Jet:
+        if n > self.n:
+            return self.p.like(0)
+        ways = Interval.of(arb(self.n).bin(n))
+        return (self.p.power(n) * (1 - self.p).power(self.n - n)).scaled(ways)
+
 
 class NegativeBinomial(Law):
     """G(y) = (1 + odds (1 - y))^-r, with odds = (1 - p) / p."""
@@ -164,6 +179,12 @@ class NegativeBinomial(Law):
         ratio = odds * h / (odds * (1 - y - h) + 1)
         return self.value(y) * (_fit(self.r, y) * ratio.log1p()).expm1()
 
+    def chi(self, n: int) -> Jet:
+        if n > limits.ROUNDS:
+            raise Undecided("there are too many children")
+        factors = ((self.r + i).scaled(Interval.of(fmpq(1, i + 1))) for i in range(n))
+        return reduce(Jet.__mul__, factors, self.childless * (1 - self.p).power(n))
+
 
 class Fixed(Law):
     """Exactly n children."""
@@ -180,6 +201,9 @@ class Fixed(Law):
 
     def increment(self, y: Jet, h: Jet) -> Jet:
         return _power_increment(y, h, self.n)
+
+    def chi(self, n: int) -> Jet:
+        return self.shape.constant(Interval.of(int(n == self.n)))
 
 
 class Mixture(Law):
@@ -198,6 +222,9 @@ class Mixture(Law):
 
     def increment(self, y: Jet, h: Jet) -> Jet:
         return _sum(_fit(weight, y) * law.increment(y, h) for weight, law in self.parts)
+
+    def chi(self, n: int) -> Jet:
+        return _sum(weight * law.chi(n) for weight, law in self.parts)
 
 
 class Formula(Law):

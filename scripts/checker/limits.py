@@ -1,12 +1,26 @@
-"""The bounds on the checker's work."""
+"""The limits of the format, and the bounds on the checker's work."""
 
 from .errors import Rejected
 
-FILE_BYTES = 1 << 28
+# Past these a file is malformed.
+FILE_BYTES = 64_000_000
+JUMP_LENGTH = 10_000
+CHILDREN = 1_000_000_000
+EXPONENT = 10_000_000
+PRIMES = 100
+NESTING = 500
+RANGES = 6
+# The variables of a claim and the sides of its comparisons, together.
+TERMS_OF_CLAIM = 256
+# The bits with which the format asks for an empty theorem to be found.
+EMPTINESS_PRECISION = 4096
+
+# Past the others a proof is not confirmed.
 NUMBER_BITS = 1 << 20
+# Of an expression with the values of its variables in place.
 EXPRESSION_SIZE = 100_000
 EXPRESSION_DEPTH = 1000
-JUMP_LENGTH = 1000
+# The n of nl_k(n), and that of chi(n) for a negative binomial law.
 ROUNDS = 100_000
 COVER_DEPTH = 10_000
 COEFFICIENTS = 1000

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from flint import fmpq
 
 from . import limits
 from .boxes import Box, Range, halves
-from .errors import Malformed, Rejected
+from .errors import Malformed, Rejected, Undecided
 from .syntax import quote, read_number
 
 VERSION = 1
@@ -44,6 +45,7 @@ class Value:
         return self.entries()[key]
 
     def only(self, *keys: str) -> None:
+        """A key that is missing is found when it is read."""
         for key in self.entries():
             if key not in keys:
                 raise self.error(f"unknown key {quote(key)}")
@@ -56,6 +58,8 @@ class Value:
     def text(self) -> str:
         if not isinstance(self.data, str):
             raise self.error("expected a string")
+        if re.search("[\ud800-\udfff]", self.data):
+            raise self.error("a string has half of a surrogate pair")
         return self.data
 
     def one_of(self, *words: str) -> str:
@@ -63,17 +67,20 @@ class Value:
             raise self.error(f"expected one of {', '.join(words)}, not {quote(self.text())}")
         return self.text()
 
-    def integer(self, least: int, most: int) -> int:
-        if type(self.data) is not int or not least <= self.data <= most:
-            raise self.error(f"expected an integer from {least} to {most}")
+    def integer(self) -> int:
+        if type(self.data) is not int:
+            raise self.error("expected a whole number")
         return self.data
 
-    def read(self, reader: Callable[[str], T]) -> T:
-        text = self.text()
+    def within(self, action: Callable[..., T], *arguments: object) -> T:
+        """Calls a function, and names this place if it fails."""
         try:
-            return reader(text)
-        except (Malformed, Rejected) as error:
+            return action(*arguments)
+        except (Malformed, Rejected, Undecided) as error:
             raise type(error)(f"{self.place}: {error}") from None
+
+    def read(self, reader: Callable[[str], T]) -> T:
+        return self.within(reader, self.text())
 
     def number(self) -> fmpq:
         return self.read(read_number)
@@ -97,7 +104,7 @@ class Value:
             if isinstance(item.data, str | dict):
                 yield item, box
                 continue
-            axis = item.integer(0, limits.EXPRESSION_SIZE)
+            axis = item.integer()
             item.require(axis < len(box), "the box has no such coordinate")
             item.require(depth < limits.COVER_DEPTH, "the cover is too deep")
             stack += [(half, depth + 1) for half in reversed(halves(box, axis))]
@@ -111,21 +118,33 @@ def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return entries
 
 
+def _refuse(number: str) -> NoReturn:
+    raise Malformed(f"the JSON number {quote(number)} is not written as digits alone")
+
+
+_JSON = json.JSONDecoder(
+    object_pairs_hook=_unique,
+    parse_int=lambda text: int(text) if text.isdigit() else _refuse(text),
+    parse_float=_refuse,
+    parse_constant=_refuse,
+)
+
+
 def read_proofs(path: str) -> list[Value]:
     try:
         with open(path, "rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
         if len(content) > limits.FILE_BYTES:
             raise Malformed(f"it is larger than {limits.FILE_BYTES} bytes")
-        root = Value(json.loads(content, object_pairs_hook=_unique), "")
+        root = Value(_JSON.decode(content.decode("utf-8-sig")), "")
     except OSError as error:
         raise Malformed(f"it cannot be read: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
-        raise Malformed(f"it is cut short, or is not JSON: {error}") from None
+        raise Malformed(f"it is cut short, or is not JSON in UTF-8: {error}") from None
     root["format"].one_of("kjump-certificate")
-    version = root["version"].integer(1, 1 << 64)
+    version = root["version"].integer()
     if version != VERSION:
-        raise Malformed(f"it has version {version}, newer than {VERSION}: use a newer checker")
+        raise Malformed(f"it has version {version}, and this checker reads only version {VERSION}")
     root.only("format", "version", "proofs")
     if not root["proofs"].items():
         raise root["proofs"].error("there must be at least one proof")

@@ -8,7 +8,7 @@ that make its own terms defined.
 from collections.abc import Iterator, Mapping
 
 from .family import parts
-from .tree import OUTCOMES, Node, number
+from .tree import Node, number
 
 _ZERO, _ONE = number(0), number(1)
 
@@ -31,24 +31,25 @@ def _of_operation(node: Node) -> Iterator[Node]:
     elif kind in ("log", "sqrt"):
         yield _node(">" if kind == "log" else ">=", args[0], _ZERO)
     elif kind == "^":
-        yield from _of_power(*args)
+        yield from _of_power(node)
     elif kind in ("G", "F", "H", "J"):
         yield _node(">=", args[0], _ZERO)
         end = Node("c", index=node.index - 1) if node.index > 1 else _ONE
         yield _node("<=", args[0], end)
         if node.primes:
             yield _node("defined", node)
-    elif kind in ("diff", "chi", *OUTCOMES) or (kind in ("g", "gamma") and node.index > 1):
+    elif kind == "diff" or (kind in ("g", "gamma") and node.index > 1):
         yield _node("defined", node)
 
 
-def _of_power(x: Node, y: Node) -> Iterator[Node]:
+def _of_power(power: Node) -> Iterator[Node]:
+    (x, y), n = power.args, power.whole_exponent()
     if y.number is None:
         at_zero = _node("and", _node(">=", x, _ZERO), _node(">", y, _ZERO))
         yield _node("or", _node(">", x, _ZERO), at_zero)
-    elif y.integer() is None:
+    elif n is None:
         yield _node(">=" if y.number > 0 else ">", x, _ZERO)
-    elif y.number < 0:
+    elif n < 0:
         yield _node("!=", x, _ZERO)
 
 

@@ -9,7 +9,7 @@ from flint import fmpq_mpoly
 
 from . import limits
 from .algebra import is_zero
-from .errors import Malformed, Undecided
+from .errors import Undecided
 from .rational import Ring, power_of, product_of, sum_of
 from .tree import Node, apply, number, variable
 
@@ -93,7 +93,7 @@ def cancelled(formula: Node) -> Node:
 
     def rule(node: Node) -> Node:
         if any(map(_divides_by_zero, node.walk())):
-            with suppress(Undecided, Malformed):
+            with suppress(Undecided):
                 quotient = _Quotient(node)
                 if quotient.cancel():
                     return quotient.written((quotient.top, quotient.bottom))
@@ -106,7 +106,7 @@ def cancelled(formula: Node) -> Node:
 def rewritings(node: Node) -> list[Node]:
     """The expression multiplied out, and then divided out in both directions."""
     found = []
-    with suppress(Undecided, Malformed):
+    with suppress(Undecided):
         quotient = _Quotient(node)
         found.append(quotient.written((quotient.top, quotient.bottom)))
         if quotient.bottom.degrees()[0] > 0:
@@ -117,7 +117,7 @@ def rewritings(node: Node) -> list[Node]:
 @lru_cache(maxsize=1 << 8)
 def coefficients(node: Node) -> list[Node]:
     """Those of a polynomial in s. Any other expression has none."""
-    with suppress(Undecided, Malformed):
+    with suppress(Undecided):
         quotient = _Quotient(node)
         if not quotient.kept and quotient.bottom.degrees()[0] == 0:
             tops = quotient.coefficients(quotient.top).values()

@@ -19,6 +19,7 @@ Equation = Callable[[Game, Jet], Jet]
 
 _LINE = total(1, 1)
 _VALUE = total(0, 0)
+_BISECTIONS = 12
 
 
 def centre_equation(game: Game, z: Jet) -> Jet:
@@ -138,20 +139,32 @@ def _centre(model: Model, box: Box, _precision: int) -> Interval:
     game = model.held(box, _VALUE)
     guesses = [centre_guess(model, at) for at in samples(box)]
 
+    def is_end(direction: int, x: arb) -> bool:
+        with suppress(Undecided):
+            return x < 1 and game.lead(_VALUE.constant(Interval.of(x))).value.signs() == {
+                -direction
+            }
+        return False
+
     def end(direction: int, fallback: Interval) -> arb:
-        for z in widening(guesses, direction, 8):
-            x = Interval.of(z.exp().mid())
-            with suppress(Undecided):
-                if x.lo < 1 and game.lead(_VALUE.constant(x)).value.signs() == {-direction}:
-                    return x.lo
-        return fallback.lo
+        points = (z.exp().mid() for z in widening(guesses, direction, 8))
+        return next((x for x in points if is_end(direction, x)), fallback.lo)
+
+    def bisected(direction: int, good: arb, bad: arb) -> arb:
+        for _ in range(_BISECTIONS):
+            x = ((good + bad) / 2).mid()
+            good, bad = (x, bad) if is_end(direction, x) else (good, x)
+        return good
 
     x = Interval(end(-1, ZERO), end(1, ONE)).meet(Interval(game.floor().value.lo, ONE.hi))
     with suppress(Undecided):
         for _ in range(1 if box == middle(box) else 2):
             z = contracted(model, box, centre_equation, x.log(), lambda at: centre_guess(model, at))
             x = z.exp()
-    return x
+        return x
+    # Next to an invalid law or an infinite slope, only the signs are of use.
+    lo, hi = x.lo.lower(), x.hi.upper()
+    return Interval(bisected(-1, lo, hi), bisected(1, hi, lo))
 
 
 def log_centre(model: Model, box: Box, values: Sequence[Jet], shape: Shape) -> Jet:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import factorial
 
 from . import limits
-from .boxes import Box, Range
+from .boxes import UNIT, Box, Range
 from .elementary import Evaluator
-from .errors import Malformed, Undecided
+from .errors import Undecided
 from .family import Family
 from .forms import Form, Play
 from .game import Game, Model
@@ -19,7 +20,7 @@ from .jet import Jet, extended, total
 from .laws import Law
 from .least import narrowed
 from .roots import centre_jet, phi, root_jet
-from .tree import OUTCOMES, THRESHOLDS, Node
+from .tree import OUTCOMES, QUANTITIES, SATISFYING, THRESHOLDS, Node, variable
 
 PROBABILITY = Interval(NIL, ONE.hi)
 
@@ -32,16 +33,39 @@ class Variable:
     start: Node
     end: Node | None = None
 
+    @property
+    def ends(self) -> list[Node]:
+        return [self.start, self.end] if self.end else [self.start]
+
 
 @dataclass(frozen=True)
 class Setting:
     family: Family | None
     variables: Sequence[Variable]
+    # The value of each variable that has one, with the values before it in place.
+    values: Mapping[str, Node]
     brackets: Mapping[Play, Range]
+
+    @property
+    def ranging(self) -> list[Variable]:
+        return [v for v in self.variables if v.end]
+
+    @property
+    def cube(self) -> Box:
+        return (UNIT,) * len(self.ranging)
+
+    def first(self, count: int) -> Setting:
+        """With its first variables alone."""
+        return replace(self, variables=self.variables[:count])
+
+    def count(self, node: Node) -> int | None:
+        """The exact value of an expression, if it is a whole number and not negative."""
+        n = node.replaced(self.values).integer()
+        return n if n is not None and n >= 0 else None
 
     def model(self, play: Play) -> Model:
         if self.family is None:
-            raise Malformed("the claim needs a law")
+            raise Undecided("the claim needs a law")
         return Model(self.family, play.k, play.misere)
 
 
@@ -52,11 +76,13 @@ class Knowledge:
     # The laws of that box.
     box: Box | None = None
     least: dict[Play, Interval] = field(default_factory=dict)
-    quiet: set[Play] = field(default_factory=set)
+    drawless: set[Play] = field(default_factory=set)
 
 
 @dataclass(kw_only=True)
 class Scene(Evaluator):
+    """With `everywhere` it gives plain enclosures, of order 0, which no Taylor form may use."""
+
     setting: Setting
     known: Knowledge
     # The exact ranges of the variables that have them.
@@ -66,22 +92,28 @@ class Scene(Evaluator):
 
     @staticmethod
     def on(
-        setting: Setting, known: Knowledge, box: Box, order: int, only_law: bool = False
+        setting: Setting,
+        known: Knowledge,
+        box: Box,
+        order: int,
+        only_law: bool = False,
+        everywhere: bool = False,
     ) -> Scene:
         """With `only_law`, it stops at the law's last variable."""
         shape = total(len(box), order)
         values: dict[str, Jet] = {}
-        scene = Scene(shape, values, lipschitz=order == 1, setting=setting, known=known, ranges={})
+        scene = Scene(
+            shape, values, everywhere, order == 1, setting=setting, known=known, ranges={}
+        )
         sides = iter(enumerate(box))
-        for variable in setting.variables:
+        for v in setting.variables:
             if only_law and set(scene.family.names) <= set(values):
                 break
-            if variable.end is None:
-                values[variable.name] = scene(variable.start)
-                if (value := variable.start.number) is not None:
-                    scene.ranges[variable.name] = (value, value)
-            else:
-                values[variable.name] = scene._ranging(variable, variable.end, *next(sides))
+            # A variable without an enclosure spoils only what uses it.
+            with suppress(Undecided):
+                values[v.name] = scene._ranging(v, v.end, *next(sides)) if v.end else scene(v.start)
+            if v.end is None and v.start.number is not None:
+                scene.ranges[v.name] = (v.start.number, v.start.number)
         return scene
 
     def _ranging(self, variable: Variable, end: Node, axis: int, side: Range) -> Jet:
@@ -96,7 +128,7 @@ class Scene(Evaluator):
         return jet.with_value(Interval.between(lo, hi))
 
     def range_of(self, name: str) -> Range:
-        return self.ranges.get(name) or self.values[name].value.ends()
+        return self.ranges.get(name) or self(variable(name)).value.ends()
 
     @property
     def family(self) -> Family:
@@ -111,7 +143,7 @@ class Scene(Evaluator):
 
     @cached_property
     def law_values(self) -> list[Jet]:
-        return [self.values[name] for name in self.family.names]
+        return [self(variable(name)) for name in self.family.names]
 
     @cached_property
     def law(self) -> Law:
@@ -126,8 +158,33 @@ class Scene(Evaluator):
 
     def quantity(self, node: Node) -> Jet:
         if node not in self.memory:
-            self.memory[node] = self._quantity(node)
+            clamp = self.everywhere and not self.in_diff and node.is_probability()
+            self.memory[node] = self._probability(node) if clamp else self._quantity(node)
         return self.memory[node]
+
+    def _probability(self, node: Node) -> Jet:
+        """It lies in [0, 1] even where the law has no enclosure, if its arguments have one."""
+        for arg in node.args:
+            self(arg)
+        value = PROBABILITY
+        with suppress(Undecided):
+            value = self._quantity(node).value
+        if value.negative() or (value - ONE).positive():
+            raise Undecided("a probability is not defined")
+        return self.shape.constant(value.meet(PROBABILITY))
+
+    def refutes(self, requirement: Node) -> bool:
+        """Whether a requirement of a term is shown to fail on the whole box."""
+        kind, args = requirement.kind, requirement.args
+        if kind in ("and", "or"):
+            return (any if kind == "and" else all)(map(self.refutes, args))
+        with suppress(Undecided):
+            if kind != "defined":
+                return not (self(args[0]) - self(args[1])).value.signs() & SATISFYING[kind]
+            if args[0].kind in ("g", "gamma"):
+                row = [self(arg) for arg in args[0].args]
+                return self.game(Play.of(args[0])).is_outside(row)
+        return False
 
     def _quantity(self, node: Node) -> Jet:
         kind, play = node.kind, Play.of(node)
@@ -145,13 +202,15 @@ class Scene(Evaluator):
             game, x = self.game(Play.of(node.args[0])), self(node.args[0])
             return game.rise(x).meet(x - game.floor())
         if kind == "chi":
-            n = self._count(node.args[0], limits.COEFFICIENTS)
-            return self.law.value(self.shape.constant(Interval.of(0)).stepped(n)).top(self.shape)
+            return self.law.chi(node.args[0].integer() or 0)
         return self._function(node, self.game(play), [self(arg) for arg in node.args])
 
     def _function(self, node: Node, game: Game, args: list[Jet]) -> Jet:
         if node.kind in ("g", "gamma"):
             return game.nested(args)
+        # These are known without G near 1, where a formula need not be smooth.
+        if not node.primes and node.args[0].number == int(node.kind == "G"):
+            return game.floor() if node.kind in ("H", "J") else args[0].like(1)
         x = args[0].stepped(node.primes) if node.primes else args[0]
         if node.kind == "G":
             jet = self.law.value(x)
@@ -162,18 +221,11 @@ class Scene(Evaluator):
     def _derivative(self, node: Node, name: str) -> Jet:
         shape = extended(self.shape, 1)
         values = {other: jet.lifted(shape) for other, jet in self.values.items()}
-        values[name] = self.values[name].stepped(1)
+        values[name] = self(variable(name)).stepped(1)
         scene = replace(self, shape=shape, values=values, lipschitz=False, memory={}, in_diff=True)
+        if node.mentions(QUANTITIES) and name not in self.family.names:
+            scene.law_values = self.law_values
         return scene(node).top(self.shape)
-
-    def _count(self, node: Node, most: int) -> int:
-        value = self(node)
-        count = value.value.lo
-        if not (value.is_constant() and count == value.value.hi and count.is_integer()):
-            raise Undecided("an argument may not be a whole number")
-        if not 0 <= count <= most:
-            raise Undecided("an argument is out of range")
-        return int(count.fmpz())
 
     def _outcome(self, node: Node) -> Jet:
         play = Play.of(node)
@@ -182,13 +234,13 @@ class Scene(Evaluator):
         game, loss = self.game(play), self(play.loss())
         survival = game.unshifted(game.last_argument(loss))
         jet = 1 - survival if node == play.win() else survival - loss
-        if play in self.known.quiet:
+        if play in self.known.drawless:
             jet = 1 - loss if node == play.win() else loss.like(0)
         return jet.with_value(jet.value.meet(PROBABILITY)) if jet.is_constant() else jet
 
     def _least(self, play: Play) -> Jet:
         model, box = self.setting.model(play), self.law_box
-        if play in self.known.quiet:
+        if play in self.known.drawless:
             centre = self(play.centre())
             # At the edge of a box without draws, ℓ may have a kink.
             if self.in_diff and not self.game(play).q(centre).value.positive():
@@ -201,12 +253,14 @@ class Scene(Evaluator):
 
     def _rounds(self, node: Node) -> Jet:
         """P(loss, T < n), P(win, T < n) or P(T ≥ n)."""
-        game, n = self.game(Play.of(node)), self._count(node.args[0], limits.ROUNDS)
-        iterates = [self.shape.constant(Interval.of(0))]
-        for _ in range(n // 2 if game.misere else (n + 1) // 2):
+        game, n = self.game(Play.of(node)), self.setting.count(node.args[0])
+        if n is None or n > limits.ROUNDS:
+            raise Undecided("there are too many rounds")
+        losing, winning = (n // 2, (n - 1) // 2) if game.misere else ((n + 1) // 2, n // 2)
+        iterates = [game.shift.like(0), game.floor()]
+        while len(iterates) <= losing:
             iterates.append(game.h(iterates[-1]))
-        loss, win = iterates[-1], iterates[0]
-        if n > 0:
-            x = iterates[(n - 1) // 2 if game.misere else n // 2]
-            win = 1 - game.chain(x, game.k)[-1] + game.shift
+        loss, win = iterates[losing], game.shift if n > 0 else iterates[0]
+        if winning > 0:
+            win = 1 - game.chain(iterates[winning], game.k)[-1] + win
         return {"l": loss, "w": win, "d": 1 - loss - win}[node.kind[1]]

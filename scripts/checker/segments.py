@@ -127,19 +127,19 @@ class Segment:
         shown = ", ".join(item.shown() for item in source["bracket"].items())
         self.transition = Transition((a, b), f"[{shown}]", self.direction, self.rule == "jump")
         self.show_valid((span,))
-        quiet, far = ((start, b), (a, end))[:: self.direction]
+        near, far = ((start, b), (a, end))[:: self.direction]
         if self.rule == "jump":
-            self.jump((a, b), quiet, span)
+            self.jump((a, b), near, span)
         else:
-            self.continuous((a, b), quiet, far)
+            self.continuous((a, b), near, far)
 
-    def continuous(self, bracket: Range, quiet: Range, far: Range) -> None:
+    def continuous(self, bracket: Range, near: Range, far: Range) -> None:
         model, bits, one = self.model, narrowness((bracket,)), fmpq(1)
         w0 = self.source["start"].number()
         self.source.require(0 <= w0 < 1, "`start` must lie in [0, 1)")
-        quiet_end, other_end = bracket[:: self.direction]
-        self.show("q > 0", point(quiet_end), fields.q(model), bits=bits)
-        self.show("q < 0", point(other_end), fields.negated(fields.q(model)), bits=bits)
+        near_end, far_end = bracket[:: self.direction]
+        self.show("q > 0", point(near_end), fields.q(model), bits=bits)
+        self.show("q < 0", point(far_end), fields.negated(fields.q(model)), bits=bits)
         self.show("d q' < 0", (bracket,), fields.signed(-self.direction, fields.q(model, 1)))
         if model.k > 1:
             # Either will do on any part of the bracket, since they agree at the transition.
@@ -147,27 +147,25 @@ class Segment:
             self.show("convexity at the centre", (bracket,), fields.curvature(model), convex)
         self.cover("beyond", (far,), "steep", "steepening")
         self.cover("edge", ((w0, one), bracket), "convex", "bending")
-        self.cover("strip", ((w0, one), quiet), "flat", "rising")
+        self.cover("strip", ((w0, one), near), "flat", "rising")
         if w0 > 0:
-            self.cover("rest", ((fmpq(0), w0), quiet), "flat", "clear")
+            self.cover("rest", ((fmpq(0), w0), near), "flat", "clear")
         else:
             self.source.require(not self.source["rest"].items(), "`rest` must be empty")
 
-    def jump(self, bracket: Range, quiet: Range, span: Range) -> None:
+    def jump(self, bracket: Range, near: Range, span: Range) -> None:
         bits = narrowness((bracket,))
         (w0, w1), touch = self.source["window"].pair(), self.source["touch"].number()
         self.source.require(0 < w0 < touch < w1 < 1, "`touch` must lie inside the window")
-        quiet_end, other_end = bracket[:: self.direction]
+        near_end, far_end = bracket[:: self.direction]
         phi, slope = fields.phi_in_w(self.model, 0), fields.phi_in_w(self.model, 0, in_w=1)
         for side in (slope, fields.negated(slope)):
-            self.show(
-                "phi > |dphi/dw|", point(touch, quiet_end), fields.added(phi, side), bits=bits
-            )
-        self.show("phi < 0", point(touch, other_end), fields.negated(phi), bits=bits)
+            self.show("phi > |dphi/dw|", point(touch, near_end), fields.added(phi, side), bits=bits)
+        self.show("phi < 0", point(touch, far_end), fields.negated(phi), bits=bits)
         self.cover("edge", ((w0, w1), bracket), "convex")
         self.cover("strip", ((w0, w1), span), "clear", "sinking")
-        self.cover("left", ((fmpq(0), w0), quiet), "flat", "clear")
-        self.cover("right", ((w1, fmpq(1)), quiet), "flat", "clear")
+        self.cover("left", ((fmpq(0), w0), near), "flat", "clear")
+        self.cover("right", ((w1, fmpq(1)), near), "flat", "clear")
 
 
 def read_end(source: Value) -> fmpq | None:

@@ -9,12 +9,10 @@ from itertools import product
 from . import limits
 from .forms import UNIT, Form, Play
 from .segments import Transition
-from .syntax import COMPARISONS
-from .tree import Node, apply, number
+from .tree import COMPARISONS, SATISFYING, Node, apply, number
 
 Signs = frozenset[int]
 ANY: Signs = frozenset((-1, 0, 1))
-_SATISFYING = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}}
 
 
 def comparisons(claim: Node) -> list[Node]:
@@ -27,9 +25,9 @@ def difference(a: Node, b: Node) -> Form:
 
 
 @lru_cache(maxsize=4096)
-def reduced(form: Form, quiet: frozenset[Play] = frozenset()) -> tuple[int, Form]:
+def reduced(form: Form, drawless: frozenset[Play] = frozenset()) -> tuple[int, Form]:
     """The normalised form, where the given games have no draws."""
-    return (form.without_draws(quiet) if quiet else form).normalised()
+    return (form.without_draws(drawless) if drawless else form).normalised()
 
 
 def _turned(signs: Collection[int], sign: int) -> Signs:
@@ -87,14 +85,14 @@ class Facts:
         return verdicts.pop() if verdicts else None
 
     def _verdicts(self, draws: Mapping[Play, int]) -> set[bool]:
-        quiet = frozenset(play for play, sign in draws.items() if sign == 0)
+        drawless = frozenset(play for play, sign in draws.items() if sign == 0)
         linked = [
             (form, cases[n]) for play, n in draws.items() for form, *cases in self.links[play]
         ]
         possible: dict[Form | Node, Signs] = {Form.of(UNIT): frozenset({1})}
         possible[Form.sum([])] = frozenset({0})
         for form, signs in [*self.signs.items(), *linked]:
-            sign, form = reduced(form, quiet)
+            sign, form = reduced(form, drawless)
             possible[form] = possible.get(form, ANY) & _turned(signs, sign)
         if not all(possible.values()):
             return set()
@@ -104,7 +102,7 @@ class Facts:
             free = node in self.unbounded and reduced(form)[1] not in {
                 reduced(f)[1] for f, _ in linked
             }
-            keys[node] = (1, node) if free else reduced(form, quiet)
+            keys[node] = (1, node) if free else reduced(form, drawless)
         return self._search(keys, {key: possible.get(key, ANY) for _, key in keys.values()})
 
     def _search(
@@ -113,7 +111,7 @@ class Facts:
         """The truth values that the claim takes."""
         values = {}
         for node, (sign, key) in keys.items():
-            values[node] = {each in _SATISFYING[node.kind] for each in _turned(possible[key], sign)}
+            values[node] = {each in SATISFYING[node.kind] for each in _turned(possible[key], sign)}
         verdicts = _truth(self.claim, values)
         open_keys = [key for node, (_, key) in keys.items() if len(values[node]) > 1]
         if len(verdicts) == 1:

@@ -1,44 +1,44 @@
-"""Reads numbers, expressions, claims and laws."""
+"""Reads numbers, expressions, claims and laws, as they are written: nothing is folded."""
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
 from flint import fmpq, fmpz
 
 from . import limits
 from .errors import Malformed
-from .tree import OUTCOMES, THRESHOLDS, Node, apply, number, variable
+from .tree import COMPARISONS, OUTCOMES, QUANTITIES, THRESHOLDS, Node, number, variable
 
-COMPARISONS = ("<", "<=", "=", ">=", ">")
+T = TypeVar("T")
 
-_DECIMAL = r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?"
-_NAME = r"[^\W\d]\w*"
-_TOKEN = re.compile(rf"{_DECIMAL}|{_NAME}|<=|>=|\S")
-_MANY = limits.EXPRESSION_SIZE
+_DECIMAL = r"([0-9]+)(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]+))?"
+_NAME = r"[A-Za-z][A-Za-z0-9_]*"
+_TOKEN = re.compile(rf"{_DECIMAL}|{_NAME}|<=|>=|[^ ]")
 # The least and the greatest number of arguments.
-_PLAIN = {"e": (0, 0), "pi": (0, 0), "min": (2, _MANY), "max": (2, _MANY), "diff": (2, 2)}
-_PLAIN |= dict.fromkeys(("exp", "log", "sqrt", "abs", "chi", "G"), (1, 1))
+_MANY = (2, limits.FILE_BYTES)
+_PLAIN = {"e": (0, 0), "pi": (0, 0), "min": _MANY, "max": _MANY, "diff": (2, 2)}
+_PLAIN |= dict.fromkeys(("exp", "log", "sqrt", "abs", "G"), (1, 1))
 _INDEXED = dict.fromkeys(("c", "cm", *THRESHOLDS), (0, 0)) | dict.fromkeys(OUTCOMES, (0, 1))
-_INDEXED |= dict.fromkeys("FHJ", (1, 1)) | dict.fromkeys(("g", "gamma"), (2, _MANY))
+_INDEXED |= dict.fromkeys("FHJ", (1, 1)) | dict.fromkeys(("g", "gamma"), _MANY)
+_RESERVED = re.compile("and|or|implies|inf|[nm]T_.*")
 _LAWS = {"poisson": 1, "binomial": 2, "geometric": 1, "negbinomial": 2, "binary": 1, "pgf": 1}
 
 
 def quote(text: str) -> str:
-    return repr(text if len(text) <= 60 else text[:60] + "...")
+    return ascii(text if len(text) <= 60 else text[:60] + "...")
 
 
 def read_number(text: str) -> fmpq:
-    """A decimal or a fraction, with an optional sign."""
-    sign, digits = (-1, text[1:]) if text.startswith("-") else (1, text)
-    if 3 * len(text) <= limits.NUMBER_BITS:
-        if fraction := re.fullmatch(r"([0-9]+)/(0*[1-9][0-9]*)", digits):
-            return sign * fmpq(fmpz(fraction[1]), fmpz(fraction[2]))
-        if decimal := re.fullmatch(_DECIMAL, digits):
-            whole, places, exponent = decimal.groups("")
-            shift = int(fmpz(exponent.lstrip("+") or "0")) - len(places)
-            if 3 * abs(shift) <= limits.NUMBER_BITS:
-                return sign * fmpz(whole + places) * fmpq(10) ** shift
-    raise Malformed(f"{quote(text)} is not a decimal or a fraction of a supported size")
+    match = re.fullmatch(rf"(-?){_DECIMAL}(?:/(0*[1-9][0-9]*))?", text)
+    if not match:
+        raise Malformed(f"{quote(text)} is not a number")
+    sign, whole, places, power, divisor = match.groups("")
+    exponent = fmpz(power.lstrip("+") or "0")
+    if abs(exponent) > limits.EXPONENT:
+        raise Malformed(f"the exponent of {quote(text)} is past the limit of {limits.EXPONENT}")
+    scale = fmpq(10) ** (int(exponent) - len(places))
+    return fmpz(sign + whole + places) * scale / fmpz(divisor or "1")
 
 
 def read_expression(text: str) -> Node:
@@ -50,7 +50,10 @@ def read_claim(text: str) -> Node:
 
 
 def read_law(text: str) -> Node:
-    """The arguments of `pmf` and `mix` alternate: a count and a weight, or a weight and a law."""
+    """The arguments of `pmf` and `mix` alternate: a count and a weight, or a weight and a law.
+
+    The counts of a `pmf` are put in rising order.
+    """
     return _Parser(text).whole(_Parser.law)
 
 
@@ -63,19 +66,14 @@ def read_name(text: str) -> str:
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
-        if len(text) > limits.NUMBER_BITS:
-            raise self.error("it is too long")
         self.tokens = [match[0] for match in _TOKEN.finditer(text)] + [""]
-        self.position = 0
+        self.position = self.nesting = 0
 
     def error(self, cause: str) -> Malformed:
         return Malformed(f"cannot read {quote(self.text)}: {cause}")
 
     def whole(self, rule: Callable[["_Parser"], Node]) -> Node:
-        try:
-            node = rule(self)
-        except RecursionError:
-            raise self.error("it is too deeply nested") from None
+        node = rule(self)
         if self.tokens[self.position]:
             raise self.error(f"unexpected {quote(self.tokens[self.position])}")
         return node
@@ -95,30 +93,58 @@ class _Parser:
             return token
         raise self.error(f"expected {' or '.join(tokens)}")
 
+    def shallow(self, node: Node) -> Node:
+        if node.depth > limits.NESTING:
+            raise self.error(f"its tree is more than {limits.NESTING} deep")
+        return node
+
+    def nested(self, rule: Callable[[], T]) -> T:
+        """What stands in brackets, after a minus sign, or in an exponent."""
+        self.nesting += 1
+        if self.nesting > limits.NESTING:
+            raise self.error(f"it is nested more than {limits.NESTING} deep")
+        inner = rule()
+        self.nesting -= 1
+        return inner
+
+    def bracketed(self, rule: Callable[[], T]) -> T:
+        self.expect("(")
+        inner = self.nested(rule)
+        self.expect(")")
+        return inner
+
+    def listed(self, entry: Callable[[], T]) -> list[T]:
+        def entries() -> list[T]:
+            found = [entry()]
+            while self.take(","):
+                found.append(entry())
+            return found
+
+        return self.bracketed(entries)
+
     def chain(self, operators: tuple[str, ...], operand: Callable[[], Node]) -> Node:
         node = operand()
         while operator := self.take(*operators):
-            node = apply(operator, node, operand())
+            node = self.shallow(Node(operator, (node, operand())))
         return node
 
     def claim(self) -> Node:
-        premise = self.either()
-        return apply("implies", premise, self.either()) if self.take("implies") else premise
+        node = self.either()
+        if self.take("implies"):
+            return self.shallow(Node("implies", (node, self.either())))
+        return node
 
     def either(self) -> Node:
         return self.chain(("or",), lambda: self.chain(("and",), self.fact))
 
     def fact(self) -> Node:
         if self.opens_claim():
-            self.next()
-            node = self.claim()
-            self.expect(")")
-            return node
+            return self.bracketed(self.claim)
         left = self.sum()
-        return apply(self.expect(*COMPARISONS), left, self.sum())
+        return self.shallow(Node(self.expect(*COMPARISONS), (left, self.sum())))
 
     def opens_claim(self) -> bool:
-        """Whether a parenthesis opens here that holds a comparison."""
+        """Whether a bracket opens here that holds a comparison."""
         depth = 0
         for position in range(self.position, len(self.tokens)):
             token = self.tokens[position]
@@ -132,39 +158,42 @@ class _Parser:
 
     def signed(self) -> Node:
         if self.take("-"):
-            return apply("negate", self.signed())
+            return self.shallow(Node("negate", (self.nested(self.signed),)))
         base = self.atom()
-        return apply("^", base, self.signed()) if self.take("^") else base
+        if not self.take("^"):
+            return base
+        exponent = self.nested(self.signed)
+        return self.shallow(Node("^", (base, exponent), index=int(bool(exponent.variables()))))
 
     def atom(self) -> Node:
+        if self.tokens[self.position] == "(":
+            return self.bracketed(self.sum)
         token = self.next()
-        if token == "(":
-            node = self.sum()
-            self.expect(")")
-            return node
         if re.fullmatch(_DECIMAL, token):
             return number(read_number(token))
-        if not re.fullmatch(_NAME, token) or token in ("and", "or", "implies", "inf"):
+        if not re.fullmatch(_NAME, token) or _RESERVED.fullmatch(token):
             raise self.error(f"unexpected {quote(token)}")
+        if token == "chi":
+            return Node(token, (self.bracketed(self.children),))
         primes = 0
         while self.take("'"):
             primes += 1
-        args = self.listed(lambda: [self.sum()]) if self.take("(") else ()
-        return self.named(token, primes, args)
+        args = self.listed(self.sum) if self.tokens[self.position] == "(" else []
+        return self.shallow(self.named(token, primes, tuple(args)))
 
-    def listed(self, entry: Callable[[], list[Node]]) -> tuple[Node, ...]:
-        """The rest of a list whose parenthesis is open."""
-        nodes = entry()
-        while self.expect(",", ")") == ",":
-            nodes += entry()
-        return tuple(nodes)
+    def children(self) -> Node:
+        token = self.next()
+        if not re.fullmatch("[0-9]+", token) or fmpz(token) > limits.CHILDREN:
+            raise self.error(f"a number of children is digits, and at most {limits.CHILDREN}")
+        return number(int(fmpz(token)))
 
     def named(self, name: str, primes: int, args: tuple[Node, ...]) -> Node:
-        stem, _, subscript = name.rpartition("_")
-        if stem in _INDEXED and re.fullmatch("[0-9]{1,9}", subscript):
-            kind, index, (least, most) = stem, int(subscript), _INDEXED[stem]
-            if not int(kind not in ("c", "F")) <= index <= limits.JUMP_LENGTH:
-                raise self.error(f"the subscript of {name} is out of range")
+        stem, underscore, subscript = name.partition("_")
+        if underscore and stem in _INDEXED:
+            index = int(subscript) if re.fullmatch("0|[1-9][0-9]{0,8}", subscript) else -1
+            if not int(stem not in ("c", "F")) <= index <= limits.JUMP_LENGTH:
+                raise self.error(f"{quote(name)} has no valid subscript")
+            kind, (least, most) = stem, _INDEXED[stem]
             if kind in ("g", "gamma"):
                 least = most = index + 1
         elif name in _PLAIN:
@@ -173,27 +202,39 @@ class _Parser:
             raise self.error(f"{quote(name)} is not a function")
         else:
             return variable(name)
-        if not least <= len(args) <= most or (primes and kind not in ("G", "F", "H", "J")):
-            raise self.error(f"{name} has the wrong arguments or primes")
-        if kind == "diff":
-            if args[1].kind != "variable":
-                raise self.error("the second argument of diff must be a variable")
-            return Node(kind, args[:1], name=args[1].name)
-        if kind == "c" and index == 0:
-            return number(1)
-        return Node(kind, args, index, primes) if index or primes else apply(kind, *args)
+        if not least <= len(args) <= most:
+            raise self.error(f"{name} has the wrong number of arguments")
+        if primes > (limits.PRIMES if kind in ("G", "F", "H", "J") else 0):
+            raise self.error(f"{name} has too many primes")
+        if kind != "diff":
+            return Node(kind, args, index, primes)
+        if args[1].kind != "variable":
+            raise self.error("the second argument of diff must be a variable")
+        return Node(kind, args[:1], name=args[1].name)
 
     def law(self) -> Node:
         name = self.expect(*_LAWS, "pmf", "mix")
-        self.expect("(")
-        if name not in _LAWS:
-            return Node(name, self.listed(lambda: self.pair(name)))
-        args = self.listed(lambda: [self.sum()])
-        if len(args) != _LAWS[name]:
-            raise self.error(f"{name} takes {_LAWS[name]} arguments")
-        return Node(name, args)
+        if name in _LAWS:
+            args = self.listed(lambda: self.argument(name))
+            if len(args) != _LAWS[name]:
+                raise self.error(f"{name} has the wrong number of arguments")
+            return Node(name, tuple(args))
+        pairs = self.listed(lambda: self.pair(name))
+        if name == "pmf":
+            if len(dict(pairs)) < len(pairs):
+                raise self.error("a number of children occurs twice")
+            pairs.sort(key=lambda pair: pair[0].integer() or 0)
+        return Node(name, tuple(node for pair in pairs for node in pair))
 
-    def pair(self, law: str) -> list[Node]:
-        key = self.sum()
+    def pair(self, law: str) -> tuple[Node, Node]:
+        key = self.argument(law) if law == "mix" else self.children()
         self.expect(":")
-        return [key, self.law() if law == "mix" else self.sum()]
+        return key, self.law() if law == "mix" else self.argument(law)
+
+    def argument(self, law: str) -> Node:
+        node = self.sum()
+        if node.mentions((*QUANTITIES, *THRESHOLDS, "diff")):
+            raise self.error("the arguments of a law must be elementary")
+        if law != "pgf" and "s" in node.variables():
+            raise self.error("s can occur in a law only inside pgf(...)")
+        return node

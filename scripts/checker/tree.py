@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
 from . import limits
-from .errors import Malformed
+from .errors import Undecided
 
+# The signs of A - B for which each relation holds. Only a condition has `!=`.
+SATISFYING = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
+COMPARISONS = ("<", "<=", "=", ">=", ">")
 OUTCOMES = ("nl", "nw", "nd", "ml", "mw", "md")
 THRESHOLDS = ("ncrit", "mcrit")
 # What needs the law at the current point. A threshold does not.
@@ -20,7 +23,11 @@ MISERE = ("ml", "mw", "md", "cm", "mcrit", "J", "gamma")
 
 @dataclass(frozen=True)
 class Node:
-    """`kind` is an operator, a name without its subscript, "number" or "variable"."""
+    """`kind` is an operator, a name without its subscript, "number" or "variable".
+
+    `index` is the subscript. For a power it is 1 if the exponent was written with variables, so
+    that a negative base has no value even where the exponent is whole.
+    """
 
     kind: str
     args: tuple[Node, ...] = ()
@@ -38,7 +45,7 @@ class Node:
         object.__setattr__(self, "size", 1 + sum(arg.size for arg in self.args))
         object.__setattr__(self, "depth", 1 + max((arg.depth for arg in self.args), default=0))
         if self.size > limits.EXPRESSION_SIZE or self.depth > limits.EXPRESSION_DEPTH:
-            raise Malformed("an expression is too large or too deeply nested")
+            raise Undecided("an expression is too large or too deeply nested")
 
     def __hash__(self) -> int:
         return self._hash
@@ -56,8 +63,22 @@ class Node:
     def mentions(self, kinds: tuple[str, ...]) -> bool:
         return any(node.kind in kinds for node in self.walk())
 
+    def is_probability(self) -> bool:
+        """Whether it lies in [0, 1] wherever it is defined."""
+        return self.kind in QUANTITIES and self.kind not in ("g", "gamma") and not self.primes
+
     def integer(self) -> int | None:
         return int(self.number.p) if self.number is not None and self.number.q == 1 else None
+
+    def whole_exponent(self) -> int | None:
+        """That of a power which allows a base of any sign."""
+        return None if self.index else self.args[1].integer()
+
+    def evaluated(self) -> Node:
+        """With its constants folded, inside every `diff` too."""
+        if self.kind == "c" and self.index == 0:
+            return number(1)
+        return folded(replace(self, args=tuple(arg.evaluated() for arg in self.args)))
 
     def rewritten(self, rule: Callable[[Node], Node]) -> Node:
         """Applies a rule from the leaves up, outside every `diff`, and folds constants."""
@@ -100,6 +121,10 @@ def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
     return base ** int(exponent.p)
 
 
+def _is_real_power(base: fmpq, exponent: fmpq) -> bool:
+    return base > 0 or (base == 0 and exponent > 0)
+
+
 _EXACT: dict[str, Callable[..., fmpq | None]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -118,8 +143,10 @@ _EXACT: dict[str, Callable[..., fmpq | None]] = {
 
 def folded(node: Node) -> Node:
     """The node's exact value, if its arguments are numbers and it has a rational one."""
-    values = [arg.number for arg in node.args]
-    if node.kind not in _EXACT or any(value is None for value in values):
+    values = [arg.number for arg in node.args if arg.number is not None]
+    if node.kind not in _EXACT or len(values) < len(node.args):
+        return node
+    if node.kind == "^" and node.index and not _is_real_power(*values):
         return node
     value = _EXACT[node.kind](*values)
     return node if value is None or value.height_bits() > limits.NUMBER_BITS else number(value)
