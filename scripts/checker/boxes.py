@@ -24,6 +24,7 @@ UNIT: Range = (fmpq(0), fmpq(1))
 ORDERS = (1, 3)
 # No coordinate is left behind by more halvings than this, whatever the doubts say.
 LAG = 12
+BISECTIONS = 12
 
 
 def point(*coordinates: fmpq) -> Box:
@@ -128,6 +129,14 @@ def enclosures(field: Field, box: Box) -> Iterator[Enclosure]:
                     yield Enclosure(value, centre.value, gradient)
     except Undecided:
         return
+
+
+def bisected(holds: Callable[[arb], bool], good: arb, bad: arb) -> arb:
+    """The last point at which a test holds, on a way from `good` towards `bad`, or else `good`."""
+    for _ in range(BISECTIONS):
+        x = ((good + bad) / 2).mid()
+        good, bad = (x, bad) if holds(x) else (good, x)
+    return good
 
 
 class Refuted(Undecided):

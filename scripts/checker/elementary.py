@@ -13,7 +13,7 @@ from .interval import NIL, Interval
 from .jet import Jet, Shape
 from .tree import Node
 
-_ARITHMETIC = {"+": Jet.__add__, "-": Jet.__sub__, "*": Jet.__mul__, "/": Jet.__truediv__}
+_ARITHMETIC = {"+": Jet.__add__, "-": Jet.__sub__, "*": Jet.__mul__}
 _UNARY = {"negate": Jet.__neg__, "exp": Jet.exp, "log": Jet.log}
 _CONSTANTS = {"e": arb.const_e, "pi": arb.pi}
 _LARGEST_EXPONENT = 1 << 62
@@ -40,6 +40,9 @@ class Evaluator:
             return self.shape.constant(Interval.of(_CONSTANTS[kind]()))
         if kind in _ARITHMETIC:
             return _ARITHMETIC[kind](self(node.args[0]), self(node.args[1]))
+        if kind == "/":
+            a, b = map(self, node.args)
+            return (a / b).with_value(a.value / b.value)
         if kind in _UNARY:
             return _UNARY[kind](self(node.args[0]))
         if kind in ("^", "sqrt"):

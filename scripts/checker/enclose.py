@@ -93,7 +93,8 @@ class Claim:
             if lo > 0 and c.lo >= lo and c.hi <= hi and draw_sign(model, laws) == 0:
                 return
             with ctx.workprec(max(ctx.prec, precision_on((bracket,), 0))):
-                show_at_most(model, laws, hi)
+                # Where the centre crosses the upper end, only a point below it is a witness.
+                show_at_most(model, laws, hi, min(hi, hi - (hi - max(lo, fmpq(0))) / 1024))
                 show_at_least(model, laws, lo)
         except Undecided as error:
             name = f"{play.loss().kind}_{play.k}"

@@ -9,9 +9,10 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from .boxes import Box, Field, point, variables
+from .boxes import Box, Field, enclosures, point, variables
+from .errors import Undecided
 from .game import Model
-from .interval import ONE, ZERO, Interval
+from .interval import EVERYTHING, ONE, ZERO, Interval
 from .jet import Jet, Shape, shape_for, total
 from .roots import centre_jet, log_centre, phi
 
@@ -112,6 +113,8 @@ def phi_in_z(model: Model, derivative: int = 0) -> Field:
     """φ, or its derivative σ - 1, with the coordinate z = log x."""
 
     def field(box: Box, order: int) -> Jet:
+        if order == 0 and _is_rough(model, box[1:], ctx.prec):
+            return _phi_held(model, box[1:], Interval.between(*box[0]), derivative)
         wanted = (derivative,) + (0,) * (len(box) - 1)
         shape = shape_for(wanted, order)
         z, *values = variables(box, shape)
@@ -126,6 +129,32 @@ def _log_ends(model: Model, box: Box, order: int, _precision: int) -> tuple[Jet,
     shape = total(len(box), order)
     values = variables(box, shape)
     return model.at(values, shape).log_floor(), log_centre(model, box, values, shape)
+
+
+@lru_cache(maxsize=1024)
+def _is_rough(model: Model, laws: Box, precision: int) -> bool:
+    """Whether there is no derivative in the law's variables, as next to an infinite slope."""
+    try:
+        _log_ends(model, laws, 1, precision)
+    except Undecided:
+        return True
+    return False
+
+
+def _phi_held(model: Model, laws: Box, z: Interval, derivative: int) -> Jet:
+    """Encloses a derivative of φ in z, by Taylor forms in z alone."""
+
+    def field(box: Box, order: int) -> Jet:
+        shape = shape_for((derivative,), order)
+        jet = phi(model.held(laws, shape), *variables(box, shape))
+        return jet.partial((derivative,), total(1, order))
+
+    value = EVERYTHING
+    for found in enclosures(field, (z.ends(),)):
+        value = found.value
+        if 0 not in value.signs():
+            break
+    return total(1 + len(laws), 0).constant(value)
 
 
 def _spread(jet: Jet, shape: Shape) -> Jet:
@@ -161,6 +190,8 @@ def phi_in_w(model: Model, in_z: int, in_t: int = 0, in_w: int = 0) -> Field:
         # z is linear in w, so each of its coefficients is extreme at an end.
         ends = [floor.scaled(ONE - end) + centre.scaled(end) for end in map(Interval.of, box[0])]
         z = ends[0] if w.lo is w.hi else ends[0].zipped(ends[1], Interval.hull)
+        if order == in_t == in_w == 0 and _is_rough(model, box[1:], ctx.prec):
+            return _phi_held(model, box[1:], z.value, in_z)
         _, *values = variables(box, shape)
         jet = phi(model.at(values, shape), _spread(z, shape) + shape.variable(ZERO, 0))
         jet = _in_w(jet.partial(first, inner), _spread(centre - floor, inner))

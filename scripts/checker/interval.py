@@ -94,7 +94,15 @@ class Interval:
         return Interval(*_product(self, other))
 
     def __truediv__(self, other: Interval) -> Interval:
-        return self * other.reciprocal()
+        """Exact quotients of the ends stay exact, which they would not through the reciprocal."""
+        if self is ZERO or not (other.positive() or other.negative()):
+            return self * other.reciprocal()
+        if other.negative():
+            return -self / -other
+        if other.lo is other.hi:
+            return self.increasing(lambda end: end / other.lo)
+        lo, hi = self.lo / other.lo, self.hi / other.lo
+        return Interval(lo.min(self.lo / other.hi), hi.max(self.hi / other.hi))
 
     def over(self, n: int) -> Interval:
         """The quotient by a positive integer."""

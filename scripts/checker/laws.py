@@ -105,12 +105,15 @@ class Poisson(Law):
     def growth(self, y: Jet, h: Jet, value: Jet) -> Jet:
         return value * (_fit(self.rate, y) * h).expm1()
 
+    def _share(self, y: Jet) -> Jet:
+        """1 - G(0) / G(y)."""
+        return -(-_fit(self.rate, y) * y).expm1()
+
     def excess(self, y: Jet) -> Jet:
-        return self.growth(y, y, _fit(self.childless, y))
+        return self.value(y) * self._share(y)
 
     def log_excess(self, y: Jet) -> Jet:
-        rate = _fit(self.rate, y)
-        return (rate * y).expm1().log() - rate
+        return self.log_value(y) + self._share(y).log()
 
     def slope(self, y: Jet, value: Jet) -> Jet:
         return _fit(self.rate, y) * value

@@ -15,6 +15,7 @@ from .boxes import (
     Doubt,
     Enclosure,
     Field,
+    bisected,
     enclosures,
     point,
     positive,
@@ -24,7 +25,7 @@ from .boxes import (
 )
 from .errors import Undecided
 from .game import Model
-from .interval import EVERYTHING, Interval, rational
+from .interval import EVERYTHING, NIL, Interval, rational
 from .roots import approximate, centre, centre_guess, contracted, phi, widening
 
 # Boxes for a fact that may be false, or that a split of the caller's box makes easier.
@@ -83,20 +84,28 @@ def show_at_least(model: Model, box: Box, x: fmpq, known: arb | None = None) -> 
         show(test, box, bits, boxes)
 
 
-def show_at_most(model: Model, box: Box, x: fmpq, boxes: int = limits.STEPS) -> None:
-    """Shows ℓ ≤ x. Where H's formula is outside its domain, x is past the centre anyway."""
-    if x <= 0:
+def show_at_most(model: Model, box: Box, *points: fmpq, boxes: int = limits.STEPS) -> None:
+    """Shows that each law has ℓ ≤ x for one of the points x.
+
+    Where H's formula is outside its domain, x is past the centre anyway.
+    """
+    if min(points) <= 0:
         raise Undecided("the least fixed point is positive")
-    if x < 1:
-        past_centre, witness = fields.negated(fields.room(model, x)), fields.shortfall(model, x)
-        show_positive(model, box, witness, past_centre, bits=ctx.prec - 128, boxes=boxes)
+    if max(points) < 1:
+        witnesses = [fields.shortfall(model, x) for x in points]
+        past_centre = fields.negated(fields.room(model, max(points)))
+        show_positive(model, box, *witnesses, past_centre, bits=ctx.prec - 128, boxes=boxes)
 
 
 def narrowed(model: Model, box: Box, known: Interval) -> Interval:
     """A tight enclosure of ℓ on the box, given any enclosure."""
     x = known.meet(Interval(model.on(box, 0).floor().value.lo, centre(model, box).hi))
+
+    def is_above(end: arb) -> bool:
+        return succeeds(lambda: show_at_most(model, box, rational(end), boxes=_FEW))
+
     if not x.positive():
-        return x
+        return Interval(x.lo, bisected(is_above, x.hi.upper(), NIL))
     z = x.log()
 
     @lru_cache
@@ -111,7 +120,7 @@ def narrowed(model: Model, box: Box, known: Interval) -> Interval:
         if end > lo and succeeds(partial(show_at_least, model, box, rational(end), lo)):
             lo = end
     for end in (z.exp().mid() for z in widening(guesses, 1, 3)):
-        if end < hi and succeeds(partial(show_at_most, model, box, rational(end), _FEW)):
+        if end < hi and is_above(end):
             hi = end
     with suppress(Undecided):
         return contracted(model, box, phi, Interval(lo, hi).log(), guess).exp()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import arb, ctx
 
-from .boxes import Box, lowest_face, middle, offsets, samples, units, variables
+from .boxes import Box, bisected, lowest_face, middle, offsets, samples, units, variables
 from .errors import Undecided
 from .game import Game, Model
 from .interval import NIL, ONE, ZERO, Interval, dot
@@ -19,7 +19,6 @@ Equation = Callable[[Game, Jet], Jet]
 
 _LINE = total(1, 1)
 _VALUE = total(0, 0)
-_BISECTIONS = 12
 
 
 def centre_equation(game: Game, z: Jet) -> Jet:
@@ -150,12 +149,6 @@ def _centre(model: Model, box: Box, _precision: int) -> Interval:
         points = (z.exp().mid() for z in widening(guesses, direction, 8))
         return next((x for x in points if is_end(direction, x)), fallback.lo)
 
-    def bisected(direction: int, good: arb, bad: arb) -> arb:
-        for _ in range(_BISECTIONS):
-            x = ((good + bad) / 2).mid()
-            good, bad = (x, bad) if is_end(direction, x) else (good, x)
-        return good
-
     x = Interval(end(-1, ZERO), end(1, ONE)).meet(Interval(game.floor().value.lo, ONE.hi))
     with suppress(Undecided):
         for _ in range(1 if box == middle(box) else 2):
@@ -164,7 +157,7 @@ def _centre(model: Model, box: Box, _precision: int) -> Interval:
         return x
     # Next to an invalid law or an infinite slope, only the signs are of use.
     lo, hi = x.lo.lower(), x.hi.upper()
-    return Interval(bisected(-1, lo, hi), bisected(1, hi, lo))
+    return Interval(bisected(partial(is_end, -1), lo, hi), bisected(partial(is_end, 1), hi, lo))
 
 
 def log_centre(model: Model, box: Box, values: Sequence[Jet], shape: Shape) -> Jet:

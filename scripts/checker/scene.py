@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import factorial
 
 from . import limits
@@ -16,7 +16,7 @@ from .family import Family
 from .forms import Form, Play
 from .game import Game, Model
 from .interval import NIL, ONE, Interval
-from .jet import Jet, extended, total
+from .jet import Jet, total
 from .laws import Law
 from .least import narrowed
 from .roots import centre_jet, phi, root_jet
@@ -88,7 +88,9 @@ class Scene(Evaluator):
     # The exact ranges of the variables that have them.
     ranges: dict[str, Range]
     memory: dict[Node, Jet] = field(default_factory=dict)
-    in_diff: bool = False
+    # Inside a `diff`: the scene around it, and the variable of each `diff` from the outermost on.
+    outer: Scene | None = None
+    moved: tuple[str, ...] = ()
 
     @staticmethod
     def on(
@@ -127,6 +129,12 @@ class Scene(Evaluator):
         self.ranges[variable.name] = (lo, hi)
         return jet.with_value(Interval.between(lo, hi))
 
+    def __call__(self, node: Node) -> Jet:
+        # What a derivative does not move need not be smooth.
+        if self.outer and not _depends(node, self.moved[-1], self.setting.family):
+            return self.outer(node).lifted(self.shape)
+        return super().__call__(node)
+
     def range_of(self, name: str) -> Range:
         return self.ranges.get(name) or self(variable(name)).value.ends()
 
@@ -143,6 +151,8 @@ class Scene(Evaluator):
 
     @cached_property
     def law_values(self) -> list[Jet]:
+        if self.outer and self.moved[-1] not in self.family.names:
+            return self.outer.law_values
         return [self(variable(name)) for name in self.family.names]
 
     @cached_property
@@ -158,7 +168,7 @@ class Scene(Evaluator):
 
     def quantity(self, node: Node) -> Jet:
         if node not in self.memory:
-            clamp = self.everywhere and not self.in_diff and node.is_probability()
+            clamp = self.everywhere and not self.outer and node.is_probability()
             self.memory[node] = self._probability(node) if clamp else self._quantity(node)
         return self.memory[node]
 
@@ -219,13 +229,19 @@ class Scene(Evaluator):
         return jet.top(self.shape).scaled(Interval.of(factorial(node.primes)))
 
     def _derivative(self, node: Node, name: str) -> Jet:
-        shape = extended(self.shape, 1)
-        values = {other: jet.lifted(shape) for other, jet in self.values.items()}
-        values[name] = self(variable(name)).stepped(1)
-        scene = replace(self, shape=shape, values=values, lipschitz=False, memory={}, in_diff=True)
-        if node.mentions(QUANTITIES) and name not in self.family.names:
-            scene.law_values = self.law_values
-        return scene(node).top(self.shape)
+        x, moved = self(variable(name)).stepped(1), (*self.moved, name)
+        values = self.setting.values.items()
+        held = {v: value for v, value in values if value.number is not None and v not in moved}
+        inner = replace(
+            self,
+            shape=x.shape,
+            values={name: x},
+            lipschitz=False,
+            memory={},
+            outer=self,
+            moved=moved,
+        )
+        return inner(node.replaced(held)).top(self.shape)
 
     def _outcome(self, node: Node) -> Jet:
         play = Play.of(node)
@@ -243,7 +259,7 @@ class Scene(Evaluator):
         if play in self.known.drawless:
             centre = self(play.centre())
             # At the edge of a box without draws, ℓ may have a kink.
-            if self.in_diff and not self.game(play).q(centre).value.positive():
+            if self.outer and not self.game(play).q(centre).value.positive():
                 raise Undecided("there may be a kink")
             return centre
         x = self.known.least.get(play, PROBABILITY)
@@ -264,3 +280,9 @@ class Scene(Evaluator):
         if winning > 0:
             win = 1 - game.chain(iterates[winning], game.k)[-1] + win
         return {"l": loss, "w": win, "d": 1 - loss - win}[node.kind[1]]
+
+
+@lru_cache(maxsize=1 << 14)
+def _depends(node: Node, name: str, family: Family | None) -> bool:
+    through_law = family is not None and name in family.names and node.mentions(QUANTITIES)
+    return through_law or name in node.variables()
