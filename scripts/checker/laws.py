@@ -242,3 +242,13 @@ class Formula(Law):
 
     def value(self, y: Jet) -> Jet:
         return self.formula(y)
+
+    def increment(self, y: Jet, h: Jet) -> Jet:
+        jet = super().increment(y, h)
+        if not 2 * jet.value.lo > jet.value.hi:
+            # The difference may have cancelled, which the mean value theorem avoids.
+            with suppress(Undecided):
+                between = y.shape.constant(y.value.hull((y + h).value))
+                slope = self.value(between.stepped(1)).top(y.shape)
+                return jet.with_value(jet.value.meet(slope.value * h.value))
+        return jet

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import factorial
 
-from . import limits
+from . import fields, limits
 from .boxes import UNIT, Box, Range
 from .elementary import Evaluator
 from .errors import Undecided
@@ -245,23 +245,25 @@ class Scene(Evaluator):
 
     def _outcome(self, node: Node) -> Jet:
         play = Play.of(node)
+        if play in self.known.drawless:
+            return self._without_draws(node, play)
         if node == play.loss():
             return self._least(play)
         game, loss = self.game(play), self(play.loss())
         survival = game.unshifted(game.last_argument(loss))
         jet = 1 - survival if node == play.win() else survival - loss
-        if play in self.known.drawless:
-            jet = 1 - loss if node == play.win() else loss.like(0)
         return jet.with_value(jet.value.meet(PROBABILITY)) if jet.is_constant() else jet
+
+    def _without_draws(self, node: Node, play: Play) -> Jet:
+        # At the edge of a box without draws, ℓ may have a kink.
+        if self.outer and not fields.q(self.setting.model(play))(self.law_box, 0).value.positive():
+            raise Undecided("there may be a kink")
+        if node == play.draw():
+            return self.shape.constant(Interval.of(0))
+        return self(play.centre()) if node == play.loss() else 1 - self(play.centre())
 
     def _least(self, play: Play) -> Jet:
         model, box = self.setting.model(play), self.law_box
-        if play in self.known.drawless:
-            centre = self(play.centre())
-            # At the edge of a box without draws, ℓ may have a kink.
-            if self.outer and not self.game(play).q(centre).value.positive():
-                raise Undecided("there may be a kink")
-            return centre
         x = self.known.least.get(play, PROBABILITY)
         if box != self.known.box:
             x = narrowed(model, box, x)
