@@ -13,46 +13,57 @@
 //! # Ok::<(), kjump::Error>(())
 //! ```
 //!
-//! Start at [`Game`], [`evaluate`], [`prove()`] or [`Certificate::verify`].
+//! [`Request`] has every command of `kjump` as a method, with grids, threads and cancellation.
+//! [`Game`], [`evaluate`], [`prove()`] and [`Certificate::verify`] are short ways to one answer.
+//!
+//! | Feature | What it adds; all are on by default |
+//! |---|---|
+//! | `plot` | figures as SVG, PDF and PNG, and [`Request::paper`] |
+//! | `cli` | the `kjump` command |
+//! | `mimalloc` | that command's allocator |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Some parts of the crate serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod answer;
 mod api;
-mod arith;
+#[cfg(feature = "cli")]
 mod cli;
-mod error;
-mod explore;
-mod expr;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod game;
-mod interrupt;
-mod law;
+mod kernel;
+mod language;
 mod limits;
-mod options;
+#[cfg(feature = "plot")]
 mod paper;
-mod play;
-mod prove;
-mod quantity;
+#[cfg(feature = "plot")]
 mod report;
-mod simulate;
-mod solve;
-mod symbolic;
-mod verify;
-mod work;
+mod search;
 
-pub use answer::{Answer, Left};
-pub use api::{Game, Transitions, Verdict, evaluate, prove};
-pub use arith::Number;
+pub use api::{
+    Case, Ending, Formula, Game, Leftover, Naming, Place, Plan, Plot, Reach, Request, Sampled,
+    Status, Table, evaluate, prove,
+};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_cli;
-pub use error::{Error, ErrorKind, Result};
-pub use game::{Kind, Side};
-pub use law::Law;
-pub use options::Options;
-pub use play::Play;
-pub use prove::Transition;
-pub use quantity::{Automaton, Duration, FixedPoint, Outcomes};
-pub use verify::{Certificate, Theorem, Verification};
+pub use kernel::arith::Number;
+pub use kernel::cancel::Cancel;
+pub use kernel::game::{Kind, Side};
+pub use kernel::law::Law;
+pub use kernel::proof::draws::Coverage;
+pub use kernel::proof::{Certificate, Theorem, Verification};
+pub use kernel::{Error, ErrorKind, Play, Result, TextSpan};
+pub use language::law_file::LawLayout;
+pub use language::symbolic::Checks;
+#[cfg(feature = "plot")]
+pub use paper::{CriticalValue, Finding, Paper};
+#[cfg(feature = "plot")]
+pub use report::plot::{Figure, Image};
+pub use search::claims::Verdict;
+pub use search::curves::Sample;
+pub use search::explore::{Extremum, Peak, Solution};
+pub use search::point::{Automaton, Check, Duration, FixedPoint, Outcomes};
+pub use search::simulate::{Estimate, Sampling, Simulation};
+pub use search::{Answer, Left, Options, Transition, Transitions};

@@ -1,6 +1,7 @@
 //! The `kjump` command.
 
 // MPFR allocates for every number, and this also replaces the `malloc` that it calls.
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

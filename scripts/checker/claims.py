@@ -142,21 +142,19 @@ class ClaimProof:
             counts = [n for part in term.walk() if part.kind in OUTCOMES for n in part.args]
             counts += family.trials if family and term.mentions(QUANTITIES) else []
             require(all(v not in n.variables() for n in counts), f"diff moves the count {v}")
-            for name in self._sources(term) & set(self.setting.values):
+            through_law = self.law_names if term.mentions((*QUANTITIES, *THRESHOLDS)) else set()
+            for name in (term.variables() | through_law) & set(self.setting.values):
                 depends = v in self._sources(self.declared[name].start)
                 require(
                     not depends, f"diff in {v} is unclear, as the value of {name} depends on it"
                 )
 
     def _sources(self, node: Node) -> set[str]:
-        """The variables that an expression uses: directly, through the law, and through values."""
+        """The variables that an expression names, directly or through values."""
         found: set[str] = set()
         stack = [node]
         while stack:
-            node = stack.pop()
-            new = (
-                node.variables() | (self.law_names if node.mentions(QUANTITIES) else set())
-            ) - found
+            new = stack.pop().variables() - found
             stack += [self.declared[name].start for name in new if name in self.setting.values]
             found |= new
         return found

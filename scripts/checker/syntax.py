@@ -179,6 +179,8 @@ class _Parser:
         while self.take("'"):
             primes += 1
         args = self.listed(self.sum) if self.tokens[self.position] == "(" else []
+        if token == "diff" and self.tokens[self.position - 2] == ")":
+            raise self.error("the second argument of diff must be a bare name")
         return self.shallow(self.named(token, primes, tuple(args)))
 
     def children(self) -> Node:

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use super::BAD_INPUT;
-use crate::arith::decimal;
-use crate::report::tell;
-use crate::{Error, Result};
+use crate::kernel::arith::decimal;
+use crate::kernel::{Error, Result};
+use crate::report::table::tell;
+
+pub const BAD_INPUT: u8 = 2;
 
 /// Whether `word` starts with a minus sign and is none of our short options.
 fn is_negative(word: &str) -> bool {

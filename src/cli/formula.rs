@@ -1,33 +1,29 @@
 //! `kjump formula`
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::arguments::typed;
-use super::job::{Findings, Job};
+use super::assignments::Assignments;
 use super::options::{Inputs, Jumps, LawOptions, Resources};
 use super::output::Output;
-use super::plan::{Freedom, Plan};
-use super::runner::Flow;
-use super::stop;
-use super::variables::{Assignments, Needs, Variable, check_against};
-use crate::arith::Big;
-use crate::expr::{Binding, Expr, Parser};
-use crate::law::ARGUMENT;
-use crate::report::{self, Cell, Destination, Row, Status, tell};
-use crate::symbolic::{self, Listing};
-use crate::{Law, Result, interrupt};
+use super::run::Run;
+use crate::api::{Formula, Naming, Plan, Status};
+use crate::kernel::Result;
+use crate::kernel::law::Law;
+use crate::report::table::{Format, Heading, add_once, tabulate, tell};
+use crate::search::Answer;
 
 /// With `--names auto`, the symbols that a person, or a program, is given in one piece.
 const READABLE: usize = 80;
 const PARSABLE: usize = 20_000;
-const VALIDITY_BITS: u32 = 256;
 
 /// The exact formula of F_i, g_i, gamma_i, H_k, J_k or a derivative
 #[derive(clap::Args)]
 #[command(after_help = "Examples: kjump formula \"H_2(x)\" --format latex
           kjump formula \"J_k'(x)\" -k 1..2 --general
           kjump formula \"H_3'(c_3)\" --format sympy")]
-pub struct Formula {
+pub struct FormulaFlags {
     /// Such as "H_2''(x)", "diff(F_3(x), lambda)" or "H_k'(c_k)"; a variable needs no value
     #[arg(value_parser = typed)]
     expression: String,
@@ -37,26 +33,20 @@ pub struct Formula {
     jumps: Jumps,
     #[command(flatten)]
     variables: Assignments,
-    #[command(flatten)]
-    manner: Manner,
-    /// [default: text, or what the extension of FILE implies]
-    #[arg(long, value_enum, ignore_case = true, help_heading = "Output")]
-    format: Option<Format>,
-    /// Write to FILE, whole or not at all
-    #[arg(short, long, value_name = "FILE", value_parser = typed, help_heading = "Output")]
-    output: Option<String>,
-    #[command(flatten)]
-    resources: Resources,
-}
-
-#[derive(clap::Args, Clone, Copy)]
-struct Manner {
     /// Keep G as a symbol, in place of a law
     #[arg(long, conflicts_with_all = ["law", "law_file"])]
     general: bool,
     /// When to name shared parts; with auto, SymPy gets one piece or a refusal
     #[arg(long, value_enum, default_value = "auto", help_heading = "Output")]
     names: Names,
+    /// [default: text, or what the extension of FILE implies]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Output")]
+    format: Option<Language>,
+    /// Write to FILE, whole or not at all
+    #[arg(short, long, value_name = "FILE", value_parser = typed, help_heading = "Output")]
+    output: Option<String>,
+    #[command(flatten)]
+    resources: Resources,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -67,7 +57,7 @@ enum Names {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum Language {
     Text,
     #[value(alias = "tex")]
     Latex,
@@ -79,7 +69,7 @@ enum Format {
     Markdown,
 }
 
-impl Format {
+impl Language {
     fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "py" => Some(Self::Sympy),
@@ -89,187 +79,103 @@ impl Format {
     }
 
     /// The format of the report, if the formula goes into one.
-    fn table(self) -> Option<report::Format> {
+    fn table(self) -> Option<Format> {
         match self {
-            Self::Json => Some(report::Format::Json),
-            Self::Csv => Some(report::Format::Csv),
-            Self::Markdown => Some(report::Format::Markdown),
+            Self::Json => Some(Format::Json),
+            Self::Csv => Some(Format::Csv),
+            Self::Markdown => Some(Format::Markdown),
             _ => None,
         }
     }
 }
 
-impl Formula {
+impl FormulaFlags {
     pub fn run(self) -> Result<Status> {
-        let inputs = Inputs {
-            law: self.law,
-            jumps: self.jumps,
-            variables: self.variables,
-            resources: self.resources,
-            ..Inputs::default()
+        let implied = self
+            .output
+            .as_ref()
+            .map(Path::new)
+            .and_then(Language::of_file);
+        let language = self.format.or(implied).unwrap_or(Language::Text);
+        let naming = match (self.names, language) {
+            (Names::Always, _) => Naming::Always,
+            (Names::Never, _) | (_, Language::Sympy) => Naming::Never,
+            (_, Language::Text | Language::Latex | Language::Markdown) => Naming::Above(READABLE),
+            _ => Naming::Above(PARSABLE),
         };
-        let read = |parser: &Parser| parser.expression(&self.expression);
-        let mut plan = Plan::for_expressions(&inputs, Freedom::Symbols, read)?;
-        let manner = self.manner;
-        if manner.general {
-            forget_law(&mut plan)?;
-        }
-        let path = self.output.as_ref().map(Path::new);
-        let format = (self.format.or(path.and_then(Format::of_file))).unwrap_or(Format::Text);
-        if format.table().is_none() {
-            let destination = match path {
-                Some(path) => plan.files().create(path)?,
-                None => plan.files().stdout()?,
-            };
-            return manner.write(&plan, format, destination);
-        }
+        let Self {
+            law,
+            jumps,
+            variables,
+            resources,
+            output,
+            ..
+        } = self;
         let output = Output {
-            format: format.table(),
-            output: self.output,
+            format: language.table(),
+            output,
             ..Output::default()
         };
-        plan.heading.reserve("where", || Cell::Null);
-        plan.report(&output, move |job| {
-            let (listing, notes) = manner.listing(job, format)?;
-            Ok(Findings {
-                rows: vec![row(job, &listing, format)],
-                notes,
-                ..Findings::default()
-            })
-        })
+        let (request, run) = Inputs {
+            law,
+            jumps,
+            variables,
+            resources,
+            ..Inputs::default()
+        }
+        .start(output)?;
+        let plan = request.formula(&self.expression, self.general, naming)?;
+        match language.table() {
+            Some(format) => run.report(tabulate::formula(&plan, format == Format::Json)),
+            None => write(&run, &plan, language),
+        }
     }
 }
 
-/// Takes the default law out of a plan, whose variables must then have another use.
-fn forget_law(plan: &mut Plan<Expr>) -> Result<()> {
-    plan.heading.law = None;
-    plan.sheets.iter().try_for_each(|sheet| {
-        let variables = &sheet.question.variables;
-        let expressions = variables.iter().flat_map(Variable::expressions);
-        let needs = Needs {
-            optional: (expressions
-                .chain([&sheet.subject])
-                .flat_map(Expr::variables))
-            .collect(),
-            ..Needs::default()
-        };
-        check_against(variables, &needs)
+/// Writes formulas that are not in a table. Whatever else there is to say goes to standard error.
+fn write(run: &Run, plan: &Plan<Formula>, language: Language) -> Result<Status> {
+    let (mut destination, law) = (run.destination(run.files())?, &plan.outline.law);
+    let (mut pieces, mut notes) = (Vec::new(), run.notes.clone());
+    if language == Language::Text && law.is_some() {
+        let facts = Heading::new(law.clone()).facts().into_iter();
+        pieces.push(
+            facts
+                .map(|(name, fact)| format!("{name}: {fact}\n"))
+                .collect(),
+        );
+    }
+    let spell = move |formula: Formula| match language {
+        Language::Sympy => formula.sympy(),
+        Language::Mathematica => formula.mathematica(),
+        Language::Latex => formula.latex(),
+        _ => formula.to_string(),
+    };
+    let keep = |piece: Answer<String>| {
+        pieces.push(piece.value + "\n");
+        piece
+            .notes
+            .into_iter()
+            .for_each(|note| add_once(&mut notes, note));
+        Ok(ControlFlow::Continue(()))
+    };
+    let ending = plan.stream(move |_, answer| Ok(answer.map(spell)), keep);
+    run.bar.finish_and_clear();
+    let (ending, gap) = (ending?, if language == Language::Text { "\n" } else { "" });
+    let aside = run
+        .watch
+        .is_cancelled()
+        .then(|| destination.set_aside())
+        .flatten();
+    run.watch
+        .patiently(|| destination.fill(pieces.join(gap).as_bytes()))?;
+    (law.iter().flat_map(Law::assumptions)).for_each(|text| tell(format_args!("assumed: {text}")));
+    (notes.iter().chain(&ending.note).chain(&aside))
+        .for_each(|note| tell(format_args!("note: {note}")));
+    for left in &ending.left {
+        tell(format_args!("left: {}: {}", left.place, left.reason));
+    }
+    Ok(match ending.left.is_empty() && aside.is_none() {
+        true => Status::Certified,
+        false => Status::Undecided,
     })
-}
-
-/// Refuses a law that is valid for no values of the variables that stay symbols.
-fn check_law(law: &Law, bindings: &[Binding]) -> Result<()> {
-    let is_plain =
-        |b: &&Binding| b.value.is_elementary() && !b.value.variables().contains(ARGUMENT);
-    let law = (bindings.iter().rev().filter(is_plain)).fold(law.clone(), |law, binding| {
-        law.substitute(&|name| (name == &*binding.name).then(|| binding.value.clone()))
-    });
-    let unknown = |name| (name, Big::unknown_at(VALIDITY_BITS));
-    let values: Vec<_> = law.variables().into_iter().map(unknown).collect();
-    law.check(&values, VALIDITY_BITS).map(drop)
-}
-
-impl Manner {
-    /// The job's formula, and what its symbols mean.
-    fn listing(self, job: &Job<Expr>, format: Format) -> Result<(Listing, Vec<String>)> {
-        let (law, bindings) = (&job.question().law, job.point.bindings());
-        let mut parts = bindings.iter().map(|b| &b.value).chain([job.subject()]);
-        let law = (!self.general && parts.any(|part| !part.terms().is_empty())).then_some(law);
-        law.map_or(Ok(()), |law| check_law(law, &bindings))?;
-        let formula = symbolic::Formula::new(job.subject(), law, &bindings)?;
-        let is_named = match (self.names, format) {
-            (Names::Always, _) => true,
-            (Names::Never, _) | (_, Format::Sympy) => false,
-            (_, Format::Text | Format::Latex | Format::Markdown) => !formula.fits(READABLE),
-            _ => !formula.fits(PARSABLE),
-        };
-        let listing = if is_named {
-            formula.named()
-        } else {
-            formula.whole()?
-        };
-        Ok((listing, formula.legend()))
-    }
-
-    /// Writes formulas that are not in a table. Whatever else there is to say goes to standard error.
-    fn write(
-        self,
-        plan: &Plan<Expr>,
-        format: Format,
-        mut destination: Destination,
-    ) -> Result<Status> {
-        let (mut pieces, mut notes) = (Vec::new(), plan.notes.clone());
-        if format == Format::Text && plan.heading.law.is_some() {
-            let facts = plan.heading.facts().into_iter();
-            pieces.push(
-                facts
-                    .map(|(name, fact)| format!("{name}: {fact}\n"))
-                    .collect(),
-            );
-        }
-        let work = move |job: &Job<Expr>| {
-            let (listing, legend) = self.listing(job, format)?;
-            Ok((piece(job, &listing, format) + "\n", legend))
-        };
-        let ending = plan.run(work, |(piece, legend)| {
-            pieces.push(piece);
-            let new: Vec<_> = legend.into_iter().filter(|n| !notes.contains(n)).collect();
-            notes.extend(new);
-            Ok(Flow::Continue)
-        })?;
-        let gap = if format == Format::Text { "\n" } else { "" };
-        let aside = interrupt::requested()
-            .then(|| destination.set_aside())
-            .flatten();
-        stop::patiently(|| destination.fill(pieces.join(gap).as_bytes()))?;
-        let assumptions = plan.heading.law.iter().flat_map(Law::assumptions);
-        assumptions.for_each(|text| tell(format_args!("assumed: {text}")));
-        (notes.iter().chain(&ending.note).chain(&aside))
-            .for_each(|note| tell(format_args!("note: {note}")));
-        for left in &ending.left {
-            tell(format_args!("left: {}: {}", left.place, left.reason));
-        }
-        Ok(match ending.left.is_empty() && aside.is_none() {
-            true => Status::Certified,
-            false => Status::Undecided,
-        })
-    }
-}
-
-/// One formula in a format that is no table.
-fn piece(job: &Job<Expr>, listing: &Listing, format: Format) -> String {
-    let values = job.point.bindings().into_iter();
-    let values: Vec<_> = values.map(|b| (Expr::Variable(b.name), b.value)).collect();
-    let result = (job.subject().clone(), listing.result.clone());
-    let equations = values.iter().chain(&listing.definitions).chain([&result]);
-    match format {
-        Format::Sympy => listing.sympy(),
-        Format::Mathematica => listing.mathematica(),
-        Format::Latex => symbolic::aligned(equations),
-        _ => joined(equations, "\n"),
-    }
-}
-
-fn row(job: &Job<Expr>, listing: &Listing, format: Format) -> Row {
-    let exact = |expr: &Expr| Cell::Exact(expr.to_string());
-    let mut row = job.row().with("expression", exact(job.subject()));
-    let definitions = listing.definitions.iter();
-    if format == Format::Json {
-        let named = definitions.map(|(name, value)| (name.to_string(), exact(value)));
-        return (row.with("where", named.collect::<Row>()))
-            .with("formula", exact(&listing.result))
-            .with("latex", piece(job, listing, Format::Latex))
-            .with("sympy", listing.sympy())
-            .with("mathematica", listing.mathematica());
-    }
-    // They share one column, since no header can know how many names a later row has.
-    if !listing.definitions.is_empty() {
-        row.push("where", joined(definitions, "; "));
-    }
-    row.with("formula", exact(&listing.result))
-}
-
-fn joined<'a>(equations: impl Iterator<Item = &'a (Expr, Expr)>, gap: &str) -> String {
-    let texts: Vec<_> = equations.map(|(x, y)| format!("{x} = {y}")).collect();
-    texts.join(gap)
 }

@@ -2,20 +2,22 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 use std::time::Duration;
 
 use super::arguments::{count, typed};
-use super::variables::Assignments;
-use super::{STACK_BYTES, cannot_start_threads, stop};
-use crate::arith::decimal;
-use crate::expr::brief;
-use crate::law::{Hints, Layout, read_file};
-use crate::options::{jump_length, within};
-use crate::{Error, ErrorKind, Law, Options, Play, Result, limits};
-
-const DEFAULT_LAW: &str = "poisson(lambda)";
-const DEFAULT_K: usize = 2;
+use super::assignments::Assignments;
+use super::output::Output;
+use super::progress::{progress_bar, show};
+use super::run::Run;
+use super::stop::Watch;
+use crate::api::Request;
+use crate::kernel::arith::decimal;
+use crate::kernel::expr::brief;
+use crate::kernel::law::Law;
+use crate::kernel::{Error, ErrorKind, Play, Result};
+use crate::language::law_file::LawLayout;
+use crate::limits;
+use crate::search::{Options, cannot_start_threads};
 
 /// What every command that computes takes.
 #[derive(clap::Args, Clone, Default)]
@@ -32,6 +34,47 @@ pub struct Inputs {
     pub resources: Resources,
 }
 
+impl Inputs {
+    /// The request, and the run that will write its answers to `output`. It starts the clock.
+    pub fn start(self, output: Output) -> Result<(Request, Run)> {
+        let watch = Watch::start(self.resources.timeout).map_err(cannot_start_threads)?;
+        let bar = progress_bar();
+        let shown = bar.clone();
+        let request = Request::new()
+            .cancel(&watch.cancel)
+            .progress(move |done, total| show(&shown, done, total));
+        let request = self
+            .resources
+            .threads
+            .into_iter()
+            .fold(request, Request::threads);
+        let mut request = request.started()?.options(self.accuracy.read()?);
+        let (law, notes) = self.law.read()?.unzip();
+        request = law.into_iter().fold(request, Request::law);
+        request = self.jumps.read()?.into_iter().fold(request, Request::k);
+        for text in &self.variables.0 {
+            let Some((name, values)) = text.split_once('=') else {
+                return Err(Error::input(format!(
+                    "`{}` gives no variable a value: write it as in `--at x=0.5` or `--over x=0..1:0.1`",
+                    brief(text)
+                )));
+            };
+            request = request.over(name, values);
+        }
+        let (inputs, notes) = (Vec::from_iter(self.law.law_file), notes.unwrap_or_default());
+        Ok((
+            request,
+            Run {
+                output,
+                inputs,
+                notes,
+                watch,
+                bar,
+            },
+        ))
+    }
+}
+
 #[derive(clap::Args, Clone, Default)]
 pub struct LawOptions {
     /// The offspring law, such as "binomial(3, p)" or "pmf(0: 1-t, 2: t)" [default: poisson(lambda)]
@@ -42,7 +85,7 @@ pub struct LawOptions {
     pub law_file: Option<PathBuf>,
     /// How the law file is laid out [default: the one plausible reading]
     #[arg(long, value_enum, value_name = "LAYOUT", ignore_case = true)]
-    law_layout: Option<Layout>,
+    law_layout: Option<LawLayout>,
     /// The law file's column of children, and that of weights, by name or by number
     #[arg(long, value_name = "NAME[,NAME]", value_parser = typed, value_delimiter = ',')]
     law_columns: Vec<String>,
@@ -52,34 +95,29 @@ pub struct LawOptions {
 }
 
 impl LawOptions {
-    pub fn is_given(&self) -> bool {
-        self.law.is_some() || self.law_file.is_some()
-    }
-
-    /// The law, with notes on how its file was read.
-    pub fn read(&self) -> Result<(Law, Vec<String>)> {
-        let hints = Hints {
-            layout: self.law_layout,
-            columns: &self.law_columns,
-        };
+    /// The law, if one is given, with notes on how its file was read.
+    fn read(&self) -> Result<Option<(Law, Vec<String>)>> {
         if let Some(path) = &self.law_file {
-            return read_file(path, hints).map_err(|error| law_for_file(path, error));
+            let law = Law::read_file(path, self.law_layout, &self.law_columns);
+            return law.map(Some).map_err(|error| law_for_file(path, error));
         }
-        let text = self.law.as_deref().unwrap_or(DEFAULT_LAW);
-        let law = Law::parse(text).map_err(|error| file_for_law(text, error))?;
-        if hints.layout.is_some() || !hints.columns.is_empty() {
+        let parse = |text: &String| Law::parse(text).map_err(|error| file_for_law(text, error));
+        let law = self.law.as_ref().map(parse).transpose()?;
+        if self.law_layout.is_some() || !self.law_columns.is_empty() {
             return Err(Error::input(
                 "--law-layout and --law-columns describe a file: give one with --law-file",
             ));
         }
-        Ok((
-            if self.assume_valid {
-                law.assume_valid()
-            } else {
-                law
-            },
-            Vec::new(),
-        ))
+        Ok(law.map(|law| {
+            (
+                if self.assume_valid {
+                    law.assume_valid()
+                } else {
+                    law
+                },
+                Vec::new(),
+            )
+        }))
     }
 }
 
@@ -118,13 +156,13 @@ pub struct Jumps {
 }
 
 impl Jumps {
-    pub fn read(&self) -> Result<Vec<usize>> {
+    fn read(&self) -> Result<Option<Vec<u64>>> {
         let Some(text) = &self.k else {
-            return Ok(vec![DEFAULT_K]);
+            return Ok(None);
         };
         let bad = |cause: &str| Error::input(format!("-k {text}: {cause}"));
         let malformed = |_| bad("k is a whole number, at least 1, as in 2, 1..5 or 1,2,10");
-        let read = |text| jump_length(count(text).map_err(malformed)?);
+        let read = |text| limits::jump_length(count(text).map_err(malformed)?).map(|k| k as u64);
         let (mut all, mut seen) = (Vec::new(), HashSet::new());
         for part in text.split(',') {
             let (from, to) = part.split_once("..").unwrap_or((part, part));
@@ -137,7 +175,7 @@ impl Jumps {
             }
             all.extend(from..=to);
         }
-        Ok(all)
+        Ok(Some(all))
     }
 }
 
@@ -203,26 +241,5 @@ fn seconds(word: &str) -> Result<Duration> {
     match decimal::parse(word.trim())? {
         value if !value.is_positive() => Err(Error::input("a timeout must be positive")),
         value => Ok(Duration::try_from_secs_f64(value.to_f64()).unwrap_or(Duration::MAX)),
-    }
-}
-
-impl Resources {
-    /// Starts the worker threads and the clock, and listens for Ctrl-C. Only the first call counts.
-    pub fn start(self) -> Result<()> {
-        static STARTED: Once = Once::new();
-        let mut result = Ok(());
-        STARTED.call_once(|| result = self.start_threads());
-        result
-    }
-
-    fn start_threads(self) -> Result<()> {
-        let mut pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-        if let Some(threads) = self.threads {
-            pool = pool.num_threads(within("--threads", threads, 1, limits::THREADS)? as usize);
-        }
-        // The runner learns of a panic from the missing result, and ends without leaving a draft.
-        let pool = pool.panic_handler(drop);
-        pool.build_global().map_err(cannot_start_threads)?;
-        stop::watch(self.timeout).map_err(cannot_start_threads)
     }
 }

@@ -1,17 +1,15 @@
 //! `kjump paper`
 
 use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::arguments::typed;
-use super::options::{Accuracy, Resources};
-use super::output::{Output, finish};
-use super::progress::Progress;
-use super::runner::{TICK, bug};
-use super::stop;
-use crate::paper::{self, Bench, Contents, Directory};
-use crate::report::{Files, Format, Heading, Status};
-use crate::{Error, Law, Options, Result, interrupt};
+use super::options::{Accuracy, Inputs, Resources};
+use super::output::Output;
+use super::run::on_this_command;
+use crate::api::Status;
+use crate::kernel::{Error, Result};
+use crate::paper::output::{Directory, file_names};
+use crate::report::table::{Format, Heading};
 
 const BASIS: &str = "a claim whose basis is a definition or a lemma restates what kjump takes as \
                      given, and its verdict is no independent test of it";
@@ -19,7 +17,7 @@ const BASIS: &str = "a claim whose basis is a definition or a lemma restates wha
 /// Every claim, table and figure of the paper, with certificates and a LaTeX report
 #[derive(clap::Args)]
 #[command(after_help = "Example: kjump paper -o results")]
-pub struct Paper {
+pub struct PaperFlags {
     /// The directory for report.tex, the figures, the table and the certificates
     #[arg(short, long, value_name = "DIR", value_parser = typed)]
     output: String,
@@ -32,28 +30,38 @@ pub struct Paper {
     resources: Resources,
 }
 
-impl Paper {
+impl PaperFlags {
     pub fn run(self) -> Result<Status> {
         if matches!(self.output.as_str(), "" | "-") {
             return Err(Error::input(
                 "-o needs the name of a directory, as in `-o results`",
             ));
         }
-        self.resources.start()?;
-        let (options, contents) = (self.accuracy.read()?, Contents::read()?);
-        let law = Law::parse(&contents.law)?;
-        let heading = Heading::new(Some(law.clone()));
+        let Self {
+            accuracy,
+            resources,
+            ..
+        } = self;
         let output = Output {
             format: Some(self.format),
             ..Output::default()
         };
-        let mut report = output.open(heading.clone(), Files::default())?;
-        let asked = Directory::open(Path::new(&self.output), paper::file_names(&contents))?;
-        let paper = reproduce(&contents, &law, &options)?;
+        let (request, run) = Inputs {
+            accuracy,
+            resources,
+            ..Inputs::default()
+        }
+        .start(output)?;
+        let heading = on_this_command(Heading::new(Some(request.chosen_law())));
+        let mut report = run.open(heading.clone(), run.files())?;
+        let asked = Directory::open(Path::new(&self.output), file_names()?)?;
+        let paper = request.paper();
+        run.bar.finish_and_clear();
+        let paper = paper?;
 
-        let objection = match interrupt::requested() {
+        let objection = match run.watch.is_cancelled() {
             true => Some("the run was cut short".into()),
-            false => asked.objection(paper.is_decided()),
+            false => asked.objection(paper.left.is_empty()),
         };
         let directory = match objection {
             None => asked,
@@ -68,7 +76,8 @@ impl Paper {
                 aside
             }
         };
-        stop::patiently(|| directory.fill(&paper.files(directory.path(), &heading)?))?;
+        run.watch
+            .patiently(|| directory.fill(&paper.files(directory.path(), &heading)?))?;
         report.note(BASIS.into());
         for finding in &paper.findings {
             report.row(&match self.format {
@@ -82,27 +91,6 @@ impl Paper {
                 .for_each(|note| report.note(note));
         }
         (paper.left.into_iter()).try_for_each(|left| report.leave(left))?;
-        finish(report)
+        run.finish(report, None)
     }
-}
-
-/// Does the work on the worker threads, and shows its progress from this one.
-fn reproduce<'a>(contents: &'a Contents, law: &Law, options: &Options) -> Result<paper::Paper<'a>> {
-    let (sender, steps) = mpsc::channel();
-    let mut result = Err(bug());
-    rayon::in_place_scope(|scope| {
-        let result = &mut result;
-        scope.spawn(move |_| {
-            let step = &|| sender.send(()).unwrap_or_default();
-            *result = Bench { law, options, step }.reproduce(contents);
-        });
-        let mut progress = Progress::new(contents.steps() as u64);
-        loop {
-            match steps.recv_timeout(TICK) {
-                Err(RecvTimeoutError::Disconnected) => break,
-                step => progress.advance(step.is_ok().into()),
-            }
-        }
-    });
-    result
 }

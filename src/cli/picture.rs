@@ -1,73 +1,62 @@
 //! `-o FILE.svg`, `.pdf` or `.png`: a figure in place of a table, or beside one.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::job::Job;
-use super::output::{Output, finish, finish_beside};
-use super::stop;
+use super::output::Output;
+use super::run::Run;
+use crate::api::{Case, Plan, Plot, Sampled, Status, check_curves};
+use crate::kernel::{Error, Result};
 use crate::report::plot::{Figure, Image};
-use crate::report::{Destination, Files, Format, Report, Status};
-use crate::{Error, Result};
+use crate::report::table::{Destination, Files, Format, Report, Tabulation, tabulate};
+use crate::search::Answer;
+use crate::search::point::FixedPoint;
 
 /// The file of a figure that is still to come.
-pub struct Picture {
+struct Picture {
     image: Image,
     file: Destination,
-}
-
-/// What a command that can draw is to write.
-pub struct Outputs {
-    pub picture: Option<Picture>,
-    /// Where the report goes.
-    pub table: Output,
     /// Whether the report has rows. Beside a figure, only `--format` asks for them.
-    pub has_rows: bool,
+    has_rows: bool,
 }
 
-impl Outputs {
-    /// It fails now if the figure cannot be written.
-    pub fn open(output: &Output, files: &mut Files) -> Result<Self> {
-        let path = output.output.as_deref().map(Path::new);
-        let Some((path, image)) = path.zip(path.and_then(Image::of_file)) else {
-            return Ok(Self {
-                picture: None,
-                table: output.clone(),
-                has_rows: true,
-            });
-        };
-        if output.format.is_none() && (output.bounds || output.k_columns) {
-            return Err(for_tables_only("--bounds and --k-columns"));
-        }
-        let table = Output {
-            // Without rows, CSV is empty, and has all its remarks on standard error.
-            format: output.format.or(Some(Format::Csv)),
-            output: None,
-            ..output.clone()
-        };
-        let file = files.create(path)?;
-        Ok(Self {
-            picture: Some(Picture { image, file }),
-            table,
-            has_rows: output.format.is_some(),
-        })
-    }
-}
-
-pub fn for_tables_only(options: &str) -> Error {
+fn for_tables_only(options: &str) -> Error {
     Error::input(format!(
         "a figure has no use for {options}: add --format to get the table too"
     ))
 }
 
-/// The name and the exact text of each variable that has a value.
-pub fn fixed_values<T>(job: &Job<T>) -> Vec<[String; 2]> {
-    let sides = job.place().region.into_iter();
-    sides.map(|(name, [text, _])| [name, text]).collect()
-}
+impl Run {
+    /// Takes the output for a figure, if it is one. It fails now if that cannot be written.
+    fn picture<T>(
+        &mut self,
+        table: &mut Tabulation<T>,
+        files: &mut Files,
+    ) -> Result<Option<Picture>> {
+        let output = &mut self.output;
+        let path = output.output.as_deref().map(Path::new);
+        let Some((path, image)) = path.zip(path.and_then(Image::of_file)) else {
+            return Ok(None);
+        };
+        let has_rows = output.format.is_some();
+        if !has_rows && (output.bounds || output.k_columns) {
+            return Err(for_tables_only("--bounds and --k-columns"));
+        }
+        if !has_rows {
+            table.rows = Arc::new(|_, _| Default::default());
+        }
+        let file = files.create(path)?;
+        // Without rows, CSV is empty, and has all its remarks on standard error.
+        (output.format, output.output) = (output.format.or(Some(Format::Csv)), None);
+        Ok(Some(Picture {
+            image,
+            file,
+            has_rows,
+        }))
+    }
 
-impl Picture {
     /// Writes the figure, unless it is empty, and completes the report.
-    pub fn finish(self, figure: &Figure, mut report: Report) -> Result<Status> {
+    fn draw(&self, picture: Picture, figure: &Figure, mut report: Report) -> Result<Status> {
         if figure.is_empty() {
             if report.status() != Status::Undecided {
                 return Err(Error::input(
@@ -75,9 +64,77 @@ impl Picture {
                 ));
             }
             report.note("no point was decided, so no figure is written".into());
-            return finish(report);
+            return self.finish(report, None);
         }
-        let file = stop::patiently(|| self.file.stage(&figure.to_bytes(self.image)?))?;
-        finish_beside(report, Some(file))
+        let file =
+            (self.watch).patiently(|| picture.file.stage(&figure.to_bytes(picture.image)?))?;
+        self.finish(report, Some(file))
+    }
+
+    pub fn plot(mut self, plot: &Plot) -> Result<Status> {
+        check_extension(&self.output)?;
+        let (mut table, mut files, mut all) = (tabulate::plot(plot), self.files(), Vec::new());
+        let picture = self.picture(&mut table, &mut files)?;
+        let has_rows = picture.as_ref().is_none_or(|picture| picture.has_rows);
+        let extra = move |_: &Case, answer: &mut Answer<Sampled>| {
+            if has_rows {
+                answer.left.append(&mut answer.value.negligible);
+            }
+            Ok(answer.value.for_figure())
+        };
+        let mut report = self.fill(table, files, extra, |sampled| {
+            all.push(sampled);
+            Ok(())
+        })?;
+        let Some(picture) = picture else {
+            (plot.curves(all)?.notes.into_iter()).for_each(|note| report.note(note));
+            return self.finish(report, None);
+        };
+        let figure = plot.figure(all)?;
+        figure.notes.into_iter().for_each(|note| report.note(note));
+        self.draw(picture, &figure.value, report)
+    }
+
+    pub fn fixed_points(mut self, plan: &Plan<Vec<FixedPoint>>, automaton: bool) -> Result<Status> {
+        let (mut table, mut files, mut maps) = (
+            tabulate::fixed_points(plan, automaton),
+            self.files(),
+            Vec::new(),
+        );
+        let Some(picture) = self.picture(&mut table, &mut files)? else {
+            return self.report(table);
+        };
+        if automaton && !picture.has_rows {
+            return Err(for_tables_only("--automaton"));
+        }
+        check_curves(plan.outline.size)?;
+        let graph = |case: &Case, answer: &mut Answer<Vec<FixedPoint>>| {
+            let graph = case.graph()?;
+            answer.left.extend(graph.left);
+            Ok((graph.value, answer.value.clone()))
+        };
+        let report = self.fill(table, files, graph, |map| {
+            maps.push(map);
+            Ok(())
+        })?;
+        self.draw(
+            picture,
+            &Figure::of_fixed_points(&maps, plan.outline.law.as_ref())?,
+            report,
+        )
+    }
+}
+
+/// Refuses a file such as `draws.jpg`, which would get a table of text.
+fn check_extension(output: &Output) -> Result<()> {
+    let is_known = |path: &&Path| Image::of_file(path).is_some() || Format::of_file(path).is_some();
+    let path = output.output.as_deref().map(Path::new);
+    match path.filter(|path| path.extension().is_some() && !is_known(path)) {
+        Some(path) if output.format.is_none() => Err(Error::input(format!(
+            "cannot tell the format of `{}`: end it in .svg, .pdf or .png for a figure, \
+             or give --format for a table",
+            path.display()
+        ))),
+        _ => Ok(()),
     }
 }

@@ -1,63 +1,62 @@
 //! Timeouts and Ctrl-C.
 //!
-//! Either asks the searches to stop. The runner waits [`GRACE`] for them, then reports without them.
-//! If the process is still there after [`LAST_GRACE`], or at a second Ctrl-C, it is ended here.
+//! Either cancels the call, which then returns what it has. If the process is still there after
+//! [`LAST_GRACE`] and is not writing, or at a second Ctrl-C, it is ended here.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{OnceLock, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
-use crate::interrupt;
-use crate::report::{Status, tell};
+use crate::api::Status;
+use crate::kernel::Cancel;
+use crate::report::table::tell;
 
-const GRACE: Duration = Duration::from_secs(2);
 const LAST_GRACE: Duration = Duration::from_secs(4);
 
-static REQUESTED_AT: OnceLock<Instant> = OnceLock::new();
-static BY_USER: AtomicBool = AtomicBool::new(false);
-static IS_WRITING: AtomicBool = AtomicBool::new(false);
-
-/// Starts the clock, and listens for Ctrl-C.
-pub fn watch(timeout: Option<Duration>) -> io::Result<()> {
-    let (sender, presses) = mpsc::channel();
-    let pressed = sender.clone();
-    // Without a handler, Ctrl-C still ends the process.
-    let _ = ctrlc::set_handler(move || pressed.send(()).unwrap_or_default());
-    let watcher = std::thread::Builder::new().spawn(move || {
-        let _keeps_the_channel_open = sender;
-        BY_USER.store(
-            presses
-                .recv_timeout(timeout.unwrap_or(Duration::MAX))
-                .is_ok(),
-            Relaxed,
-        );
-        REQUESTED_AT.get_or_init(Instant::now);
-        interrupt::request();
-        while presses.recv_timeout(LAST_GRACE).is_err() && IS_WRITING.load(Relaxed) {}
-        tell(format_args!("undecided: {}", reason()));
-        std::process::exit(Status::Undecided.exit_code().into());
-    });
-    watcher.map(drop)
+#[derive(Clone, Default)]
+pub struct Watch {
+    pub cancel: Cancel,
+    /// Counts the starts and the ends of writes, so it is odd during one.
+    writes: Arc<AtomicU64>,
 }
 
-/// Whether the searches have had their time to return.
-pub fn is_overdue() -> bool {
-    REQUESTED_AT.get().is_some_and(|at| at.elapsed() > GRACE)
-}
-
-/// Why work was left undone.
-pub fn reason() -> &'static str {
-    match BY_USER.load(Relaxed) {
-        true => "interrupted by Ctrl-C",
-        false => "the time ran out; raise --timeout",
+impl Watch {
+    /// Starts the clock, and listens for Ctrl-C.
+    pub fn start(timeout: Option<Duration>) -> io::Result<Self> {
+        let ((sender, presses), watch) = (mpsc::channel(), Self::default());
+        let (pressed, Self { cancel, writes }) = (sender.clone(), watch.clone());
+        // Without a handler, Ctrl-C still ends the process.
+        let _ = ctrlc::set_handler(move || pressed.send(()).unwrap_or_default());
+        std::thread::Builder::new().spawn(move || {
+            let _keeps_the_channel_open = sender;
+            let reason = match presses.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
+                Ok(()) => "interrupted by Ctrl-C",
+                Err(_) => "the time ran out; raise --timeout",
+            };
+            cancel.request(reason);
+            let mut seen = writes.load(Relaxed);
+            while presses.recv_timeout(LAST_GRACE).is_err() {
+                let before = std::mem::replace(&mut seen, writes.load(Relaxed));
+                if seen == before && seen % 2 == 0 {
+                    break;
+                }
+            }
+            tell(format_args!("undecided: {reason}"));
+            std::process::exit(Status::Undecided.exit_code().into());
+        })?;
+        Ok(watch)
     }
-}
 
-/// Runs `write`, which a slow reader may hold up for any time: only Ctrl-C cuts it short.
-pub fn patiently<T>(write: impl FnOnce() -> T) -> T {
-    IS_WRITING.store(true, Relaxed);
-    let result = write();
-    IS_WRITING.store(false, Relaxed);
-    result
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.reason().is_some()
+    }
+
+    /// Runs `write`, which a slow reader may hold up for any time: only Ctrl-C cuts it short.
+    pub fn patiently<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.writes.fetch_add(1, Relaxed);
+        let result = write();
+        self.writes.fetch_add(1, Relaxed);
+        result
+    }
 }

@@ -4,17 +4,18 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::arguments::count;
-use super::options::Resources;
-use super::output::{Output, finish};
-use super::stop;
-use crate::options::within;
-use crate::report::{Cell, Files, Heading, Leftover, Place, Row, Status};
-use crate::{Certificate, Error, ErrorKind, Result, Verification, limits};
+use super::options::{Inputs, Resources};
+use super::output::Output;
+use crate::api::{Leftover, Place, Status};
+use crate::kernel::proof::{Certificate, Verification};
+use crate::kernel::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::report::table::{Cell, Heading, Row};
 
 /// Check certificates, and print the theorems that they prove
 #[derive(clap::Args)]
 #[command(after_help = "Example: kjump verify convex.json")]
-pub struct Verify {
+pub struct VerifyFlags {
     /// Written by `critical` or `prove` with --certificate
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -27,19 +28,25 @@ pub struct Verify {
     output: Output,
 }
 
-impl Verify {
+impl VerifyFlags {
     pub fn run(self) -> Result<Status> {
-        self.resources.start()?;
-        let max_work = within("--max-work", self.max_work, 1, u64::MAX)?;
+        let resources = self.resources;
+        let (request, mut run) = Inputs {
+            resources,
+            ..Inputs::default()
+        }
+        .start(self.output)?;
+        let max_work = limits::within("--max-work", self.max_work, 1, u64::MAX)?;
+        run.inputs.clone_from(&self.files);
         let mut heading = Heading::new(None);
         heading.reserve("theorem", || Cell::Null);
         heading.reserve("reason", || Cell::Null);
-        let mut report = self.output.open(heading, Files::reading(&self.files))?;
+        let mut report = run.open(heading, run.files())?;
         report.conclude(Status::Proved);
         for path in &self.files {
             let file = path.display().to_string();
             let verification =
-                read(path).and_then(|certificate| certificate.verify_within(max_work));
+                read(path).and_then(|certificate| request.verify(&certificate, max_work));
             let row = |status: Status| {
                 Row::new()
                     .with("file", file.clone())
@@ -57,7 +64,7 @@ impl Verify {
                     continue;
                 }
                 Verification::Interrupted(theorems) => {
-                    report.leave(left(stop::reason()))?;
+                    report.leave(left(run.watch.cancel.reason().unwrap_or_default()))?;
                     theorems
                 }
                 Verification::Unfinished(theorems, why) => {
@@ -73,7 +80,7 @@ impl Verify {
                     .for_each(|text| report.assume(text));
             }
         }
-        finish(report)
+        run.finish(report, None)
     }
 }
 
@@ -85,5 +92,7 @@ fn read(path: &Path) -> Result<Certificate> {
             .read_to_end(&mut bytes)
     });
     read.map_err(|error| Error::new(ErrorKind::Io, format!("cannot read the file: {error}")))?;
-    Certificate::from_json(&String::from_utf8_lossy(&bytes))
+    Certificate::check_size(bytes.len())?;
+    let not_text = |_| Error::input("the certificate is malformed (it is not UTF-8)");
+    Certificate::from_json(str::from_utf8(&bytes).map_err(not_text)?)
 }

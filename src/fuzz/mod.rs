@@ -6,11 +6,13 @@ mod tests;
 
 use rug::Rational;
 
-use crate::arith::{Big, Enclosure};
-use crate::expr::{Elementary, Expr, Parser, evaluate};
-use crate::law::{Hints, Layout, read_table};
-use crate::work::Allowance;
-use crate::{Certificate, ErrorKind, Law, Result, Verification};
+use crate::kernel::arith::{Big, Enclosure};
+use crate::kernel::expr::{Elementary, Expr, evaluate};
+use crate::kernel::law::Law;
+use crate::kernel::proof::{Certificate, Verification};
+use crate::kernel::{Allowance, ErrorKind, Result};
+use crate::language::Parser;
+use crate::language::law_file::{Hints, LawLayout, read_table};
 
 /// A few hundredths of a second. An input that takes long has found work that the meter misses.
 const BRIEF: Allowance = Allowance {
@@ -73,7 +75,7 @@ pub fn law_file(bytes: &[u8]) -> bool {
     let is_valid = |(law, _): (Law, _)| assert_eq!(law.check(&[], BITS), Ok(true), "{law}");
     let read = |layout, columns| read_table(bytes, Hints { layout, columns }).map(is_valid);
     let swapped = ["2".into(), "1".into()];
-    for layout in [Layout::Counts, Layout::Observations, Layout::Wide] {
+    for layout in [LawLayout::Counts, LawLayout::Observations, LawLayout::Wide] {
         let _ = (read(Some(layout), &[]), read(Some(layout), &swapped));
     }
     read(None, &[]).is_ok()

@@ -6,8 +6,11 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::expr::tests::seeded;
-use crate::{Game, Options, Play, Verdict, prove};
+use crate::api::{Game, prove};
+use crate::kernel::Play;
+use crate::language::tests::seeded;
+use crate::search::Options;
+use crate::search::claims::Verdict;
 
 /// Runs `reader` on each input. Both verdicts must be common, or the inputs would test little.
 fn run(cases: u32, inputs: impl Strategy<Value = Vec<u8>>, reader: impl Fn(&[u8]) -> bool) {

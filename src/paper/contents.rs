@@ -1,22 +1,21 @@
 //! The schema of `contents.json`. All mathematics in it is in the expression language.
 
 use std::fmt::{self, Display, Formatter};
-use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::report::Status;
-use crate::{Error, Result};
+use crate::api::{Request, Status};
+use crate::kernel::{Error, Result};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Contents {
-    pub law: String,
     /// The table of thresholds runs from k = 1 to this.
-    pub(super) last_threshold: usize,
-    pub(super) crossings: Vec<Equation>,
-    pub(super) claims: Vec<Claim>,
-    pub(super) figures: Vec<Figure>,
+    pub last_threshold: usize,
+    pub crossings: Vec<Equation>,
+    pub claims: Vec<Assertion>,
+    pub figures: Vec<Panel>,
 }
 
 /// An equation whose solutions are ends of the claims' ranges.
@@ -35,12 +34,12 @@ pub struct Equation {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Claim {
+pub struct Assertion {
     /// Names the claim in the output, and its certificate's file.
     pub id: String,
     /// Its place in the paper.
     pub place: String,
-    pub source: Source,
+    pub source: Origin,
     /// What it means, in words.
     pub says: String,
     #[serde(default)]
@@ -48,7 +47,7 @@ pub struct Claim {
     /// Which definition or lemma it rests on, unless it is computed.
     pub because: Option<String>,
     pub claim: String,
-    pub k: Option<Jumps>,
+    pub k: Option<Ks>,
     /// Each variable's name, with a range or a list of values.
     #[serde(default)]
     pub scope: Vec<[String; 2]>,
@@ -58,11 +57,11 @@ pub struct Claim {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Figure {
+pub struct Panel {
     pub number: String,
     pub caption: String,
     pub curves: Vec<String>,
-    pub k: Jumps,
+    pub k: Option<Ks>,
     #[serde(default)]
     pub at: Vec<[String; 2]>,
     pub over: [String; 3],
@@ -70,11 +69,11 @@ pub struct Figure {
 
 /// The first and the last k.
 #[derive(Clone, Copy, Deserialize)]
-pub struct Jumps(pub usize, pub usize);
+pub struct Ks(pub u64, pub u64);
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Source {
+pub enum Origin {
     /// The paper's introduction says it in words.
     Prose,
     /// Our reading of a statement that we did not see.
@@ -107,8 +106,10 @@ pub enum Expectation {
 }
 
 impl Contents {
-    pub fn read() -> Result<Self> {
-        serde_json::from_str(include_str!("contents.json"))
+    pub fn read() -> Result<&'static Self> {
+        static PARSED: LazyLock<serde_json::Result<Contents>> =
+            LazyLock::new(|| serde_json::from_str(include_str!("contents.json")));
+        (PARSED.as_ref())
             .map_err(|error| Error::input(format!("the list of claims is malformed: {error}")))
     }
 
@@ -118,13 +119,25 @@ impl Contents {
     }
 }
 
-impl Jumps {
-    pub fn all(self) -> RangeInclusive<usize> {
-        self.0..=self.1
+impl Request {
+    /// The request with the variables that are fixed, and then the one with a range.
+    pub(super) fn on(&self, at: &[[String; 2]], [name, from, to]: &[String; 3]) -> Self {
+        let fixed = (at.iter()).fold(self.clone(), |request, [name, value]| {
+            request.at(name, value)
+        });
+        fixed.over(name, &format!("{from}..{to}"))
     }
 }
 
-impl Source {
+impl Ks {
+    pub fn on(ks: Option<Self>, request: Request) -> Request {
+        (ks.into_iter()).fold(request, |request, Self(first, last)| {
+            request.k(first..=last)
+        })
+    }
+}
+
+impl Origin {
     pub fn name(self) -> &'static str {
         match self {
             Self::Prose => "prose",
@@ -161,13 +174,13 @@ impl Display for Equation {
     }
 }
 
-impl Display for Claim {
+impl Display for Assertion {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "claim {}", self.id)
     }
 }
 
-impl Display for Figure {
+impl Display for Panel {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "Figure {}", self.number)
     }

@@ -5,32 +5,22 @@
 use rug::float::Round;
 
 use super::contents::Equation;
-use super::{Bench, borrowed, open};
-use crate::arith::decimal::exact_text;
-use crate::explore::Problem;
-use crate::expr::{Declaration, Parser};
-use crate::report::plot::declarations;
-use crate::{Answer, Number, Result, prove};
+use crate::api::Request;
+use crate::kernel::Result;
+use crate::kernel::arith::{Number, exact_text};
+use crate::search::{Answer, Left};
 
 /// The digits to which a crossing is rounded when it ends a range.
 pub const DIGITS: usize = 6;
 
-pub struct Crossing<'a> {
-    pub name: &'a str,
-    pub equation: &'a Equation,
+pub struct Crossing {
+    pub name: &'static str,
+    pub equation: &'static Equation,
     /// `None` unless the equation was solved in full, with a solution for each name.
     pub value: Option<Number>,
 }
 
-pub struct Crossings<'a>(pub Vec<Crossing<'a>>);
-
-impl Crossings<'_> {
-    pub fn named(&self, name: &str) -> Option<&Crossing<'_>> {
-        self.0.iter().find(|crossing| crossing.name == name)
-    }
-}
-
-impl Crossing<'_> {
+impl Crossing {
     /// A short decimal on the side `round` of it.
     pub fn rounded(&self, round: Round) -> Option<String> {
         let bound = self.value.as_ref()?.bound(DIGITS, round)?;
@@ -38,57 +28,30 @@ impl Crossing<'_> {
     }
 }
 
-impl Bench<'_> {
-    /// The law with these variables, for `check` and `solve`.
-    pub(super) fn problem(&self, variables: Vec<Declaration>) -> Problem<'_> {
-        let bindings = variables
-            .iter()
-            .filter_map(Declaration::binding)
-            .cloned()
-            .collect();
-        Problem {
-            law: self.law,
-            setting: prove::setting(self.law, bindings, self.options),
-            variables,
-            options: self.options,
-        }
-    }
-
-    pub(super) fn crossing<'a>(&self, equation: &'a Equation) -> Result<Answer<Vec<Crossing<'a>>>> {
-        let parser = Parser::new(None);
-        let [a, b] = borrowed(&equation.sides).map(|side| parser.expression(side));
-        let values: Vec<_> = equation.at.iter().map(borrowed).collect();
-        let variables = declarations(&parser, &values, borrowed(&equation.over))?;
+impl Request {
+    pub(super) fn crossings(&self, equation: &'static Equation) -> Result<Answer<Vec<Crossing>>> {
         // Enough digits to round to DIGITS, however few are to be shown.
-        let digits = self.options.digits.max(2 * DIGITS);
-        let options = &self.options.digits(digits as u64)?;
-        let found = Bench { options, ..*self }
-            .problem(variables)
-            .solve(&a?, &b?)?;
-        let points = found.value.iter().filter(|solution| solution.to.is_none());
-        let points: Vec<_> = points.map(|solution| solution.at.clone()).collect();
+        let options = self
+            .options
+            .digits(self.options.digits.max(2 * DIGITS) as u64)?;
+        let request = self.on(&equation.at, &equation.over).options(options);
+        let mut found = request.solve(&equation.to_string())?.only_answer()?;
         let wanted = equation.names.len();
-        let answer = match found.left {
-            left if !left.is_empty() => Answer {
-                value: Vec::new(),
-                left,
-            },
-            left if [points.len(), found.value.len()] == [wanted; 2] => Answer {
-                value: points,
-                left,
-            },
-            _ => open(
-                Vec::new(),
-                format!("it does not have exactly {wanted} solutions"),
-            ),
+        if found.is_complete()
+            && (found.value.len() != wanted || found.value.iter().any(|one| one.to.is_some()))
+        {
+            found.left.push(Left::all(format!(
+                "it does not have exactly {wanted} solutions"
+            )));
+        }
+        let crossing = |(i, name): (usize, &'static String)| Crossing {
+            name,
+            equation,
+            value: found.is_complete().then(|| found.value[i].at.clone()),
         };
-        Ok(answer.map(|points| {
-            let crossing = |(i, name): (usize, &'a String)| Crossing {
-                name,
-                equation,
-                value: points.get(i).cloned(),
-            };
-            equation.names.iter().enumerate().map(crossing).collect()
-        }))
+        Ok(Answer::new(
+            equation.names.iter().enumerate().map(crossing).collect(),
+            found.left,
+        ))
     }
 }

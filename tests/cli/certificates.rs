@@ -1,6 +1,7 @@
 //! Both checkers, `kjump verify` and `scripts/check_certificate.py`, on the same files.
 
 mod claims;
+mod corpus;
 mod draws;
 mod files;
 mod laws;
@@ -43,21 +44,28 @@ fn second_checker(paths: &[String]) -> Run {
 #[track_caller]
 fn both_exit(code: i32, files: &[(&str, String)]) -> [String; 2] {
     let directory = tempfile::tempdir().unwrap();
-    let (mut paths, mut printed, mut wrong) = (vec![], String::new(), vec![]);
-    for (name, content) in files {
+    let write = |(name, content): &(&str, String)| {
         let path = format!("{}/{name}.json", directory.path().display());
-        assert!(!paths.contains(&path), "two files are named {name}");
+        assert!(!fs::exists(&path).unwrap(), "two files are named {name}");
         fs::write(&path, content).unwrap();
+        path
+    };
+    both_exit_on(code, &Vec::from_iter(files.iter().map(write)))
+}
+
+#[track_caller]
+fn both_exit_on(code: i32, paths: &[String]) -> [String; 2] {
+    let (mut printed, mut wrong) = (String::new(), vec![]);
+    for path in paths {
         let run = kjump(&format!("verify \"{path}\""));
         if run.code != Some(code) {
-            wrong.push(format!("verify, on {name}: {run:?}"));
+            wrong.push(format!("verify, on {path}: {run:?}"));
         }
         printed += &run.stdout;
-        paths.push(path);
     }
     // One run for all files, as Python starts slowly.
-    let run = second_checker(&paths);
-    for path in &paths {
+    let run = second_checker(paths);
+    for path in paths {
         let is_expected = match code {
             0 => run.stdout.contains(&format!("{path}: proved\n")),
             1 => run.stdout.contains(&format!("{path}: invalid\n")),

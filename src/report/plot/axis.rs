@@ -7,7 +7,7 @@ use rug::ops::Pow;
 use rug::{Float, Integer};
 
 use super::typeset::Text;
-use super::window::{Scale, Window, float};
+use crate::search::curves::{Scale, Window, float};
 
 /// Ticks with more digits than this are counted from an offset.
 const TICK_DIGITS: usize = 7;

@@ -9,15 +9,14 @@ use tiny_skia::Transform;
 
 use super::axis::Axis;
 use super::drawing::{Drawing, pixels};
-use super::figure::{Figure, Series};
+use super::figure::{FRAME, Figure, Series};
+use super::image::Image;
 use super::legend::{Legend, Point, SAMPLE};
 use super::pen::{Pen, Shape, Style};
 use super::typeset::{SIZE, Text};
-use super::window::Window;
+use crate::kernel::{Error, Result};
+use crate::search::curves::Window;
 
-/// The size of the frame in points, like all lengths here. With its labels, it fits the text of an
-/// `article` unscaled.
-pub const FRAME: Point = (290.0, 195.0);
 const RULE: f32 = 0.6;
 const TICK: f32 = 3.0;
 const MARK: f32 = 2.2;
@@ -27,6 +26,15 @@ const PADDING: f64 = 0.04;
 
 type Area<'a> = DrawingArea<&'a Drawing, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::convert::Infallible>>;
+
+impl Figure {
+    /// The file. The same figure always gives the same bytes.
+    pub fn to_bytes(&self, image: Image) -> Result<Vec<u8>> {
+        let bytes = draw(self).and_then(|drawing| image.write(&drawing, &self.description));
+        bytes
+            .ok_or_else(|| Error::limit("the figure is too large to draw: shorten its expressions"))
+    }
+}
 
 fn pixel((x, y): Point) -> (i32, i32) {
     (pixels(x), pixels(y))
@@ -87,7 +95,7 @@ fn visible(series: &Series, [x, y]: &[Axis; 2]) -> Vec<Vec<Point>> {
 }
 
 /// Draws `figure`.
-pub fn draw(figure: &Figure) -> Option<Drawing> {
+fn draw(figure: &Figure) -> Option<Drawing> {
     let axes = axes(figure);
     let lines: Vec<_> = (figure.series.iter().map(|series| visible(series, &axes))).collect();
     let [x_title, y_title] = [(0, FRAME.0), (1, FRAME.1)]

@@ -1,44 +1,32 @@
 //! Curves with their names, and the figure that they make.
 
-use super::chart;
-use super::image::Image;
-use super::line::Line;
 use super::pen::Pen;
 use super::typeset::{Text, verbatim};
-use super::window::{Scale, Window};
-use crate::expr::{Expr, Parser, brief, latex};
-use crate::{Error, Law, Result, limits};
+use crate::api::{Across, Curve, Label, Plot, Sampled, Task, check_curves};
+use crate::kernel::Result;
+use crate::kernel::expr::{Expr, brief};
+use crate::kernel::law::Law;
+use crate::language::{Parser, latex};
+use crate::search::Answer;
+use crate::search::curves::{Polyline, Scale, Window};
 
-/// What tells a curve from the others.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Label {
-    /// The expression as it was typed.
-    pub text: String,
-    /// `None` if k is not used, or moves along the curve.
-    pub k: Option<usize>,
-    /// The name and the exact text of each variable but that of the axis.
-    pub values: Vec<[String; 2]>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Curve {
-    pub label: Label,
-    pub line: Line,
-}
+/// The size of the frame in points, like all lengths of a figure. With its labels, it fits the text of an
+/// `article` unscaled.
+pub const FRAME: (f32, f32) = (290.0, 195.0);
 
 #[derive(Clone, Debug)]
 pub(super) struct Series {
     /// Mathematics. A series without it is not in the legend.
     pub label: String,
     pub pen: Pen,
-    pub line: Line,
+    pub line: Polyline,
 }
 
-/// A figure that is ready to be drawn. Its texts are LaTeX mathematics.
+/// A figure that is ready to be drawn.
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub(super) series: Vec<Series>,
-    /// Of the horizontal axis and of the vertical one.
+    /// Of the horizontal axis and of the vertical one, as LaTeX mathematics.
     pub(super) titles: [String; 2],
     pub(super) scales: [Scale; 2],
     /// What the horizontal axis has to show.
@@ -66,13 +54,6 @@ fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
     let texts = texts.into_iter();
     texts.filter(|text| seen.insert(text.clone())).collect()
-}
-
-impl Curve {
-    pub fn all(labels: Vec<Label>, lines: Vec<Line>) -> Vec<Self> {
-        let curve = |(label, line)| Self { label, line };
-        labels.into_iter().zip(lines).map(curve).collect()
-    }
 }
 
 impl Label {
@@ -139,7 +120,7 @@ fn vertical_title(curves: &[Curve]) -> String {
     };
     match distinct(curves.iter().map(name)) {
         // The legend has them in full.
-        names if names.len() > 1 && Text::new(&names.join(", ")).width > chart::FRAME.1 => {
+        names if names.len() > 1 && Text::new(&names.join(", ")).width > FRAME.1 => {
             verbatim("value")
         }
         names => names.join(", "),
@@ -147,20 +128,14 @@ fn vertical_title(curves: &[Curve]) -> String {
 }
 
 impl Figure {
-    /// Fails if a figure cannot tell `count` curves apart.
-    pub fn check_count(count: u64) -> Result<()> {
-        match count <= limits::CURVES {
-            true => Ok(()),
-            false => Err(Error::limit(format!(
-                "{count} curves are past the limit of {} for one plot: give fewer values",
-                limits::CURVES
-            ))),
-        }
-    }
-
     /// Curves against `variable`.
-    pub fn new(all: Vec<Curve>, variable: &str, scale: Scale, law: Option<&Law>) -> Result<Self> {
-        Self::check_count(all.len() as u64)?;
+    pub(super) fn new(
+        all: Vec<Curve>,
+        variable: &str,
+        scale: Scale,
+        law: Option<&Law>,
+    ) -> Result<Self> {
+        check_curves(all.len() as u64)?;
         let across = all.iter().filter_map(|c| c.line.across.clone()).collect();
         let curves = worth_drawing(all, variable);
         let mut others = curves.iter().filter(|c| !c.label.is_plain(variable));
@@ -184,24 +159,23 @@ impl Figure {
         })
     }
 
-    /// The same with a mark at each point, on a horizontal axis of this scale.
-    pub fn marked(mut self, scale: Scale) -> Self {
-        for (n, series) in self.series.iter_mut().enumerate() {
-            series.pen = Pen::marks(n);
-        }
-        self.scales[0] = scale;
-        self
-    }
-
     /// Whether there is no point to draw.
     pub fn is_empty(&self) -> bool {
         self.series.is_empty()
     }
+}
 
-    /// The file. The same figure always gives the same bytes.
-    pub fn to_bytes(&self, image: Image) -> Result<Vec<u8>> {
-        let bytes = chart::draw(self).and_then(|drawing| image.write(&drawing, &self.description));
-        bytes
-            .ok_or_else(|| Error::limit("the figure is too large to draw: shorten its expressions"))
+impl Plot {
+    /// The figure of what all its cases gave. The notes are on points that it leaves out.
+    pub fn figure(&self, all: Vec<Sampled>) -> Result<Answer<Figure>> {
+        let (Task { across, scale, .. }, law) = (&self.task, self.plan.outline.law.as_ref());
+        let Answer { value, left, notes } = self.curves(all)?;
+        let mut value = Figure::new(value, across.name(), *scale, law)?;
+        if !matches!(across, Across::Range(_)) {
+            (value.series.iter_mut().enumerate())
+                .for_each(|(n, series)| series.pen = Pen::marks(n));
+            value.scales[0] = across.scale();
+        }
+        Ok(Answer { value, left, notes })
     }
 }

@@ -16,16 +16,21 @@ const DOTS_PER_INCH: f32 = 600.0;
 const POINTS_PER_INCH: f32 = 72.0;
 const METRES_PER_INCH: f32 = 0.0254;
 
+/// The format of a figure's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Image {
+    /// For the web.
     Svg,
+    /// For LaTeX.
     Pdf,
+    /// At 600 dots per inch.
     Png,
 }
 
 impl Image {
     /// The format that a file's extension implies.
-    pub fn of_file(path: &std::path::Path) -> Option<Self> {
+    pub(crate) fn of_file(path: &std::path::Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "svg" => Some(Self::Svg),
             "pdf" => Some(Self::Pdf),

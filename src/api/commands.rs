@@ -1,0 +1,214 @@
+//! The commands that give a table. Those of `plot` and `formula` have files of their own.
+
+use super::plan::Plan;
+use super::request::{Freedom, Request};
+use crate::kernel::arith::Number;
+use crate::kernel::expr::{Claim, Relation};
+use crate::kernel::proof::{Certificate, Verification};
+use crate::kernel::{Error, Play, Result};
+use crate::language::Parser;
+use crate::language::symbolic::Checks;
+use crate::limits;
+use crate::search::claims::Verdict;
+use crate::search::explore::{Extremum, Solution};
+use crate::search::point::{Check, Duration, FixedPoint, Outcomes};
+use crate::search::simulate::{Sampling, Simulation};
+use crate::search::{Answer, Left, Transitions};
+
+const CONJECTURE: &str = "for every law and both games, H' <= F'^2 at the centre, so without draws \
+                          |F'| < 1 there gives a finite mean duration; this is our reading of the \
+                          paper's Theorem 1.10, and docs/conjecture.md proves it for every k";
+const SLOPES: &str = "slope is H'(ℓ) at the least fixed point, and centre_slope is F'(c); \
+                      without draws, H'(ℓ) ≤ F'(c)²";
+const FINITE: &str = "the mean and the variance are finite because H'(ℓ) < 1";
+const PERHAPS_INFINITE: &str =
+    "where H'(ℓ) < 1 is not proved, the mean may be infinite, as it is at H'(ℓ) = 1";
+const HORIZON: &str = "a game of `rounds` moves or more is unfinished, and `mean` is that of the others; \
+                       the certified values are for the same horizon, which the setting `rounds` sets";
+
+/// How far `critical` goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reach {
+    /// Certified solutions of the equations of a transition, and nothing else.
+    Local,
+    /// Every transition. The brackets of its certificate have about 30 digits.
+    Global,
+    /// The same, with brackets as narrow as the result.
+    AllDigits,
+}
+
+impl Request {
+    /// The probabilities that the first player loses, wins and draws.
+    pub fn outcomes(&self) -> Result<Plan<Outcomes>> {
+        Ok((self.for_games(Freedom::Points)?).plan(|case| case.question().outcomes(case.game())))
+    }
+
+    /// Every fixed point of H_k or J_k, and in normal play perhaps the laws of the tree automaton.
+    pub fn fixed_points(&self, automaton: bool) -> Result<Plan<Vec<FixedPoint>>> {
+        if automaton && self.plays.contains(&Play::Misere) {
+            let error = Error::input("the setting `automaton` is for normal play only");
+            return Err(error.hint("leave out the setting `game`, or the setting `automaton`"));
+        }
+        let mut outline = self.for_games(Freedom::Points)?;
+        let longest = self.jumps()?.into_iter().max().unwrap_or(0);
+        outline.keep_numbers(FixedPoint::numbers_in_all(longest, automaton) as u64)?;
+        Ok(outline.plan(move |case| case.question().fixed_points(case.game(), automaton)))
+    }
+
+    /// The mean and the variance of the number of moves T, and P(T = n) for each n below `rounds`.
+    pub fn duration(&self, rounds: u64) -> Result<Plan<Duration>> {
+        let mut outline = self.for_games(Freedom::Points)?;
+        outline.keep_numbers(rounds.min(limits::ROUNDS))?;
+        Ok(outline.plan(move |case| {
+            let mut answer = case.question().duration(case.game(), rounds)?;
+            let why = if answer.value.finite {
+                FINITE
+            } else {
+                PERHAPS_INFINITE
+            };
+            answer.notes.extend([SLOPES.into(), why.into()]);
+            Ok(answer)
+        }))
+    }
+
+    /// The values of the law's free variable at which draws begin or end.
+    pub fn critical(&self, reach: Reach) -> Result<Plan<Transitions>> {
+        Ok(self.for_games(Freedom::Open)?.plan(move |case| {
+            let mut answer = match reach {
+                Reach::Local => case.question().local_transitions(case.game())?,
+                _ => (case.question()).transitions(case.game(), reach == Reach::AllDigits)?,
+            };
+            let note = match answer.value.starts_with_draws {
+                _ if !answer.value.list.is_empty() => return Ok(answer),
+                Some(true) => "no transition: there are draws on the whole range",
+                Some(false) => "no transition: there are no draws on the whole range",
+                None if reach == Reach::Local => {
+                    "no solution was found, which does not prove that there is none"
+                }
+                None => "no transition outside the regions that are left",
+            };
+            answer.notes.push(format!("{}: {note}", case.place()));
+            Ok(answer)
+        }))
+    }
+
+    /// Estimates from play on random trees, beside the certified values.
+    pub fn simulate(&self, sampling: Sampling) -> Result<Plan<Simulation>> {
+        limits::within("the setting `trees`", sampling.trees, 2, limits::TREES)?;
+        limits::within(
+            "the setting `max_nodes`",
+            sampling.max_nodes,
+            1,
+            limits::NODES,
+        )?;
+        let most = limits::SIMULATED_ROUNDS.into();
+        limits::within(
+            "the setting `rounds`",
+            sampling.rounds.unwrap_or(1),
+            1,
+            most,
+        )?;
+        Ok(self.for_games(Freedom::Points)?.plan(move |case| {
+            let mut answer = case.question().simulate(case.game(), sampling)?;
+            let (Simulation { trees, abandoned, .. }, all) = (answer.value.clone(), sampling.trees);
+            answer.notes.push(HORIZON.into());
+            if abandoned > 0 {
+                answer.notes.push(format!(
+                    "at {}: {abandoned} of {trees} trees were abandoned and count as unfinished, so \
+                     `lose` and `win` may be low by that share, and `mean` is biased; \
+                     raise the setting `max_nodes`, or lower the setting `rounds`",
+                    case.place()
+                ));
+            }
+            let stop = (case.sheet.call.cancel.reason()).filter(|_| trees < all || abandoned > 0);
+            answer.left.extend(stop.map(|why| Left::all(format!("{trees} of {all} trees were played: {why}"))));
+            Ok(answer)
+        }))
+    }
+
+    /// Exact checks of the slope identity, and of H' ≤ F'² at the centre, for every law at once.
+    pub fn conjecture(&self) -> Result<Plan<Checks>> {
+        let mut outline = self.outline()?;
+        for k in self.jumps()? {
+            Checks::check_size(k)?;
+            outline.add(&self.chosen_law(), Some(k), None, Vec::new())?;
+        }
+        Ok(outline.plan(|case| {
+            let mut answer = Answer::new(Checks::run(case.game().1)?, Vec::new());
+            // A failed check refutes nothing: a polynomial with a negative term may still be positive.
+            match answer.value.is_proved() {
+                true => answer.notes.push(CONJECTURE.into()),
+                false => answer.left.push(Left::all(
+                    "an exact check failed: please report this command",
+                )),
+            }
+            Ok(answer)
+        }))
+    }
+
+    /// The values of expressions such as `"H_k'(c_k)"`, one number for each.
+    pub fn eval(&self, expressions: &[impl AsRef<str>]) -> Result<Plan<Vec<Number>>> {
+        let (outline, all) = self.for_distinct(Freedom::Points, expressions)?;
+        Ok(outline.plan(move |case| {
+            (case.question()).values(&all[case.sheet.index], &case.sheet.options)
+        }))
+    }
+
+    /// Tests a claim such as `"H_k(c_k) = c_k"` at points.
+    pub fn check(&self, claim: &str) -> Result<Plan<Check>> {
+        let (outline, all) =
+            self.for_expressions(Freedom::Points, |parser| parser.claim(claim), Claim::sides)?;
+        Ok(outline.plan(move |case| case.question().check(&all[case.sheet.index])))
+    }
+
+    /// Proves a claim on whole ranges, or refutes it. The note on a proof is its theorem.
+    pub fn prove(&self, claim: &str) -> Result<Plan<Verdict>> {
+        let (outline, all) =
+            self.for_expressions(Freedom::Ranges, |parser| parser.claim(claim), Claim::sides)?;
+        Ok(outline.plan(move |case| case.question().prove(&all[case.sheet.index])))
+    }
+
+    /// Every solution of an equation such as `"nl_3 = nl_2"`, in the one range.
+    pub fn solve(&self, equation: &str) -> Result<Plan<Vec<Solution>>> {
+        let read = |parser: &Parser| match parser.claim(equation)? {
+            Claim::Compare(left, Relation::Equal, right) => Ok([left, right]),
+            _ => Err(Error::input(
+                "solve takes one equation, as in \"nl_3 = nl_2\"; `kjump prove` takes inequalities",
+            )),
+        };
+        let (outline, all) =
+            self.for_expressions(Freedom::Ranges, read, |sides| sides.iter().collect())?;
+        Ok(outline.plan(move |case| {
+            let [left, right] = &all[case.sheet.index];
+            let mut answer = case.question().solve(left, right)?;
+            if answer.value.is_empty() && answer.is_complete() {
+                answer.notes.push(match case.place().to_string() {
+                    place if place.is_empty() => "there is no solution in the range".into(),
+                    place => format!("there is no solution in the range for {place}"),
+                });
+            }
+            Ok(answer)
+        }))
+    }
+
+    /// The global maximum of an expression on the ranges.
+    pub fn maximize(&self, expression: &str) -> Result<Plan<Extremum>> {
+        self.extremum(expression, false)
+    }
+
+    /// The global minimum of an expression on the ranges.
+    pub fn minimize(&self, expression: &str) -> Result<Plan<Extremum>> {
+        self.extremum(expression, true)
+    }
+
+    fn extremum(&self, expression: &str, lowest: bool) -> Result<Plan<Extremum>> {
+        let (outline, all) = self.for_distinct(Freedom::Ranges, &[expression])?;
+        Ok(outline.plan(move |case| case.question().extremum(&all[case.sheet.index][0], lowest)))
+    }
+
+    /// [`Certificate::verify_within`], on the request's threads and until it is cancelled.
+    pub fn verify(&self, certificate: &Certificate, max_work: u64) -> Result<Verification> {
+        self.call()?.install(|| certificate.verify_within(max_work))
+    }
+}

@@ -1,0 +1,346 @@
+//! The commands, with their flags and their help.
+
+use super::arguments::{count, typed};
+use super::formula::FormulaFlags;
+use super::options::{Games, Inputs, Jumps, Resources};
+use super::output::Output;
+use super::paper::PaperFlags;
+use super::run::Run;
+use super::verify::VerifyFlags;
+use crate::api::{Reach, Request, Status};
+use crate::kernel::Result;
+use crate::report::table::{Files, Format, tabulate};
+use crate::search::claims::Verdict;
+use crate::search::simulate::Sampling;
+
+/// A certified workbench for k-jump games on Galton-Watson trees.
+///
+/// Every number that kjump prints is proved, or is labelled as an estimate.
+#[derive(clap::Parser)]
+#[command(name = "kjump", version, after_help = EXIT_CODES)]
+pub enum Command {
+    /// The values of the law's parameter at which draws begin or end, with a proof that there are no others
+    #[command(after_help = "Example: kjump critical -k 2 --digits 50")]
+    Critical {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        games: Games,
+        /// Certify solutions of the transition's equations, and claim nothing else
+        #[arg(long, conflicts_with = "certificate")]
+        local: bool,
+        #[command(flatten)]
+        file: CertificateFile,
+    },
+    /// The probabilities that the first player loses, wins and draws
+    #[command(after_help = "Example: kjump outcomes -k 1..3 --lambda 0.5..5:0.5")]
+    Outcomes {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        games: Games,
+    },
+    /// Every fixed point of H_k (of J_k in misère play) on [0, c_{k-1}], with its slope
+    ///
+    /// -o FILE.svg, FILE.pdf or FILE.png gets a figure of H_k against the diagonal.
+    #[command(after_help = "Example: kjump fixed-points -k 2 --lambda 3 --automaton")]
+    FixedPoints {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        games: Games,
+        /// Add the law of the tree automaton at each fixed point (normal play only)
+        #[arg(long)]
+        automaton: bool,
+    },
+    /// The values of expressions, at a point or on a grid
+    #[command(after_help = "Example: kjump eval \"c_2\" \"H_2'(c_2)\" --lambda 2.41 --digits 100")]
+    #[command(visible_alias = "table")]
+    Eval {
+        /// Such as "nl_k", "H_2''(x)" or "diff(nd_2, lambda)"
+        #[arg(required = true, value_name = "EXPRESSION", value_parser = typed)]
+        expressions: Vec<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Draws expressions along a range, on a grid or against k
+    ///
+    /// -o FILE.svg, FILE.pdf or FILE.png gets the figure. Otherwise the certified points are a table.
+    #[command(after_help = "Example: kjump plot \"nd_k\" -k 1..3 --lambda 0..10 -o draws.pdf")]
+    Plot {
+        /// Such as "nd_k" or "H_2(x)"; each has a curve for each k
+        #[arg(required = true, value_name = "EXPRESSION", value_parser = typed)]
+        expressions: Vec<String>,
+        #[command(flatten)]
+        common: Common,
+        /// A logarithmic vertical axis
+        #[arg(long)]
+        log_y: bool,
+    },
+    /// Every solution of an equation in a range
+    #[command(after_help = "Example: kjump solve \"nl_3 = nl_2\" --lambda 1..10")]
+    Solve {
+        /// Such as "nl_3 = nl_2" or "H_2''(x) = 0"
+        #[arg(value_parser = typed)]
+        equation: String,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// The global maximum of an expression on a range or a box
+    #[command(after_help = "Example: kjump maximize \"nd_2 - nd_1\" --lambda 2..10")]
+    Maximize(ExtremumFlags),
+    /// The global minimum of an expression on a range or a box
+    #[command(after_help = "Example: kjump minimize \"H_2(x) - x\" --lambda 3 --over x=0..c_2")]
+    Minimize(ExtremumFlags),
+    /// Tests a claim at points, to any number of digits
+    #[command(
+        after_help = "Example: kjump check \"H_k(c_k) = c_k\" -k 1..10 --lambda 1..9:2 --digits 500"
+    )]
+    Check {
+        /// Such as "H_k(c_k) = c_k" or "chi(0) < nl_k <= c_k"
+        #[arg(value_parser = typed)]
+        claim: String,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Prove a claim on whole ranges, or refute it with a counterexample
+    #[command(after_help = "Example: kjump prove \"H_2''(x) > 0\" --lambda 2..100 --over x=0..c_2")]
+    Prove {
+        /// Such as "nd_2 > 0" or "chi(0) < nl_k <= c_k"
+        #[arg(value_parser = typed)]
+        claim: String,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        file: CertificateFile,
+    },
+    Verify(VerifyFlags),
+    /// How long the game lasts: the mean, the variance and the law of the number of moves T
+    ///
+    /// The winner hurries and the loser stalls. `ends` is P(T < ∞), and the mean and the variance are
+    /// given that the game ends.
+    #[command(after_help = "Example: kjump duration -k 2 --lambda 2 --rounds 20")]
+    Duration {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        games: Games,
+        /// Add P(T = 0), ..., P(T = N - 1), not conditioned
+        #[arg(long, value_name = "N", value_parser = count)]
+        rounds: Option<u64>,
+    },
+    Formula(FormulaFlags),
+    /// Exact checks of the slope identity, and of H' ≤ F'² at the centre, for every law at once
+    #[command(after_help = "Example: kjump conjecture -k 1..12")]
+    Conjecture {
+        #[command(flatten)]
+        jumps: Jumps,
+        #[command(flatten)]
+        resources: Resources,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Estimates from play on random trees, beside the certified values
+    #[command(after_help = "Example: kjump simulate -k 2 --lambda 2 --trees 1000000 --seed 1")]
+    Simulate {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        games: Games,
+        #[command(flatten)]
+        sampling: SamplingFlags,
+    },
+    Paper(PaperFlags),
+    /// A script that completes kjump's commands and options in a shell
+    #[command(after_help = "Example: source <(kjump completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 refuted, 2 bad input, 3 undecided.";
+
+#[derive(clap::Args)]
+pub struct Common {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+pub struct CertificateFile {
+    /// Write the proofs to FILE, for `kjump verify`
+    #[arg(long, value_name = "FILE", value_parser = typed)]
+    certificate: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct ExtremumFlags {
+    /// Such as "nd_2 - nd_1" or "H_2(x) - x"
+    #[arg(value_parser = typed)]
+    expression: String,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct SamplingFlags {
+    /// The number of trees for each row
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = Sampling::default().trees, help_heading = "Sampling")]
+    trees: u64,
+    /// The same seed gives the same trees
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Sampling")]
+    seed: u64,
+    /// Games of N moves or more are unfinished [default: as long as is cheap, up to 100]
+    #[arg(long, value_name = "N", value_parser = count, help_heading = "Sampling")]
+    rounds: Option<u64>,
+    /// The nodes that one tree may grow before it is abandoned
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = Sampling::default().max_nodes, help_heading = "Sampling")]
+    max_nodes: u64,
+}
+
+impl Common {
+    fn start(self, games: Option<Games>) -> Result<(Request, Run)> {
+        let (request, run) = self.inputs.start(self.output)?;
+        Ok((
+            request.games(games.iter().flat_map(|games| games.plays()).copied()),
+            run,
+        ))
+    }
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Critical {
+                common,
+                games,
+                local,
+                file,
+            } => {
+                let (request, run) = common.start(Some(games))?;
+                let plan = request.critical(match (local, &file.certificate) {
+                    (true, _) => Reach::Local,
+                    (_, None) => Reach::Global,
+                    (_, Some(_)) => Reach::AllDigits,
+                })?;
+                run.report_with_proofs(tabulate::critical(&plan), file.certificate, |found| {
+                    found.certificate.take()
+                })
+            }
+            Self::Outcomes { common, games } => {
+                let (request, run) = common.start(Some(games))?;
+                run.report(tabulate::outcomes(&request.outcomes()?))
+            }
+            Self::FixedPoints {
+                common,
+                games,
+                automaton,
+            } => {
+                let (request, run) = common.start(Some(games))?;
+                run.fixed_points(&request.fixed_points(automaton)?, automaton)
+            }
+            Self::Eval {
+                expressions,
+                common,
+            } => {
+                let (request, run) = common.start(None)?;
+                run.report(tabulate::eval(&request.eval(&expressions)?, expressions))
+            }
+            Self::Plot {
+                expressions,
+                common,
+                log_y,
+            } => {
+                let (request, run) = common.start(None)?;
+                run.plot(&request.plot(&expressions, log_y)?)
+            }
+            Self::Solve { equation, common } => {
+                let (request, run) = common.start(None)?;
+                run.report(tabulate::solve(&request.solve(&equation)?))
+            }
+            Self::Maximize(ExtremumFlags { expression, common }) => {
+                let (request, run) = common.start(None)?;
+                run.report(tabulate::extremum(&request.maximize(&expression)?))
+            }
+            Self::Minimize(ExtremumFlags { expression, common }) => {
+                let (request, run) = common.start(None)?;
+                run.report(tabulate::extremum(&request.minimize(&expression)?))
+            }
+            Self::Check { claim, common } => {
+                let (request, run) = common.start(None)?;
+                run.report(tabulate::check(&request.check(&claim)?))
+            }
+            Self::Prove {
+                claim,
+                common,
+                file,
+            } => {
+                let (request, run) = common.start(None)?;
+                let plan = request.prove(&claim)?;
+                run.report_with_proofs(tabulate::proofs(&plan), file.certificate, |verdict| {
+                    match verdict {
+                        Verdict::Proved(certificate) => Some(certificate.clone()),
+                        _ => None,
+                    }
+                })
+            }
+            Self::Duration {
+                common,
+                games,
+                rounds,
+            } => {
+                let (request, run) = common.start(Some(games))?;
+                let plan = request.duration(rounds.unwrap_or(0))?;
+                run.report(tabulate::duration(&plan, rounds.is_some()))
+            }
+            Self::Conjecture {
+                jumps,
+                resources,
+                output,
+            } => {
+                let (request, run) = Inputs {
+                    jumps,
+                    resources,
+                    ..Inputs::default()
+                }
+                .start(output)?;
+                run.report(tabulate::conjecture(&request.conjecture()?))
+            }
+            Self::Simulate {
+                common,
+                games,
+                sampling,
+            } => {
+                let SamplingFlags {
+                    trees,
+                    seed,
+                    rounds,
+                    max_nodes,
+                } = sampling;
+                let (request, run) = common.start(Some(games))?;
+                let plan = request.simulate(Sampling {
+                    trees,
+                    seed,
+                    rounds,
+                    max_nodes,
+                })?;
+                let is_one_row = matches!(run.output.style()?.format, Format::Json | Format::Csv);
+                run.report(tabulate::simulate(&plan, is_one_row))
+            }
+            Self::Verify(flags) => flags.run(),
+            Self::Formula(flags) => flags.run(),
+            Self::Paper(flags) => flags.run(),
+            Self::Completions { shell } => {
+                let (mut command, mut script) =
+                    (<Self as clap::CommandFactory>::command(), Vec::new());
+                clap_complete::generate(shell, &mut command, "kjump", &mut script);
+                Files::default()
+                    .stdout()?
+                    .fill(&script)
+                    .map(|()| Status::Certified)
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The way from a plan's answers to a report.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+
+use super::output::Output;
+use super::stop::Watch;
+use crate::api::{Case, Ending, Leftover, Outline, Status};
+use crate::kernel::proof::Certificate;
+use crate::kernel::{Error, Result};
+use crate::report::table::{
+    Destination, Files, Heading, Proofs, Report, Tabulation, check_k_column_rows, tell,
+};
+use crate::search::{Answer, check_memory};
+
+/// About how many decimals a row holds.
+const ROW_TEXTS: u64 = 10;
+
+/// One run of a command, apart from its request.
+pub struct Run {
+    pub output: Output,
+    /// The files that it reads.
+    pub inputs: Vec<PathBuf>,
+    /// How the law's file was read.
+    pub notes: Vec<String>,
+    pub watch: Watch,
+    pub bar: ProgressBar,
+}
+
+/// The heading of a report on the running command.
+pub fn on_this_command(mut heading: Heading) -> Heading {
+    heading.command = std::env::args_os()
+        .skip(1)
+        .map(|a| a.to_string_lossy().into())
+        .collect();
+    heading
+}
+
+impl Run {
+    pub fn files(&self) -> Files {
+        Files::reading(&self.inputs)
+    }
+
+    /// Where the output goes, as the last among `files`. It fails now if that cannot be written.
+    pub fn destination(&self, mut files: Files) -> Result<Destination> {
+        match &self.output.output {
+            Some(path) => files.create(Path::new(path)),
+            None => files.stdout(),
+        }
+    }
+
+    pub fn open(&self, heading: Heading, files: Files) -> Result<Report> {
+        let mut report = Report::new(
+            self.output.style()?,
+            on_this_command(heading),
+            self.destination(files)?,
+        );
+        self.notes.iter().for_each(|note| report.note(note.clone()));
+        Ok(report)
+    }
+
+    pub fn report<T: Send + 'static>(&self, table: Tabulation<T>) -> Result<Status> {
+        self.finish(self.fill(table, self.files(), |_, _| Ok(()), Ok)?, None)
+    }
+
+    /// The same, with a certificate of what `proof` takes from each answer, if there is a `path` for it.
+    pub fn report_with_proofs<T: Send + 'static>(
+        &self,
+        table: Tabulation<T>,
+        path: Option<String>,
+        proof: fn(&mut T) -> Option<Certificate>,
+    ) -> Result<Status> {
+        let (mut files, mut proofs) = (self.files(), Proofs::default());
+        let file = path
+            .map(|path| files.create(Path::new(&path)))
+            .transpose()?;
+        let is_wanted = file.is_some();
+        let take = move |_: &Case, answer: &mut Answer<T>| {
+            Ok(is_wanted.then(|| proof(&mut answer.value)).flatten())
+        };
+        let mut report = self.fill(table, files, take, |proof| {
+            proof.map_or(Ok(()), |proof| proofs.add(proof))
+        })?;
+        let staged = file
+            .zip(proofs.into_bytes()?)
+            .map(|(file, bytes)| file.stage(&bytes));
+        match &staged {
+            None if is_wanted => {
+                report.note("nothing was proved in full, so no certificate was written".into())
+            }
+            Some(_) if report.status().exit_code() != 0 => {
+                report.note("the certificate holds only the rows that were proved in full".into());
+            }
+            _ => {}
+        }
+        self.finish(report, staged.transpose()?)
+    }
+
+    /// A report with the rows of every case. What `extra` takes from each answer goes to `keep`, in order.
+    pub fn fill<T: Send + 'static, E: Send + 'static>(
+        &self,
+        Tabulation {
+            plan,
+            heading,
+            rows,
+        }: Tabulation<T>,
+        files: Files,
+        extra: impl Fn(&Case, &mut Answer<T>) -> Result<E> + Send + Sync + 'static,
+        mut keep: impl FnMut(E) -> Result<()>,
+    ) -> Result<Report> {
+        self.check_k_columns(&plan.outline)?;
+        let (mut report, style, mut before) =
+            (self.open(heading, files)?, self.output.style()?, Vec::new());
+        let render = move |case: &Case, mut answer: Answer<T>| {
+            let (extra, (rows, status)) = (extra(case, &mut answer)?, rows(case, answer.value));
+            let rows = Vec::from_iter(rows.iter().map(|row| style.render(row)));
+            let left = Vec::from_iter(answer.left.into_iter().map(|left| case.leftover(left)));
+            Ok((rows, left, answer.notes, status, extra))
+        };
+        let mut write =
+            |(rows, left, notes, status, extra): (Vec<_>, Vec<Leftover>, Vec<_>, _, _)| {
+                rows.into_iter().try_for_each(|row| report.push(row))?;
+                // What a threshold leaves comes back with each use of it, and in each row.
+                for (i, one) in left.iter().enumerate() {
+                    if !before.contains(one) && !left[..i].contains(one) {
+                        report.leave(one.clone())?;
+                    }
+                }
+                before = left;
+                notes.into_iter().for_each(|note| report.note_on_row(note));
+                report.conclude(status);
+                keep(extra)?;
+                if report.is_showing() {
+                    self.bar.finish_and_clear();
+                }
+                Ok(match report.destination().is_closed() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                })
+            };
+        let ending = plan.stream(render, |rendered| self.watch.patiently(|| write(rendered)));
+        self.bar.finish_and_clear();
+        let Ending {
+            left,
+            note,
+            is_cut_short,
+        } = ending?;
+        // A claim does not hold because its reader went away.
+        if is_cut_short && matches!(report.status(), Status::Proved | Status::Agrees) {
+            report.conclude(Status::Undecided);
+        }
+        note.into_iter().for_each(|note| report.note(note));
+        left.into_iter().try_for_each(|left| report.leave(left))?;
+        Ok(report)
+    }
+
+    /// A table with a column for each k is laid out in memory.
+    fn check_k_columns(&self, outline: &Outline) -> Result<()> {
+        match () {
+            _ if !self.output.k_columns => Ok(()),
+            _ if outline.sheets.iter().any(|sheet| sheet.k.is_none()) => Err(Error::input(
+                "nothing uses k, so --k-columns has no columns: write a subscript as k, as in `nl_k`",
+            )),
+            _ => check_k_column_rows(outline.size).and_then(|()| {
+                check_memory(ROW_TEXTS * outline.size * outline.options.digits as u64)
+            }),
+        }
+    }
+
+    /// Completes a report, and the certificate or the figure that is staged beside it. If the run was
+    /// cut short, neither takes the place of the file asked for.
+    pub fn finish(&self, mut report: Report, mut beside: Option<Destination>) -> Result<Status> {
+        if report.destination().is_closed() {
+            // The report would drop this note, as its reader has gone away.
+            if let Some(note) = beside.as_mut().and_then(Destination::set_aside) {
+                tell(format_args!("note: {note}"));
+            }
+        } else if self.watch.is_cancelled() {
+            let destinations = beside.iter_mut().chain([report.destination()]);
+            let notes: Vec<_> = destinations.filter_map(Destination::set_aside).collect();
+            for note in notes {
+                report.note(note);
+                // Even if the last row just made it, the exit code must not promise the file.
+                report.conclude(Status::Undecided);
+            }
+        }
+        self.watch.patiently(|| {
+            beside.map_or(Ok(()), Destination::finish)?;
+            report.finish()
+        })
+    }
+}

@@ -1,0 +1,258 @@
+//! Exact decimal input, and decimal rounding in a chosen direction.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use rug::float::Round;
+use rug::ops::Pow;
+use rug::{Complete, Float, Integer, Rational};
+
+use super::real::{Real, Signed};
+use super::tiers::Double;
+use crate::kernel::{Error, Result, limits};
+
+fn ten_to(n: u32) -> Integer {
+    Integer::u_pow_u(10, n).complete()
+}
+
+fn ten_to_double(n: usize) -> Option<Double> {
+    static POWERS: LazyLock<Vec<Double>> = LazyLock::new(|| {
+        let one = Double::from_rational(Rational::ONE, 0);
+        let powers = std::iter::successors(Some(one), |power| Some(power.mul(&one.int(10))));
+        powers.take(200).collect()
+    });
+    POWERS.get(n).copied()
+}
+
+/// 10ⁿ, for |n| within the range of `u32`.
+pub fn power_of_ten(n: i64) -> Rational {
+    let power = Rational::from(ten_to(n.unsigned_abs() as u32));
+    if n < 0 { power.recip() } else { power }
+}
+
+/// The exact value of a decimal such as `2.41`, `-.5` or `1e-30`.
+pub fn parse(text: &str) -> Result<Rational> {
+    let malformed = || Error::input(format!("`{text}` is not a number"));
+    let is_digits = |s: &str| !s.is_empty() && s.bytes().all(|b| b.is_ascii_digit());
+    let unsigned = |s: &'_ str| s.strip_prefix(['+', '-']).unwrap_or(s).to_owned();
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = unsigned(whole) + fraction;
+    if !is_digits(&digits) || !is_digits(&unsigned(exponent)) {
+        return Err(malformed());
+    }
+    let within = |e: &i64| e.unsigned_abs() <= limits::DECIMAL_EXPONENT;
+    let exponent = exponent.parse().ok().filter(within).ok_or_else(|| {
+        let limit = limits::DECIMAL_EXPONENT;
+        Error::limit(format!(
+            "the exponent of `{text}` is past the limit of {limit}"
+        ))
+    })?;
+    let size = digits.parse::<Integer>().map_err(|_| malformed())?;
+    let size = size * power_of_ten(exponent - fraction.len() as i64);
+    Ok(if text.starts_with('-') { -size } else { size })
+}
+
+/// The exact text of a number: a decimal if it has one, and otherwise a fraction.
+pub fn exact_text(value: &Rational) -> String {
+    if let Some(decimal) = short_decimal(value) {
+        return decimal.to_string();
+    }
+    let twos = value.denom().find_one(0).unwrap_or(0);
+    let (rest, fives) = (value.denom() >> twos).complete().remove_factor(&5.into());
+    if rest != 1 {
+        return value.to_string();
+    }
+    let places = twos.max(fives);
+    let scaled =
+        (value.numer() << (places - twos)).complete() * Integer::from(5).pow(places - fives);
+    let mut decimal = Decimal::from_integer(&scaled, -i64::from(places));
+    // Short integers read better whole: 100, not 1e2.
+    if decimal.digits.len() > 21 {
+        decimal
+            .digits
+            .truncate(decimal.digits.trim_end_matches('0').len());
+    }
+    decimal.to_string()
+}
+
+/// `value` with all its digits, if they fit a machine word, as those of a grid do.
+fn short_decimal(value: &Rational) -> Option<Decimal> {
+    let (numerator, denominator) = (value.numer().to_i64()?, value.denom().to_i64()?);
+    let places = (0..=18).find(|&places| 10_i64.pow(places) % denominator == 0)?;
+    let scaled = numerator.checked_mul(10_i64.pow(places) / denominator)?;
+    Some(Decimal::from_digits(
+        scaled < 0,
+        scaled.unsigned_abs().to_string(),
+        -i64::from(places),
+    ))
+}
+
+/// The decimal with the fewest digits in [lo, hi], and of those the closest to the middle.
+pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
+    if lo >= hi {
+        return lo.clone();
+    }
+    let middle = (lo + hi).complete() / 2_u32;
+    let finest = leading_exponent(&(hi - lo).complete());
+    let nearest = |exponent| {
+        let unit = power_of_ten(exponent);
+        (&middle / &unit).complete().round() * unit
+    };
+    // The range is shorter than the coarser unit, so it holds at most one of its multiples.
+    let coarse = nearest(finest + 1);
+    if (lo..=hi).contains(&&coarse) {
+        coarse
+    } else {
+        nearest(finest)
+    }
+}
+
+/// The n with 10ⁿ ≤ |value| < 10ⁿ⁺¹, for a value other than 0.
+fn leading_exponent(value: &Rational) -> i64 {
+    let (below, _) = Float::with_val_round(64, value, Round::Zero);
+    let n = Decimal::from_float(&below, 1, Round::Zero).exponent;
+    n + i64::from(*value.as_abs() >= power_of_ten(n + 1))
+}
+
+/// Up to this power of ten, scaling two ends is cheaper than converting each.
+const QUICK_SHIFT: u32 = 400;
+
+/// The number d₁.d₂d₃... · 10^exponent. It has no digits if it is 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decimal {
+    pub negative: bool,
+    pub digits: String,
+    pub exponent: i64,
+}
+
+impl Decimal {
+    /// integer · 10^shift, with all the digits of `integer`.
+    fn from_integer(integer: &Integer, shift: i64) -> Self {
+        Self::from_digits(integer.is_negative(), integer.as_abs().to_string(), shift)
+    }
+
+    fn from_digits(negative: bool, digits: String, shift: i64) -> Self {
+        let digits = if digits == "0" { String::new() } else { digits };
+        Self {
+            negative,
+            exponent: digits.len() as i64 - 1 + shift,
+            digits,
+        }
+    }
+
+    /// A finite `value`, rounded to `digits` significant digits.
+    pub fn from_float(value: &Float, digits: usize, round: Round) -> Self {
+        match value.to_sign_string_exp_round(10, Some(digits), round) {
+            (negative, digits, Some(exponent)) => Self {
+                negative,
+                digits,
+                exponent: i64::from(exponent) - 1,
+            },
+            _ => Self::from_integer(&Integer::ZERO, 0),
+        }
+    }
+
+    /// What every member of `value` rounds to, if double-doubles suffice to tell.
+    pub fn from_double(value: &Double, digits: usize) -> Option<Self> {
+        let negative = value.is_negative();
+        let size = if negative { value.neg() } else { *value };
+        let exponent = i64::from(size.estimate().log10().floor() as i32);
+        let shift = digits as i64 - 1 - exponent;
+        let scaled = size.mul(&ten_to_double(shift.try_into().ok()?)?);
+        let integer = scaled.nearest_integer().filter(|n| *n > 0)?.to_string();
+        Self::unless_at_a_decade(negative, integer, exponent, digits)
+    }
+
+    /// What every number from `lo` to `hi` rounds to, if that is quick to tell.
+    pub fn from_ends(lo: &Float, hi: &Float, digits: usize) -> Option<Self> {
+        let exponent = i64::from(lo.to_f64().abs().log10().floor() as i32);
+        let shift = u32::try_from(digits as i64 - 1 - exponent)
+            .ok()
+            .filter(|&n| n <= QUICK_SHIFT)?;
+        let scale = ten_to(shift);
+        let nearest = |end: &Float, outward| {
+            Float::with_val_round(end.prec(), end * &scale, outward)
+                .0
+                .to_integer()
+        };
+        let integer =
+            nearest(lo, Round::Down).filter(|n| nearest(hi, Round::Up).as_ref() == Some(n))?;
+        Self::unless_at_a_decade(
+            integer.is_negative(),
+            integer.abs().to_string(),
+            exponent,
+            digits,
+        )
+    }
+
+    /// `integer` as the digits of a number whose `exponent` was only estimated. Just below a power of
+    /// ten, the last digit has another place.
+    fn unless_at_a_decade(
+        negative: bool,
+        integer: String,
+        exponent: i64,
+        digits: usize,
+    ) -> Option<Self> {
+        let is_clear =
+            integer.len() == digits && !matches!(integer.trim_end_matches('0'), "" | "1");
+        is_clear.then_some(Self {
+            negative,
+            digits: integer,
+            exponent,
+        })
+    }
+
+    /// `value`, rounded to `digits` significant digits. A tie goes to the even digit.
+    pub fn from_rational(value: &Rational, digits: usize, round: Round) -> Self {
+        if value.is_zero() {
+            return Self::from_integer(&Integer::ZERO, 0);
+        }
+        let shift = leading_exponent(value) + 1 - digits as i64;
+        let scaled = value * power_of_ten(-shift);
+        let integer = match round {
+            Round::Down => scaled.floor(),
+            Round::Up => scaled.ceil(),
+            Round::Zero => scaled.trunc(),
+            _ if *scaled.denom() == 2 => (scaled / 2_u32).round() * 2_u32,
+            _ => scaled.round(),
+        };
+        let mut decimal = Self::from_integer(integer.numer(), shift);
+        decimal.digits.truncate(digits); // a carry adds a digit, which is 0
+        decimal
+    }
+
+    pub fn to_rational(&self) -> Rational {
+        let size = self.digits.parse::<Integer>().unwrap_or_default();
+        let size = size * power_of_ten(self.exponent + 1 - self.digits.len() as i64);
+        if self.negative { -size } else { size }
+    }
+}
+
+/// Plain notation where that shows exactly the significant digits, and otherwise scientific.
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (digits, exponent) = (self.digits.as_str(), self.exponent);
+        if digits.is_empty() {
+            return f.write_str("0");
+        }
+        if self.negative {
+            f.write_str("-")?;
+        }
+        if (-5..0).contains(&exponent) {
+            f.write_str(&"0.0000"[..(1 - exponent) as usize])?;
+            return f.write_str(digits);
+        }
+        let plain = (0..digits.len() as i64).contains(&exponent);
+        let (whole, fraction) = digits.split_at(if plain { exponent as usize + 1 } else { 1 });
+        f.write_str(whole)?;
+        if !fraction.is_empty() {
+            write!(f, ".{fraction}")?;
+        }
+        if plain {
+            Ok(())
+        } else {
+            write!(f, "e{exponent}")
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A certified number, ready to print.
+
+use std::fmt;
+
+use rug::Rational;
+use rug::float::Round;
+
+use super::decimal::Decimal;
+use super::real::{Enclosure, Signed};
+use super::tiers::{Big, Double};
+use crate::kernel::limits;
+
+/// Bounds show this many digits more than the value.
+const GUARD_DIGITS: usize = 4;
+
+/// A real number with proved bounds.
+///
+/// It displays as its [`value`](Self::value). If that was not reached it displays as its bounds, or
+/// as `±3e-61` if it cannot be told from zero.
+#[derive(Clone, Debug)]
+pub struct Number {
+    source: Source,
+    digits: usize,
+    value: Option<Decimal>,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Exact(Rational),
+    Enclosed(Big),
+    /// It always has a value.
+    Ball(Double),
+    /// From the lower end of this enclosure to ∞, which is included.
+    AtLeast(Big),
+}
+
+impl Number {
+    /// The number correctly rounded to the digits asked for, or `None` if they were not reached.
+    /// One that cannot be told from a tie has one digit more. A proved zero is `"0"`.
+    pub fn value(&self) -> Option<String> {
+        self.value.as_ref().map(Decimal::to_string)
+    }
+
+    /// A decimal at or below the number, or `"-inf"` if none is known.
+    pub fn lo(&self) -> String {
+        let bound = self.bound(self.digits + GUARD_DIGITS, Round::Down);
+        bound.map_or("-inf".into(), |bound| bound.to_string())
+    }
+
+    /// A decimal at or above the number, or `"inf"` if none is known.
+    pub fn hi(&self) -> String {
+        let bound = self.bound(self.digits + GUARD_DIGITS, Round::Up);
+        bound.map_or("inf".into(), |bound| bound.to_string())
+    }
+
+    /// Whether the number is proved to be exactly 0.
+    pub fn is_zero(&self) -> bool {
+        self.value.as_ref().is_some_and(|v| v.digits.is_empty())
+    }
+
+    /// The precision at which an enclosure is narrower than a quarter of its last digit.
+    pub(crate) fn bits_for(digits: usize) -> u32 {
+        (digits as f64 * std::f64::consts::LOG2_10).ceil() as u32 + 3
+    }
+
+    pub(crate) fn exact(value: Rational, digits: usize) -> Self {
+        Self {
+            value: Some(Decimal::from_rational(&value, digits, Round::Nearest)),
+            source: Source::Exact(value),
+            digits,
+        }
+    }
+
+    /// It has a value if every member of `enclosure` rounds to the same one.
+    pub(crate) fn new(enclosure: Big, digits: usize) -> Self {
+        let (lo, hi) = enclosure.ends();
+        let round = |end| Decimal::from_float(end, digits, Round::Nearest);
+        let both = || Some(round(lo)).filter(|value| *value == round(hi));
+        let value = match Self::is_narrow(&enclosure, digits) {
+            true => Decimal::from_ends(lo, hi, digits).or_else(both),
+            false => None,
+        };
+        Self {
+            source: Source::Enclosed(enclosure),
+            digits,
+            value,
+        }
+    }
+
+    /// As [`new`](Self::new), but without MPFR where a hardware tier suffices.
+    pub(crate) fn of<T: Enclosure>(enclosure: &T, digits: usize) -> Self {
+        if !T::MULTIPRECISION && enclosure.accuracy() >= f64::from(Self::bits_for(digits)) {
+            let ball = enclosure.convert(enclosure.bits());
+            if let value @ Some(_) = Decimal::from_double(&ball, digits) {
+                let source = Source::Ball(ball);
+                return Self {
+                    source,
+                    digits,
+                    value,
+                };
+            }
+        }
+        Self::new(enclosure.to_big(), digits)
+    }
+
+    /// A number with a lower bound alone. It may be ∞.
+    pub(crate) fn at_least(floor: Big, digits: usize) -> Self {
+        Self {
+            source: Source::AtLeast(floor),
+            digits,
+            value: None,
+        }
+    }
+
+    fn is_narrow(enclosure: &Big, digits: usize) -> bool {
+        enclosure.accuracy() >= f64::from(Self::bits_for(digits))
+    }
+
+    /// For when no more precision is to be had: a narrow enclosure of a tie gets one more digit.
+    pub(crate) fn past_tie(mut self) -> Self {
+        if let (None, Source::Enclosed(enclosure)) = (&self.value, &self.source)
+            && Self::is_narrow(enclosure, self.digits + GUARD_DIGITS)
+        {
+            self.value = Self::new(enclosure.clone(), self.digits + 1).value;
+        }
+        self
+    }
+
+    /// The tie that it could not be told from, if it has one more digit for that reason.
+    pub(crate) fn tie(&self) -> Option<Rational> {
+        let value = self.value.as_ref()?;
+        let is_short = value.exponent.unsigned_abs() <= limits::DECIMAL_EXPONENT;
+        (value.digits.len() > self.digits && is_short).then(|| value.to_rational())
+    }
+
+    /// The same number, to fewer digits.
+    pub(crate) fn rounded(&self, digits: usize) -> Self {
+        match &self.source {
+            Source::Exact(value) => Self::exact(value.clone(), digits),
+            _ => Self::new(self.enclosure(), digits).past_tie(),
+        }
+    }
+
+    pub(crate) fn is_decided(&self) -> bool {
+        self.value.is_some()
+    }
+
+    /// Whether there are any bounds.
+    pub(crate) fn is_known(&self) -> bool {
+        !matches!(&self.source, Source::Enclosed(enclosure) if !enclosure.is_known())
+    }
+
+    pub(crate) fn enclosure(&self) -> Big {
+        match &self.source {
+            Source::Exact(value) => Big::around(value, Self::bits_for(self.digits) + 64),
+            Source::Enclosed(enclosure) => enclosure.clone(),
+            Source::Ball(ball) => ball.to_big(),
+            Source::AtLeast(floor) => floor.unknown(),
+        }
+    }
+
+    /// The lower (`Round::Down`) or upper (`Round::Up`) bound, to `digits` digits.
+    pub(crate) fn bound(&self, digits: usize, round: Round) -> Option<Decimal> {
+        let end = |enclosure: &Big| {
+            let (lo, hi) = enclosure.ends();
+            let end = if round == Round::Down { lo } else { hi };
+            enclosure
+                .is_known()
+                .then(|| Decimal::from_float(end, digits, round))
+        };
+        match &self.source {
+            Source::Exact(value) => Some(Decimal::from_rational(value, digits, round)),
+            Source::AtLeast(_) if round == Round::Up => None,
+            Source::Enclosed(enclosure) | Source::AtLeast(enclosure) => end(enclosure),
+            Source::Ball(ball) => end(&ball.to_big()),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(value) = &self.value {
+            return value.fmt(f);
+        }
+        if let (Source::AtLeast(_), Some(lo)) = (&self.source, self.bound(3, Round::Down)) {
+            return write!(f, "[{lo}, inf]");
+        }
+        let enclosure = self.enclosure();
+        if !enclosure.is_known() {
+            return f.write_str("unknown");
+        }
+        if !enclosure.is_nonzero() && enclosure.log_magnitude() < -10.0 {
+            let size = Decimal::from_float(enclosure.symmetric().ends().1, 1, Round::Up);
+            return write!(f, "±{size}");
+        }
+        // Digits far past the first that differs would only be noise.
+        let shared = (enclosure.accuracy().max(0.0) * std::f64::consts::LOG10_2) as usize;
+        let digits = (shared + 3).min(self.digits + GUARD_DIGITS);
+        let (lo, hi) = enclosure.ends();
+        let lo = Decimal::from_float(lo, digits, Round::Down);
+        write!(f, "[{lo}, {}]", Decimal::from_float(hi, digits, Round::Up))
+    }
+}

@@ -1,0 +1,97 @@
+//! A game whose law has one free parameter t.
+
+use rug::Rational;
+
+use super::Game;
+use crate::kernel::Play;
+use crate::kernel::arith::{Big, Enclosure, Real, Signed};
+use crate::kernel::expr::{Expr, Name};
+use crate::kernel::law::{Family, Law, Pgf};
+
+/// A game, by its play and its k.
+pub type GameKey = (Play, usize);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct GameFamily {
+    pub law: Law,
+    pub parameter: Name,
+    pub k: usize,
+    pub play: Play,
+}
+
+/// A closed range of the parameter. An end of `None` is ∞.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub from: Rational,
+    pub to: Option<Rational>,
+}
+
+impl Span {
+    pub fn contains(&self, other: &Self) -> bool {
+        other.clone().within(self) == *other
+    }
+
+    /// The part of the span that lies in `other`.
+    pub fn within(self, other: &Self) -> Self {
+        Self {
+            from: self.from.max(other.from.clone()),
+            to: self.to.into_iter().chain(other.to.clone()).min(),
+        }
+    }
+
+    /// Whether every member of `t` is proved to lie in the span.
+    pub fn holds<T: Enclosure>(&self, t: &T) -> bool {
+        let above = |end| t.sub(&T::from_rational(end, t.bits()));
+        above(&self.from).is_nonnegative()
+            && self.to.as_ref().is_none_or(|to| above(to).is_nonpositive())
+    }
+}
+
+impl GameFamily {
+    /// The game at `t`. Where the law's arguments have no value, neither does G.
+    pub fn at<R: Real>(&self, t: &R) -> Game<R> {
+        let bits = t.base().bits();
+        let law = self.law.pgf(&[(self.parameter.clone(), t.clone())], bits);
+        let law = law.unwrap_or_else(|_| Pgf::Poisson {
+            rate: t.rough(t.base().unknown()),
+        });
+        Game::new(law, self.k, self.play, bits)
+    }
+
+    pub fn game(&self) -> GameKey {
+        (self.play, self.k)
+    }
+
+    /// Whether the law is proved to be valid for every member of `t`.
+    pub fn is_valid<T: Enclosure>(&self, t: &T) -> bool {
+        let values = [(self.parameter.clone(), t.to_big())];
+        self.law.check(&values, t.bits().max(64)) == Ok(true)
+    }
+
+    /// Whether the law is proved to be valid for no member of `t`.
+    pub fn is_invalid(&self, t: Big) -> bool {
+        let (bits, values) = (t.bits(), [(self.parameter.clone(), t)]);
+        (self.law.check(&values, bits)).is_err_and(|error| error.is_without_value())
+    }
+
+    /// Whether the law is Poisson, with the parameter as its mean.
+    pub fn is_poisson(&self) -> bool {
+        *self.law.family() == Family::Poisson(Expr::Variable(self.parameter.clone()))
+    }
+
+    /// The hypothesis of Lemma 8: λ ≥ k + 1 and λ e^{-λ} (1 + e (λ + ... + λ^k)) < 1.
+    /// Then both games have draws at λ and beyond, with ℓ < e^{1-λ}.
+    pub fn in_tail<T: Enclosure>(&self, lambda: &T) -> bool {
+        let one = lambda.int(1);
+        let powers = lambda
+            .mul(&lambda.powi(self.k as u64).sub(&one))
+            .div(&lambda.sub(&one));
+        let bound = lambda
+            .mul(&lambda.neg().exp())
+            .mul(&one.exp().mul(&powers).add(&one));
+        let large = lambda
+            .sub(&lambda.float(self.k as f64 + 1.0))
+            .is_nonnegative();
+        self.is_poisson() && large && bound.is_below(&one)
+    }
+}

@@ -1,0 +1,47 @@
+//! Probabilities with their complements, and points of the graph of G.
+
+use crate::kernel::arith::Real;
+
+/// A number p with its complement q = 1 - p, so that neither loses its digits when it is small.
+#[derive(Clone, Debug)]
+pub struct Probability<T> {
+    pub p: T,
+    pub q: T,
+}
+
+impl<T: Real> Probability<T> {
+    #[inline]
+    pub fn new(p: T) -> Self {
+        Self {
+            q: p.complement(),
+            p,
+        }
+    }
+
+    #[inline]
+    pub fn one(like: &T) -> Self {
+        let (p, q) = (like.int(1), like.int(0));
+        Self { p, q }
+    }
+
+    #[inline(always)]
+    pub fn minus(&self, y: &T) -> Self {
+        let (p, q) = (self.p.sub(y), self.q.add(y));
+        Self { p, q }
+    }
+}
+
+/// A point of the graph of G.
+#[derive(Clone, Debug)]
+pub struct Sample<T> {
+    pub argument: Probability<T>,
+    pub value: Probability<T>,
+}
+
+impl<T: Real> Sample<T> {
+    /// G(1) = 1.
+    pub fn one(like: &T) -> Self {
+        let (argument, value) = (Probability::one(like), Probability::one(like));
+        Self { argument, value }
+    }
+}

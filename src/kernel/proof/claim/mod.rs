@@ -1,0 +1,20 @@
+//! Proofs of claims.
+
+mod atom;
+mod census;
+mod enclose;
+mod form;
+mod knowledge;
+mod requirement;
+mod signs;
+mod standing;
+mod statement;
+mod tail;
+
+pub use atom::Measure;
+pub use census::{Census, Void};
+pub use enclose::{Enclose, Record};
+pub use knowledge::Knowledge;
+pub use requirement::{Owner, Requirement, Test};
+pub use signs::Signs;
+pub use statement::Statement;

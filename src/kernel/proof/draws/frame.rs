@@ -1,0 +1,120 @@
+//! The coordinates (w, t) in which `draws` proofs work, and the quantities that they test.
+//!
+//! x = H(0)^{1-w} c^w runs from H(0), below every fixed point, to the centre. So the region to
+//! cover is a rectangle whatever the law, and it never leaves the domain of H.
+
+use crate::kernel::Effort;
+use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape};
+use crate::kernel::game::{Game, GameFamily};
+use crate::kernel::roots::Taylor;
+
+/// A game of the family, with both ends of the w-axis as jets in t.
+pub struct Frame<T> {
+    pub game: Game<Jet<T>>,
+    centre: T,
+    log_floor: Jet<T>,
+    log_centre: Jet<T>,
+    /// log(c / H(0))
+    length: Jet<T>,
+}
+
+/// log H(exp z).
+fn h<R: Real>(game: &Game<R>, z: &R) -> R {
+    game.log_excess(&game.quick_apex(&game.chain(&z.exp())))
+}
+
+impl<T: Enclosure> Frame<T> {
+    /// `centre` encloses c for every value of `t`.
+    pub fn new(family: &GameFamily, t: &Jet<T>, centre: T) -> Self {
+        let game = family.at(t);
+        let log_floor = game.log_excess(&game.origin());
+        let mut log_centre = game.log_centre(&centre, t.shape());
+        if t.shape().len() > 1 && !family.is_valid(t.base()) {
+            log_centre = log_centre.rough(centre.ln());
+        }
+        Self {
+            length: log_centre.sub(&log_floor),
+            game,
+            centre,
+            log_floor,
+            log_centre,
+        }
+    }
+
+    pub fn at(family: &GameFamily, t: &T, effort: Effort) -> Self {
+        let centre = family.at(t).centre(effort);
+        Self::new(family, &Jet::constant(t.clone()), centre)
+    }
+
+    /// Tightens a frame on a box by Taylor forms, given the frame in its middle.
+    pub fn tightened(self, taylor: &Taylor<T>, middle: &Self) -> Self {
+        let tight = |jet: Jet<T>, middle| {
+            let range = taylor.range(&jet, middle);
+            jet.with_base(range)
+        };
+        let log_centre = tight(self.log_centre, &middle.log_centre);
+        Self {
+            centre: self.centre.meet(&log_centre.base().exp()),
+            log_floor: tight(self.log_floor, &middle.log_floor),
+            length: tight(self.length, &middle.length),
+            log_centre,
+            game: self.game,
+        }
+    }
+
+    pub fn log_x(&self, w: &Jet<T>) -> Jet<T> {
+        let blend = w
+            .complement()
+            .mul(&self.log_floor)
+            .add(&w.mul(&self.log_centre));
+        blend.meet(&self.log_floor.add(&w.mul(&self.length)))
+    }
+
+    /// The w of a given x.
+    pub fn position(&self, x: &T) -> T {
+        x.ln().sub(self.log_floor.base()).div(self.length.base())
+    }
+
+    /// φ = log H(x) - log x.
+    pub fn phi(&self, w: &Jet<T>) -> Jet<T> {
+        let z = self.log_x(w);
+        h(&self.game, &z).sub(&z)
+    }
+
+    /// The derivatives of h(z) = log H(exp z) at z = log x, from the first, σ, to the `order`th.
+    pub fn slopes(&self, w: &Jet<T>, order: usize) -> Vec<Jet<T>> {
+        let z = self.log_x(w);
+        if order == 1 && z.shape().len() == 1 {
+            let h = h(&self.game.base().dual(), &Dual::variable(z.base()));
+            let slope = if h.value.is_known() { h.slope } else { h.value };
+            return vec![Jet::constant(slope)];
+        }
+        let shape = z.shape().extend(1, order);
+        let h = h(&self.game, &z.perturbed(shape, 0));
+        (1..=order).map(|n| h.derivative(shape, n)).collect()
+    }
+
+    /// Q(x).
+    pub fn deflated(&self, w: &Jet<T>) -> Jet<T> {
+        self.game.deflated(&self.log_x(w).exp())
+    }
+
+    /// q = Q(c).
+    pub fn q(&self) -> Jet<T> {
+        let change = self.log_centre.clone().with_base(self.centre.int(0));
+        let centre = change
+            .exp()
+            .scaled(&self.centre)
+            .with_base(self.centre.clone());
+        self.game.deflated_at_centre(&self.game.chain(&centre))
+    }
+
+    /// H''(c) / 2.
+    pub fn curvature(&self) -> T {
+        let shape = Shape::scalar().extend(1, 2);
+        self.game
+            .base()
+            .series_at_centre(&self.centre, shape)
+            .coefficient(2)
+    }
+}

@@ -1,0 +1,16 @@
+//! Proofs of where a game has draws.
+
+mod ends;
+mod frame;
+mod ledger;
+mod phases;
+mod region;
+mod segment;
+mod statement;
+
+pub use frame::Frame;
+pub use ledger::Ledger;
+pub use phases::Phases;
+pub use region::Region;
+pub use segment::{Bracketed, Simple};
+pub use statement::{Coverage, Critical, DrawsStatement, Findings, empty_range};

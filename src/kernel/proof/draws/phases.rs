@@ -1,0 +1,168 @@
+//! What the segments of a `draws` proof show together.
+
+use std::sync::Arc;
+
+use super::ledger::{Entry, Ledger};
+use crate::kernel::expr::Grammar;
+use crate::kernel::game::{GameFamily, ProvedTransition, Span, Threshold};
+use crate::kernel::law::Law;
+use crate::kernel::proof::certificate::Certificate;
+use crate::kernel::proof::checker::Checker;
+use crate::kernel::proof::format::{DrawsProof, Proof, Segment};
+use crate::kernel::proof::refusal::Refusal;
+use crate::kernel::{Allowance, Budget, Precision, limits};
+
+/// Where a family of games has draws on a span, but for some gaps.
+pub struct Phases {
+    pub(in crate::kernel) family: GameFamily,
+    pub(in crate::kernel) span: Span,
+    pub(in crate::kernel) starts_with_draws: bool,
+    pub(in crate::kernel) transitions: Vec<Arc<ProvedTransition>>,
+    gaps: Vec<Span>,
+    segments: Vec<Segment>,
+}
+
+impl Ledger<'_> {
+    /// Puts the segments in order. They must lie in `span`, and agree where they meet.
+    pub fn close(mut self, span: &Span) -> Result<Phases, Refusal> {
+        let GameFamily { law, parameter, .. } = self.family;
+        let is_only = law.variables().iter().eq([parameter]);
+        Refusal::unless(is_only, "the parameter is not the law's one variable")?;
+        Refusal::unless(
+            law.is_normalised() == Ok(true),
+            "the law's weights do not add up to 1",
+        )?;
+        self.entries.sort_by(|a, b| a.span.from.cmp(&b.span.from));
+        let (mut gaps, mut reached, mut has_draws) = (Vec::new(), Some(span.from.clone()), None);
+        for (number, entry) in (1..).zip(&self.entries) {
+            let start = &entry.span.from;
+            let Some(from) = reached.filter(|from| from <= start && span.contains(&entry.span))
+            else {
+                return Err(Refusal::Invalid(
+                    "the segments overlap, or leave the range".into(),
+                ));
+            };
+            if from < *start {
+                gaps.push(Span {
+                    from,
+                    to: Some(start.clone()),
+                });
+            } else if has_draws == Some(!entry.starts_with_draws) {
+                return Err(Refusal::Invalid(format!(
+                    "segment {number}: it disagrees with the segment before it"
+                )));
+            }
+            reached = entry.span.to.clone();
+            has_draws = Some(entry.starts_with_draws != entry.transition.is_some());
+        }
+        let rest = reached.filter(|_| {
+            has_draws.is_none()
+                || self
+                    .entries
+                    .last()
+                    .is_some_and(|last| last.span.to != span.to)
+        });
+        gaps.extend(rest.map(|from| Span {
+            from,
+            to: span.to.clone(),
+        }));
+        Ok(Phases {
+            family: self.family.clone(),
+            span: span.clone(),
+            starts_with_draws: self
+                .entries
+                .first()
+                .is_some_and(|first| first.starts_with_draws),
+            transitions: (self.entries.iter())
+                .filter_map(|entry| entry.transition.clone())
+                .collect(),
+            gaps,
+            segments: self
+                .entries
+                .into_iter()
+                .map(|entry: Entry| entry.segment)
+                .collect(),
+        })
+    }
+}
+
+impl Phases {
+    /// Checks the proof of a certificate, on MPFR alone. `law` is its own.
+    pub(in crate::kernel) fn read(proof: &DrawsProof, law: &Law) -> Result<Self, Refusal> {
+        let family = &GameFamily {
+            law: law.clone(),
+            parameter: Grammar::read(&proof.parameter, Grammar::variable)?,
+            k: limits::jump_length(proof.k)?,
+            play: proof.game,
+        };
+        let span = Span {
+            from: proof.from.value()?,
+            to: proof.to.end()?,
+        };
+        // What is cheap to refuse comes first.
+        let checker = &Checker::new(Precision::STRICT, Budget::new(0));
+        Ledger::new(family, checker).close(&span)?;
+        let mut reached = Some(span.from.clone());
+        for segment in &proof.segments {
+            let follows = reached == Some(segment.from.value()?);
+            reached = segment.to.end()?;
+            Refusal::unless(follows, "the segments leave a gap, or are out of order")?;
+        }
+        let mut ledger = Ledger::new(family, checker);
+        for (number, segment) in (1..).zip(&proof.segments) {
+            Refusal::step(Allowance::current(), || ledger.enter(segment.clone(), None))
+                .map_err(|refusal| refusal.within(format!("segment {number}")))?;
+        }
+        let phases = ledger.close(&span)?;
+        Refusal::unless(
+            phases.gaps.is_empty(),
+            "the segments do not cover the range",
+        )
+        .map(|()| phases)
+    }
+
+    /// In increasing order. There is no other outside the gaps.
+    pub fn transitions(&self) -> &[Arc<ProvedTransition>] {
+        &self.transitions
+    }
+
+    /// The parts of the span that no segment covers.
+    pub fn gaps(&self) -> &[Span] {
+        &self.gaps
+    }
+
+    /// The transition, if it is proved to be the only one.
+    pub fn threshold(&self) -> Option<Threshold> {
+        let ([transition], []) = (&self.transitions[..], &self.gaps[..]) else {
+            return None;
+        };
+        let (span, transition) = (self.span.clone(), transition.clone());
+        Some(Threshold { span, transition })
+    }
+
+    pub(in crate::kernel) fn proof(&self) -> Option<Proof> {
+        let GameFamily {
+            law,
+            parameter,
+            k,
+            play,
+        } = &self.family;
+        self.gaps.is_empty().then(|| {
+            Proof::Draws(DrawsProof {
+                law: law.to_string(),
+                parameter: parameter.to_string(),
+                k: *k as u64,
+                game: *play,
+                from: (&self.span.from).into(),
+                to: self.span.to.as_ref().into(),
+                assumptions: law.assumptions(),
+                segments: self.segments.clone(),
+            })
+        })
+    }
+
+    /// There is one if there is no gap.
+    pub fn certificate(&self) -> Option<Certificate> {
+        self.proof().map(Certificate::of)
+    }
+}

@@ -1,0 +1,213 @@
+//! The leaves of `draws` proofs: what each asks of its box.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use rug::Rational;
+
+use super::frame::Frame;
+use crate::kernel::arith::{Enclosure, Fast, Jet, Real};
+use crate::kernel::game::{GameFamily, Side};
+use crate::kernel::proof::checker::{Margin, Rule, Trial};
+use crate::kernel::proof::format::Leaf;
+use crate::kernel::roots::Taylor;
+use crate::kernel::{Cell, Effort, enclose};
+
+/// A box that a proof must cover, and the only leaves that may do so.
+#[derive(Clone, PartialEq)]
+pub struct Region {
+    pub(super) draws: Side,
+    pub(super) leaves: Vec<Leaf>,
+    /// Its sides are t, or w and t, or w if there is a `bracket`.
+    pub(super) cell: Cell,
+    pub(super) bracket: Option<[Rational; 2]>,
+}
+
+impl Region {
+    /// With `draws` above, for the leaves that tell a direction.
+    pub(super) fn new(leaves: &[Leaf], sides: impl IntoIterator<Item = [Rational; 2]>) -> Self {
+        Self {
+            draws: Side::Above,
+            leaves: leaves.to_vec(),
+            cell: Cell::new(sides),
+            bracket: None,
+        }
+    }
+
+    /// One in which φ must be positive left of the centre: Lemma 10.
+    pub fn no_draws(w: [Rational; 2], t: [Rational; 2]) -> Self {
+        Self::new(&[Leaf::Flat, Leaf::Clear], [w, t])
+    }
+
+    pub(super) fn rule<'a>(&'a self, family: &'a GameFamily, centres: &'a Centres) -> OnRegion<'a> {
+        OnRegion {
+            family,
+            region: self,
+            leaves: &self.leaves,
+            centres,
+        }
+    }
+}
+
+/// For a range of t, enclosures of c on it and in its middle.
+pub(super) type Centres = Mutex<BTreeMap<[Rational; 2], [Fast; 2]>>;
+
+/// The rule that one of `leaves` holds on a box of a region.
+pub(super) struct OnRegion<'a> {
+    pub family: &'a GameFamily,
+    pub region: &'a Region,
+    pub leaves: &'a [Leaf],
+    /// Many boxes have the same side in t. Only the hardware tier uses this, so `verify` does not.
+    pub centres: &'a Centres,
+}
+
+impl OnRegion<'_> {
+    /// d times `x`.
+    fn oriented<T: Real>(&self, x: T) -> T {
+        if self.region.draws == Side::Above {
+            x
+        } else {
+            x.neg()
+        }
+    }
+
+    /// The first of the region's leaves that holds, or else the most hopeful margin.
+    fn best(&self, margin: impl Fn(Leaf) -> Margin) -> (Margin, Leaf) {
+        let mut best = (Margin::Refuted, Leaf::Flat);
+        for &leaf in self.leaves {
+            let margin = margin(leaf);
+            if margin == Margin::Positive {
+                return (margin, leaf);
+            }
+            best.0 = best.0.max(margin);
+        }
+        best
+    }
+
+    /// c on `t` and in its `middle`, where `t` encloses `side`.
+    fn centres<T: Enclosure>(
+        &self,
+        side: &[Rational; 2],
+        [t, middle]: [&T; 2],
+        effort: Effort,
+    ) -> [T; 2] {
+        let find = || {
+            let at_middle = self.family.at(middle).centre(effort);
+            [
+                self.family.at(t).centre_near(Some(&at_middle), effort),
+                at_middle,
+            ]
+        };
+        if T::MULTIPRECISION {
+            return find();
+        }
+        let table = || self.centres.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = table().get(side).copied();
+        let centres = known.unwrap_or_else(|| {
+            let found = find().map(|c| c.convert(53));
+            table().insert(side.clone(), found);
+            found
+        });
+        centres.map(|c| c.convert(t.bits()))
+    }
+
+    /// The frames on a box and in its middle. The last variable is t, and has this `side`.
+    fn frames<T: Enclosure>(
+        &self,
+        side: &[Rational; 2],
+        taylor: &Taylor<T>,
+        effort: Effort,
+    ) -> [Frame<T>; 2] {
+        let (on_box, at_middle) = (taylor.on_box(), taylor.at_middle());
+        let (t, t_middle) = (&on_box[on_box.len() - 1], &at_middle[on_box.len() - 1]);
+        let [centre, centre_middle] = self.centres(side, [t.base(), t_middle.base()], effort);
+        let middle = Frame::new(self.family, t_middle, centre_middle);
+        [
+            Frame::new(self.family, t, centre).tightened(taylor, &middle),
+            middle,
+        ]
+    }
+
+    fn on_line<T: Enclosure>(&self, cell: &Cell, t: &[T], effort: Effort) -> Trial<Leaf> {
+        let taylor = Taylor::new(t, 1);
+        let [q, middle] = self
+            .frames(&cell.sides[0], &taylor, effort)
+            .map(|frame| frame.q().neg());
+        let (margin, leaf) = self.best(|leaf| match leaf {
+            Leaf::Steep => Margin::of(&taylor.range(&q, &middle), middle.base()),
+            Leaf::Steepening => Margin::of_range(&self.oriented(taylor.slope(0, &q, &middle))),
+            _ => Margin::Refuted,
+        });
+        margin.trial(leaf, 0)
+    }
+
+    fn on_edge<T: Enclosure>(&self, w: &T, t: &T, effort: Effort) -> Trial<Leaf> {
+        let slopes = Frame::at(self.family, t, effort).slopes(&Jet::constant(w.clone()), 3);
+        let (margin, leaf) = self.best(|leaf| match leaf {
+            Leaf::Convex => Margin::of_range(slopes[1].base()),
+            Leaf::Bending => Margin::of_range(&slopes[2].base().neg()),
+            _ => Margin::Refuted,
+        });
+        margin.trial(leaf, 0)
+    }
+
+    fn on_plane<T: Enclosure>(&self, cell: &Cell, sides: &[T], effort: Effort) -> Trial<Leaf> {
+        let taylor = Taylor::new(sides, 1);
+        let [frame, middle] = self.frames(&cell.sides[1], &taylor, effort);
+        let (w, w_middle) = (&taylor.on_box()[0], &taylor.at_middle()[0]);
+        let slack = LazyCell::new(|| frame.slopes(w, 1)[0].complement());
+        let deflated = LazyCell::new(|| frame.deflated(w));
+        // The middle is evaluated only if the plain range does not suffice.
+        let positive = |on_box: &Jet<T>, at_middle: &dyn Fn() -> Jet<T>| {
+            if on_box.base().is_positive() {
+                return Margin::Positive;
+            }
+            let at_middle = at_middle();
+            Margin::of(&taylor.range(on_box, &at_middle), at_middle.base())
+        };
+        let falls = |f: &Jet<T>| match f.base().is_known() {
+            true => Margin::of_range(&self.oriented(f.coefficient(2).neg())),
+            false => Margin::Open,
+        };
+        let (margin, leaf) = self.best(|leaf| match leaf {
+            Leaf::Flat => positive(&slack, &|| middle.slopes(w_middle, 1)[0].complement()),
+            Leaf::Clear => positive(&deflated, &|| middle.deflated(w_middle)),
+            Leaf::Rising => falls(&slack),
+            Leaf::Sinking => falls(&frame.phi(w)),
+            _ => Margin::Refuted,
+        });
+        let guide = match self
+            .leaves
+            .iter()
+            .any(|leaf| matches!(leaf, Leaf::Flat | Leaf::Rising))
+        {
+            _ if margin == Margin::Positive => return Trial::Holds(leaf),
+            true => &*slack,
+            false => &*deflated,
+        };
+        let relative = |side: &T, [lo, hi]: &[Rational; 2]| {
+            side.log_width() - T::from_rational(&(hi.clone() - lo), 53).log_magnitude()
+        };
+        let shares: Vec<f64> = sides
+            .iter()
+            .zip(&self.region.cell.sides)
+            .map(|(s, whole)| relative(s, whole))
+            .collect();
+        margin.trial(leaf, taylor.steepest_axis(guide, &shares))
+    }
+}
+
+impl Rule for OnRegion<'_> {
+    type Leaf = Leaf;
+
+    fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<Leaf> {
+        let sides = cell.enclose::<T>(bits);
+        match (&self.region.bracket, &sides[..]) {
+            (Some(bracket), [w]) => self.on_edge(w, &enclose(bracket, bits), effort),
+            (None, [_]) => self.on_line(cell, &sides, effort),
+            (None, [_, _]) => self.on_plane(cell, &sides, effort),
+            _ => Trial::Fails,
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! The question of where a game has draws, as it was typed, and the verdict on it.
+
+use std::cmp::Ordering;
+
+use super::ends::{IrrationalEnd, enclose_end};
+use super::phases::Phases;
+use crate::kernel::arith::{Big, Signed};
+use crate::kernel::expr::{Binding, Declaration, Expr, Name};
+use crate::kernel::game::{GameFamily, GameKey, LocalTransition, Span};
+use crate::kernel::law::Law;
+use crate::kernel::proof::certificate::Certificate;
+use crate::kernel::quantity::Scene;
+use crate::kernel::{Error, Result};
+
+/// A family of games, and the range of its parameter. Nothing can change it.
+pub struct DrawsStatement {
+    scene: Scene,
+    family: GameFamily,
+    /// It holds every valid law of the range.
+    span: Span,
+    /// Where the law is valid, if that is known, and whether the range lies within that.
+    natural: Option<(Span, bool)>,
+    /// The ends of the range that the span only covers.
+    ends: Vec<IrrationalEnd>,
+}
+
+/// How much is proved about the transitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coverage {
+    /// There is no other wherever the law is valid.
+    Global,
+    /// There is no other in the range asked for.
+    Range,
+    /// They are transitions, but part of the range is left.
+    Partial,
+    /// They solve the equations of a transition.
+    Local,
+}
+
+/// The verdict on a [`DrawsStatement`].
+pub struct Critical(Findings);
+
+pub struct Findings {
+    pub coverage: Coverage,
+    /// The transitions in the range, in increasing order.
+    pub inside: Vec<LocalTransition>,
+    /// Those that cannot be told from one of its ends.
+    pub at_an_end: Vec<LocalTransition>,
+    /// If nothing is left: whether there are draws at the start of the range, and the proof.
+    pub proof: Option<(bool, Certificate)>,
+}
+
+impl Critical {
+    pub fn into_findings(self) -> Findings {
+        self.0
+    }
+}
+
+impl DrawsStatement {
+    /// Puts the variables with values into the law. One must be left, with a range or without.
+    pub fn new(scene: Scene, (play, k): GameKey) -> Result<Self> {
+        let law = scene.law.with_values(&scene.variables);
+        let mut bindings = scene.variables.iter().filter_map(Declaration::binding);
+        if let Some(Binding { name, value }) = bindings.rfind(|b| law.variables().contains(&b.name))
+        {
+            return Err(Error::input(format!(
+                "here {name} needs a plain value, not {value}"
+            )));
+        }
+        let range = scene.ranges().last();
+        let parameter = only_variable(&law, range.map(|range| range.0), scene.ranges().count())?;
+        let natural = law
+            .natural_range(&parameter)
+            .map(|(from, to)| Span { from, to });
+        let family = GameFamily {
+            law,
+            parameter,
+            k,
+            play,
+        };
+        let mut ends = Vec::new();
+        let mut cover = |expr: &Expr, outward| {
+            let end = IrrationalEnd {
+                expr: expr.clone(),
+                outward,
+            };
+            scene
+                .exact(expr)
+                .map_or_else(|| end.cover(&scene).inspect(|_| ends.push(end)), Ok)
+        };
+        let span = match range {
+            Some((name, from, to)) => {
+                to.map_or(Ok(()), |to| {
+                    check_order(&scene, name, &(to.clone() - from.clone()))
+                })?;
+                Span {
+                    from: cover(from, Ordering::Less)?,
+                    to: to.map(|to| cover(to, Ordering::Greater)).transpose()?,
+                }
+            }
+            None => natural.clone().ok_or_else(|| no_range(&family))?,
+        };
+        check_law(&family)?;
+        let valid = natural.iter().fold(span.clone(), Span::within);
+        Ok(Self {
+            natural: natural.map(|natural| (natural, valid == span)),
+            span: valid,
+            scene,
+            family,
+            ends,
+        })
+    }
+
+    pub fn family(&self) -> &GameFamily {
+        &self.family
+    }
+
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+
+    pub fn natural(&self) -> Option<&(Span, bool)> {
+        self.natural.as_ref()
+    }
+
+    /// The verdict from the phases of its own family and span. Any others prove nothing.
+    pub fn decide(&self, phases: &Phases) -> Critical {
+        let is_own = (&phases.family, &phases.span) == (&self.family, &self.span);
+        let transitions = phases.transitions.iter().filter(|_| is_own);
+        let solutions = transitions.map(|transition| transition.solution.as_ref());
+        let solutions: Option<Vec<_>> = solutions.collect();
+        let is_whole = is_own && solutions.is_some();
+        let (mut findings, below) = self.sort(Coverage::Partial, solutions.unwrap_or_default());
+        if let Some(certificate) = phases
+            .certificate()
+            .filter(|_| is_whole && findings.at_an_end.is_empty())
+        {
+            findings.proof = Some((phases.starts_with_draws != (below % 2 == 1), certificate));
+            findings.coverage = match &self.natural {
+                Some((natural, _)) if *natural == self.span => Coverage::Global,
+                _ => Coverage::Range,
+            };
+        }
+        Critical(findings)
+    }
+
+    /// Which of these solutions lie in the range. It claims nothing else.
+    pub fn locate(&self, solutions: &[LocalTransition]) -> Critical {
+        let own = solutions
+            .iter()
+            .filter(|solution| solution.family == self.family);
+        Critical(self.sort(Coverage::Local, own.collect()).0)
+    }
+
+    /// Sorts solutions in the span by the typed ends, and counts those that lie below the range.
+    fn sort(&self, coverage: Coverage, solutions: Vec<&LocalTransition>) -> (Findings, usize) {
+        let (mut inside, mut at_an_end, mut below) = (Vec::new(), Vec::new(), 0);
+        for solution in solutions {
+            let beyond = |end: &IrrationalEnd| {
+                Some(end.excludes(&self.scene, solution)?.then_some(end.outward))
+            };
+            let beyond: Option<Vec<_>> = self.ends.iter().map(beyond).collect();
+            match beyond.map(|sides| sides.into_iter().flatten().next()) {
+                Some(None) => inside.push(solution.clone()),
+                Some(Some(side)) => below += usize::from(side.is_lt()),
+                None => at_an_end.push(solution.clone()),
+            }
+        }
+        let findings = Findings {
+            coverage,
+            inside,
+            at_an_end,
+            proof: None,
+        };
+        (findings, below)
+    }
+}
+
+fn no_range(GameFamily { law, parameter, .. }: &GameFamily) -> Error {
+    Error::input(format!("the range on which {law} is valid is not evident"))
+        .hint(format!("give one, as in `{parameter} = 0.1..0.9`"))
+}
+
+pub fn empty_range(name: &str) -> Error {
+    Error::input(format!("the range of `{name}` is empty")).hint("put its lower end first")
+}
+
+fn check_order(scene: &Scene, name: &str, length: &Expr) -> Result<()> {
+    let exact = scene
+        .exact(length)
+        .map(|length| Ok(Big::around(&length, 64)));
+    match exact.unwrap_or_else(|| enclose_end(scene, length))? {
+        length if length.is_positive() => Ok(()),
+        length if length.is_nonpositive() => Err(empty_range(name)),
+        _ => Err(Error::input(format!(
+            "the range of `{name}` may be empty, as its ends cannot be told apart: widen it"
+        ))),
+    }
+}
+
+fn only_variable(law: &Law, ranged: Option<&Name>, ranges: usize) -> Result<Name> {
+    let names: Vec<Name> = law.variables().into_iter().collect();
+    match &names[..] {
+        [name] if ranges <= 1 && ranged.is_none_or(|ranged| ranged == name) => Ok(name.clone()),
+        [] => Err(Error::input(format!(
+            "a transition needs a free parameter, and {law} has none: leave one variable without a value, or give it a range without a step"
+        ))),
+        _ => Err(Error::input(format!(
+            "a transition needs exactly one free parameter, and {law} has {}: fix the others with the setting `at`",
+            names.join(", ")
+        ))),
+    }
+}
+
+/// Refuses what does not depend on the parameter.
+fn check_law(family: &GameFamily) -> Result<()> {
+    let GameFamily { law, parameter, .. } = family;
+    let values = [(parameter.clone(), Big::unknown_at(256))];
+    law.check(&values, 256)?;
+    law.pgf(&values, 256)?;
+    match law.is_normalised()? {
+        true => Ok(()),
+        false => Err(Error::input(format!(
+            "the weights of {law} must add up to 1 for every {parameter}"
+        ))),
+    }
+}

@@ -1,0 +1,198 @@
+//! Theorems in words. They are derived from what was checked, never copied from a certificate.
+
+use rug::Rational;
+
+use crate::kernel::expr::{Claim, Declaration, Expr, Symbol, plain};
+use crate::kernel::game::{GameFamily, Kind, ProvedTransition, Side, Span, Threshold};
+use crate::kernel::proof::claim::{Census, Owner, Requirement, Statement, Test};
+use crate::kernel::proof::draws::Phases;
+use crate::kernel::{Allowance, Play, Precision};
+
+/// Boxes on which to try to prove a condition, which a theorem otherwise names.
+const CLAUSE_BOXES: u64 = 200;
+
+/// What a proof establishes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Theorem {
+    /// The statement, in words.
+    pub statement: String,
+    /// What it takes on trust about the law.
+    pub assumptions: Vec<String>,
+}
+
+fn game_name(k: usize, play: Play) -> String {
+    format!(
+        "the {k}-jump {} game",
+        if play == Play::Misere {
+            "misère"
+        } else {
+            "normal"
+        }
+    )
+}
+
+fn interval(from: impl std::fmt::Display, to: Option<impl std::fmt::Display>) -> String {
+    to.map_or(format!("[{from}, ∞)"), |to| format!("[{from}, {to}]"))
+}
+
+fn exact_text(value: &Rational) -> String {
+    Expr::from(value.clone()).to_string()
+}
+
+fn span_text(span: &Span) -> String {
+    interval(exact_text(&span.from), span.to.as_ref().map(exact_text))
+}
+
+fn bracket_text([a, b]: &[Rational; 2]) -> String {
+    interval(exact_text(a), Some(exact_text(b)))
+}
+
+impl Phases {
+    /// Says where the law is valid, unless that is proved for the whole span.
+    fn conditions(&self) -> String {
+        let Span { from, to } = self.span.clone();
+        // Only a Poisson law has an unbounded span, and from 1 on it is valid.
+        let to = to.unwrap_or_else(|| from.clone().max(0.into()) + 1);
+        let range = Declaration::Range {
+            name: self.family.parameter.clone(),
+            from: from.into(),
+            to: Some(to.into()),
+        };
+        let Ok(statement) =
+            Statement::new(&self.family.law, &Claim::about_law(), &[range], Vec::new())
+        else {
+            return format!(" with {}", Test::Law);
+        };
+        statement.conditions(None, statement.brief_census().as_ref())
+    }
+
+    /// The span must have no gap.
+    pub(super) fn theorem(&self) -> Theorem {
+        let (family, t) = (&self.family, &self.family.parameter);
+        let name = |i: usize| match self.transitions.len() {
+            1 => format!("{t}*"),
+            _ => format!("{t}*{}", i + 1),
+        };
+        // Each stretch with draws, as a chain of inequalities.
+        let mut stretches: Vec<String> =
+            Vec::from_iter(self.starts_with_draws.then(|| t.to_string()));
+        for (i, transition) in self.transitions.iter().enumerate() {
+            let ProvedTransition { kind, draws, .. } = &**transition;
+            let relation = if *kind == Kind::Jump { "≤" } else { "<" };
+            match (draws, stretches.last_mut()) {
+                (Side::Below, Some(open)) => *open += &format!(" {relation} {}", name(i)),
+                _ => stretches.push(format!("{} {relation} {t}", name(i))),
+            }
+        }
+        let conclusion = match (self.transitions.is_empty(), self.starts_with_draws) {
+            (true, true) => "has draws".into(),
+            (true, false) => "has no draws".into(),
+            _ => format!("has draws if and only if {}", stretches.join(" or ")),
+        };
+        let mut statement = format!(
+            "For the offspring law {} and every {t} in {}{}, {} {conclusion}.",
+            family.law,
+            span_text(&self.span),
+            self.conditions(),
+            game_name(family.k, family.play),
+        );
+        for (i, transition) in self.transitions.iter().enumerate() {
+            let kind = match transition.kind {
+                Kind::Jump => "a jump",
+                Kind::Continuous => "continuous",
+            };
+            statement += &format!(
+                " The transition {} is {kind}, and lies in {}.",
+                name(i),
+                bracket_text(&transition.bracket)
+            );
+        }
+        Theorem {
+            statement,
+            assumptions: family.law.assumptions(),
+        }
+    }
+}
+
+impl Statement {
+    /// The census that `verify` takes. Without one, a theorem only names more conditions.
+    pub(super) fn brief_census(&self) -> Option<Census> {
+        let census = Allowance::current().step(|| self.census(Precision::STRICT, CLAUSE_BOXES));
+        census.ok()?.ok()
+    }
+
+    /// The clause that leaves out the points that do not count. It is empty if all are proved to.
+    /// The `census` is that of the ranges up to `tail`.
+    fn conditions(&self, tail: Option<&Rational>, census: Option<&Census>) -> String {
+        let mut unproved = census.map_or_else(|| self.requirements(), |c| c.unproved.clone());
+        // A leaf is decided by finite enclosures, which prove the domains of the elementary
+        // functions, and that the derivatives exist. A tail is not.
+        let is_elementary = |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..));
+        unproved.retain(|r| !(matches!(r.owner, Owner::Comparison(_)) && is_elementary(&r.test)));
+        if let Some(start) = tail {
+            let all = self.requirements().into_iter();
+            unproved.extend(all.filter(|r| !self.is_met_from(&r.test, start)));
+            let derivatives = self.claim.sides().into_iter().flat_map(Expr::derivatives);
+            unproved.extend(derivatives.map(|derivative| Requirement {
+                test: Test::Defined(derivative),
+                owner: Owner::Comparison(0),
+            }));
+        }
+        let (mut needed, mut guarded) = (Vec::new(), Vec::new());
+        for Requirement { test, owner } in unproved {
+            let list = match owner {
+                Owner::Range => continue,
+                Owner::Comparison(_) if self.comparisons > 1 => &mut guarded,
+                _ => &mut needed,
+            };
+            let text = test.to_string();
+            list.extend((!list.contains(&text)).then_some(text));
+        }
+        let clause = |start: &str, list: Vec<String>| match list.is_empty() {
+            true => String::new(),
+            false => format!(" {start} {}", list.join(" and ")),
+        };
+        clause("with", needed)
+            + &clause(
+                "at which the claim has a value, for which a term may need",
+                guarded,
+            )
+    }
+
+    pub(super) fn theorem(&self, tail: Option<&Rational>, census: Option<&Census>) -> Theorem {
+        let law = (self.uses_law()).then(|| format!("the offspring law {}", self.scene.law));
+        let variables = self.scene.variables.iter().map(|variable| match variable {
+            Declaration::Value(binding) => format!("{} = {}", binding.name, binding.value),
+            Declaration::Range { name, from, to } => {
+                format!("every {name} in {}", interval(from, to.as_ref()))
+            }
+        });
+        let scope: Vec<String> = law.into_iter().chain(variables).collect();
+        let mut statement = match scope.is_empty() {
+            true => format!("{}.", self.claim),
+            false => format!(
+                "For {}{}: {}.",
+                scope.join(", "),
+                self.conditions(tail, census),
+                self.claim
+            ),
+        };
+        for Threshold { span, transition } in &self.scene.thresholds {
+            let GameFamily {
+                parameter, k, play, ..
+            } = &transition.family;
+            statement += &format!(
+                " Here {} is the only transition of {} for {parameter} in {}, and lies in {}.",
+                plain(Symbol::Threshold(*play), *k),
+                game_name(*k, *play),
+                span_text(span),
+                bracket_text(&transition.bracket),
+            );
+        }
+        Theorem {
+            statement,
+            assumptions: self.scene.law.assumptions(),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Proves that the functions of the game are applied inside their domains.
+//!
+//! An enclosure follows a function's formula a little past the edge of its domain. So whatever says
+//! that a point exists, as a solution or a counterexample does, needs this proof too.
+
+use super::evaluator::Evaluator;
+use crate::kernel::arith::{Enclosure, Real};
+use crate::kernel::expr::{
+    Declaration, Expr, Operator, Symbol, Term, as_plain, plain, resolved, simplified,
+};
+use crate::kernel::law::Probability;
+use crate::kernel::{Play, cancel};
+
+/// An edge of the domain [0, c_j].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
+    Lower,
+    Upper(usize),
+}
+
+impl Edge {
+    /// The edges of the domain of G, F, H or J.
+    pub fn both(term: &Term) -> [Self; 2] {
+        [Self::Lower, Self::Upper(term.index.saturating_sub(1))]
+    }
+}
+
+struct Domains<'a, 'b, T> {
+    evaluator: &'a Evaluator<'b, T>,
+    variables: &'a [Declaration],
+}
+
+impl<'b, T: Enclosure> Evaluator<'b, T> {
+    /// Whether every argument of G, F, H, J, g and γ in `expr` and in `variables` is proved to lie in
+    /// its domain, at all the evaluator's values. These must be values that `variables` allows.
+    pub fn is_in_domain(&self, expr: &Expr, variables: &[Declaration]) -> bool {
+        let declared = variables.iter().flat_map(Declaration::expressions);
+        (declared.chain([expr])).all(|expr| self.domains(variables).hold(expr))
+    }
+
+    /// The same for `expr` alone, and the variables of the scene.
+    pub(super) fn has_arguments_in_domain(&self, expr: &Expr) -> bool {
+        self.domains(&self.shared.scene.variables).hold(expr)
+    }
+
+    /// The same for one argument and one edge.
+    pub fn is_within(&self, x: &Expr, edge: Edge) -> bool {
+        self.domains(&self.shared.scene.variables)
+            .is_within(x, edge)
+    }
+
+    fn domains<'a>(&'a self, variables: &'a [Declaration]) -> Domains<'a, 'b, T> {
+        Domains {
+            evaluator: self,
+            variables,
+        }
+    }
+}
+
+impl<T: Enclosure> Domains<'_, '_, T> {
+    fn hold(&self, expr: &Expr) -> bool {
+        let holds_here = match expr {
+            Expr::Term(term, arguments) => match (term.symbol, &arguments[..]) {
+                (Symbol::G | Symbol::F | Symbol::H(_), [x]) => {
+                    (Edge::both(term).iter()).all(|&edge| self.is_within(x, edge))
+                }
+                (Symbol::Gap(play), row) => {
+                    self.has_gap(row, play).is_some() || self.descends(row, play)
+                }
+                _ => true,
+            },
+            _ => true,
+        };
+        holds_here && expr.children().all(|child| self.hold(child))
+    }
+
+    fn value(&self, x: &Expr) -> Option<T> {
+        Some(self.evaluator.evaluate(x).ok()?.base().clone())
+    }
+
+    fn is_within(&self, x: &Expr, edge: Edge) -> bool {
+        self.value(x).is_some_and(|x| self.by_enclosure(&x, edge))
+            || self.by_form(&simplified(x, &resolved(self.variables)), edge)
+    }
+
+    fn by_enclosure(&self, x: &T, edge: Edge) -> bool {
+        match edge {
+            Edge::Lower => x.is_nonnegative(),
+            Edge::Upper(0) => x.complement().is_nonnegative(),
+            // F_i(x) ≥ x for each i ≤ j.
+            Edge::Upper(j) => {
+                let Ok(Some(game)) = self.evaluator.game(j + 1, Play::Normal) else {
+                    return false;
+                };
+                let chain = game.chain(&x.upper().max(&x.int(0)).upper());
+                x.is_known() && chain.steps().all(|step| step.argument.p.is_nonnegative())
+            }
+        }
+    }
+
+    /// For an argument that may lie exactly on the edge, where no enclosure decides.
+    fn by_form(&self, x: &Expr, edge: Edge) -> bool {
+        let is_unit = matches!(edge, Edge::Lower | Edge::Upper(0));
+        match (x, edge) {
+            (Expr::Variable(name), _) => {
+                let mut ranges = self.variables.iter().filter_map(Declaration::range);
+                ranges.any(|(own, from, to)| {
+                    own == name
+                        && self.is_within(from, edge)
+                        && to.map_or(edge == Edge::Lower, |to| self.is_within(to, edge))
+                })
+            }
+            _ if is_unit && x.is_probability() => true,
+            (Expr::Binary(Operator::Sub, one, y), _) if is_unit && one.is_one() => {
+                let other = if edge == Edge::Lower {
+                    Edge::Upper(0)
+                } else {
+                    Edge::Lower
+                };
+                self.by_form(y, other)
+            }
+            (_, Edge::Lower) => x.constant_value().is_some_and(|q| q >= 0),
+            (_, Edge::Upper(0)) => x.constant_value().is_some_and(|q| q <= 1),
+            (_, Edge::Upper(j)) => match as_plain(x) {
+                Some((Symbol::Centre(_) | Symbol::Lose(_), i)) => i >= j,
+                _ => {
+                    let share = x.clone() / plain(Symbol::Centre(Play::Normal), j);
+                    share.constant_value().is_some_and(|q| q <= 1)
+                }
+            },
+        }
+    }
+
+    /// Whether `row` never rises, and its first argument of G is at most 1. Every later row then
+    /// lies in [χ(0), 1] and never rises either, so all arguments of G lie in [0, 1].
+    fn descends(&self, row: &[Expr], play: Play) -> bool {
+        let [first, .., last] = row else {
+            return false;
+        };
+        let top = match play {
+            Play::Normal => first.clone(),
+            Play::Misere => first.clone() + plain(Symbol::Chi, 0),
+        };
+        let is_step =
+            |pair: &[Expr]| self.is_within(&(pair[0].clone() - pair[1].clone()), Edge::Lower);
+        row.windows(2).all(is_step) && self.is_within(&(top - last.clone()), Edge::Upper(0))
+    }
+
+    /// `Some` if g or γ of `row` applies G only in [0, 1].
+    fn has_gap(&self, row: &[Expr], play: Play) -> Option<()> {
+        let game = self.evaluator.game(1, play).ok()??;
+        let mut row: Vec<T> = row.iter().map(|x| self.value(x)).collect::<Option<_>>()?;
+        while let Some(last) = row.pop().filter(|_| row.len() > 1) {
+            for entry in &mut row {
+                let y = Probability::new(entry.sub(&last).add(&game.shift));
+                let is_inside = y.p.is_nonnegative() && y.q.is_nonnegative();
+                *entry = (is_inside && !cancel::requested()).then(|| game.law.at(&y).p)?;
+            }
+        }
+        Some(())
+    }
+}

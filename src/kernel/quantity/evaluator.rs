@@ -1,0 +1,302 @@
+//! Evaluates expressions on jets, and remembers the roots that they need.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::scene::Scene;
+use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
+use crate::kernel::expr::{Binding, Declaration, Elementary, Expr, Name, Scope, Term, evaluate};
+use crate::kernel::game::{Game, GameKey, Least, Phase};
+use crate::kernel::law::{Pgf, Probability};
+use crate::kernel::{Effort, Error, Play, Result, limits, work};
+
+/// log₂ χ(0) below which double-doubles would underflow.
+const DOUBLE_RANGE: f64 = -400.0;
+
+/// What all evaluations at one point, or on one box, share: those inside a `diff` too.
+pub(super) struct Shared<'a, T> {
+    pub scene: &'a Scene,
+    pub bits: u32,
+    pub effort: Effort<'a>,
+    /// On a box, results are for the valid laws in it. At a point, validity has to be proved.
+    on_box: bool,
+    doubted_law: Cell<bool>,
+    centres: RefCell<BTreeMap<GameKey, T>>,
+    pub leasts: RefCell<BTreeMap<GameKey, Least<T>>>,
+}
+
+/// The law at the evaluator's values.
+pub(super) struct Instance<T> {
+    pub pgf: Pgf<Jet<T>>,
+    /// The shape of its parameters.
+    pub shape: &'static Shape,
+    /// Whether it is proved valid throughout, which the derivatives of roots need.
+    pub valid: bool,
+}
+
+/// Values for the variables, and with them a value for every expression.
+pub struct Evaluator<'a, T> {
+    pub(super) shared: Rc<Shared<'a, T>>,
+    values: Vec<(Name, Jet<T>)>,
+    /// At a point, the variables whose values are not rational.
+    pub(super) bound: Vec<Declaration>,
+    /// Every jet here has this shape, or one from which it grew.
+    pub(super) shape: &'static Shape,
+    instance: OnceCell<Result<Option<Instance<T>>>>,
+    pub(super) roots: RefCell<BTreeMap<Term, Jet<T>>>,
+}
+
+impl<'a, T: Enclosure> Evaluator<'a, T> {
+    fn sharing(shared: Rc<Shared<'a, T>>, shape: &'static Shape) -> Self {
+        let (values, bound, instance, roots) = Default::default();
+        Self {
+            shared,
+            values,
+            bound,
+            shape,
+            instance,
+            roots,
+        }
+    }
+
+    /// One without values yet: for a box if its coordinates have a `shape`, and else for a point.
+    pub(super) fn new(
+        scene: &'a Scene,
+        shape: Option<&'static Shape>,
+        bits: u32,
+        effort: Effort<'a>,
+    ) -> Self {
+        let (doubted_law, centres, leasts) = Default::default();
+        let shared = Shared {
+            scene,
+            bits,
+            effort,
+            on_box: shape.is_some(),
+            doubted_law,
+            centres,
+            leasts,
+        };
+        Self::sharing(Rc::new(shared), shape.unwrap_or(Shape::scalar()))
+    }
+
+    /// The variables of `scene`, of which those with a range are unknown.
+    pub fn at_point(scene: &'a Scene, bits: u32, effort: Effort<'a>) -> Result<Self> {
+        let mut evaluator = Self::new(scene, None, bits, effort);
+        for variable in &scene.variables {
+            let binding = variable.binding();
+            binding.map_or(Ok(()), |binding| evaluator.bind(binding))?;
+            if binding.is_none_or(|binding| !evaluator.has_arguments_in_domain(&binding.value)) {
+                evaluator.set(variable.name(), evaluator.unknown());
+            }
+        }
+        Ok(evaluator)
+    }
+
+    /// Encloses `expr` at a point. It is unknown unless its arguments are proved to be in their domains.
+    pub fn value(&self, expr: &Expr) -> Result<T> {
+        let value = self.evaluate(expr)?.base().clone();
+        let counts = self.has_arguments_in_domain(expr);
+        Ok(if counts { value } else { value.unknown() })
+    }
+
+    /// The least fixed points that were needed so far.
+    pub fn leasts(&self) -> BTreeMap<GameKey, Least<T>> {
+        self.shared.leasts.borrow().clone()
+    }
+
+    pub fn set(&mut self, name: &Name, value: Jet<T>) {
+        self.values.push((name.clone(), value));
+    }
+
+    pub(super) fn bind(&mut self, binding: &Binding) -> Result<()> {
+        let value = match self.shared.scene.exact(&binding.value) {
+            Some(value) => Jet::constant(T::from_rational(&value, self.shared.bits)),
+            None if self.shared.on_box => self.evaluate(&binding.value)?,
+            None => {
+                let value = self.evaluate(&binding.value)?;
+                self.bound.push(Declaration::Value(binding.clone()));
+                value
+            }
+        };
+        self.set(&binding.name, value);
+        Ok(())
+    }
+
+    pub fn evaluate(&self, expr: &Expr) -> Result<Jet<T>> {
+        let value = evaluate(expr, self)?;
+        let (x, is_point) = (value.base(), !self.shared.on_box && self.shape.len() == 1);
+        Ok(
+            match is_point && !x.is_nonzero() && x.is_known() && !x.is_zero() && self.vanishes(expr)
+            {
+                true => self.constant(0),
+                false => value,
+            },
+        )
+    }
+
+    pub fn constant(&self, n: i32) -> Jet<T> {
+        Jet::constant(T::from_rational(&n.into(), self.shared.bits))
+    }
+
+    pub fn unknown(&self) -> Jet<T> {
+        let zero = self.constant(0).padded(self.shape);
+        zero.rough(zero.base().unknown())
+    }
+
+    /// `None` means that this precision does not suffice to use the law.
+    pub(super) fn instance(&self) -> Result<Option<&Instance<T>>> {
+        let instance = self.instance.get_or_init(|| self.instantiate());
+        if !matches!(instance, Ok(Some(Instance { valid: true, .. }))) {
+            self.shared.doubted_law.set(true);
+        }
+        instance.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    /// Makes the law count as needed. An error means that it is valid for no values.
+    pub fn use_law(&self) -> Result<()> {
+        self.instance().map(drop)
+    }
+
+    /// False if the law was needed, and was not proved valid for all values.
+    pub fn law_is_valid_if_used(&self) -> bool {
+        !self.shared.doubted_law.get()
+    }
+
+    /// Whether the law is proved valid for all values. An error means that it is for none.
+    pub fn law_is_valid(&self) -> Result<bool> {
+        let law = &self.shared.scene.fixed_law;
+        law.check(&self.parameters()?, self.shared.bits.max(64))
+    }
+
+    /// Whether the law is proved valid for all the values at which its conditions hold.
+    pub fn law_has_form(&self) -> bool {
+        let (law, bits) = (&self.shared.scene.fixed_law, self.shared.bits.max(64));
+        (self.parameters()).is_ok_and(|values| law.has_form(&values, bits))
+    }
+
+    /// Whether the law is proved valid for all values but those of a set without interior.
+    pub fn law_is_nearly_valid(&self) -> bool {
+        let (law, bits) = (&self.shared.scene.fixed_law, self.shared.bits.max(64));
+        (self.parameters()).is_ok_and(|values| law.is_nearly_valid(&values, bits))
+    }
+
+    fn parameters(&self) -> Result<Vec<(Name, Big)>> {
+        let value = |name: &Name| Ok((name.clone(), self.variable(name)?.base().to_big()));
+        self.shared.scene.parameters.iter().map(value).collect()
+    }
+
+    fn instantiate(&self) -> Result<Option<Instance<T>>> {
+        let Shared {
+            scene,
+            bits,
+            on_box,
+            effort,
+            ..
+        } = *self.shared;
+        let mut shape = Shape::scalar();
+        for name in &scene.parameters {
+            shape = shape.widest(self.variable(name)?.shape());
+        }
+        let valid = self.law_is_valid()?;
+        let pgf = scene.moving_law.pgf(&self.values, bits)?;
+        let mut in_range = true;
+        if effort.hardware {
+            let rough = pgf.map(&|x| x.base().convert::<Fast>(53));
+            let size = rough
+                .at(&Probability::new(Fast::point(0.0)))
+                .p
+                .log_magnitude();
+            if size < -limits::LOG_MAGNITUDE / 3.0 && valid {
+                return Err(Error::limit(
+                    "χ(0) is so small that it is past the limit of exponents, near 1e-70000000",
+                ));
+            }
+            in_range = T::MULTIPRECISION || size > DOUBLE_RANGE;
+        }
+        Ok((in_range && (valid || on_box)).then_some(Instance { pgf, shape, valid }))
+    }
+
+    /// `None` means that this precision does not suffice to use the law.
+    pub fn game(&self, k: usize, play: Play) -> Result<Option<Game<T>>> {
+        let plain = |instance: &Instance<T>| instance.pgf.map(&|x| x.base().clone());
+        Ok(self
+            .instance()?
+            .map(|instance| Game::new(plain(instance), k, play, self.shared.bits)))
+    }
+
+    pub fn centre(&self, game: &Game<Jet<T>>) -> T {
+        let mut centres = self.shared.centres.borrow_mut();
+        let find = || game.base().centre(self.shared.effort);
+        centres
+            .entry((game.play, game.k))
+            .or_insert_with(find)
+            .clone()
+    }
+
+    pub fn least(&self, game: &Game<Jet<T>>) -> Least<T> {
+        let mut leasts = self.shared.leasts.borrow_mut();
+        let find = || game.base().least(self.shared.effort);
+        leasts
+            .entry((game.play, game.k))
+            .or_insert_with(find)
+            .clone()
+    }
+
+    /// What is proved about draws in a game.
+    pub fn phase(&self, (play, k): GameKey) -> Result<Phase> {
+        let game =
+            |instance: &Instance<T>| Game::new(instance.pgf.clone(), k, play, self.shared.bits);
+        Ok(self
+            .instance()?
+            .map_or(Phase::Unknown, |instance| self.least(&game(instance)).phase))
+    }
+
+    /// The evaluator's shape with one more variable, for a derivative of order `order`.
+    pub fn extended(&self, order: usize) -> Result<&'static Shape> {
+        if self.shape.len() * (order + 1) > limits::COEFFICIENTS {
+            return Err(Error::limit(format!(
+                "these nested derivatives are past the limit of {} Taylor coefficients",
+                limits::COEFFICIENTS
+            )));
+        }
+        Ok(self.shape.extend(1, order))
+    }
+}
+
+impl<T: Enclosure> Scope<Jet<T>> for Evaluator<'_, T> {
+    fn bits(&self) -> u32 {
+        self.shared.bits
+    }
+
+    fn variable(&self, name: &str) -> Result<Jet<T>> {
+        Elementary {
+            bits: self.shared.bits,
+            values: &self.values,
+        }
+        .variable(name)
+    }
+
+    fn term(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<T>> {
+        self.quantity(term, arguments)
+    }
+
+    fn diff(&self, expr: &Expr, name: &Name) -> Result<Jet<T>> {
+        self.shared.scene.derivatives.clone()?;
+        let shape = self.extended(1)?;
+        work::borrow_jets(self.shared.scene.law.terms(), shape.len(), self.shared.bits);
+        let moved = self.variable(name)?.perturbed(shape, 0);
+        let mut inner = Evaluator::sharing(self.shared.clone(), shape);
+        for (other, value) in &self.values {
+            inner.set(
+                other,
+                if other == name {
+                    moved.clone()
+                } else {
+                    value.clone()
+                },
+            );
+        }
+        Ok(inner.evaluate(expr)?.derivative(shape, 1))
+    }
+}

@@ -1,0 +1,13 @@
+//! Gives names such as `nl_2` or `H_k'(c_k)` their enclosures, at a point or on a box.
+
+mod domain;
+mod evaluator;
+mod scene;
+mod terms;
+mod view;
+mod zero;
+
+pub use domain::Edge;
+pub use evaluator::Evaluator;
+pub use scene::Scene;
+pub use view::{Chart, End, View};

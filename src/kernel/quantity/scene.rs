@@ -1,0 +1,195 @@
+//! A law with its variables, and what is exact about them.
+
+use std::collections::BTreeSet;
+
+use rug::Rational;
+
+use crate::kernel::expr::{
+    Binding, Declaration, Expr, Name, Symbol, as_plain, resolved, simplified,
+};
+use crate::kernel::game::{GameFamily, GameKey, ProvedTransition, Threshold};
+use crate::kernel::law::Law;
+use crate::kernel::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The law as it was written.
+    pub law: Law,
+    pub variables: Vec<Declaration>,
+    /// The values of `ncrit_k` and `mcrit_k`. One that is missing is unknown.
+    pub thresholds: Vec<Threshold>,
+    exact: Vec<(Name, Rational)>,
+    /// The law with every rational value in, so that its validity is decided exactly.
+    pub fixed_law: Law,
+    /// The same, but for the variables in which something is differentiated.
+    pub moving_law: Law,
+    /// The variables that are left in `moving_law`.
+    pub parameters: BTreeSet<Name>,
+    /// The variables in which a quantity of the law is differentiated.
+    pub moved: BTreeSet<Name>,
+    /// An error if one of the derivatives has no clear meaning.
+    pub derivatives: Result<()>,
+}
+
+impl Scene {
+    /// The scene in which `expressions` are to be evaluated.
+    pub fn new<'a>(
+        law: &Law,
+        variables: &'a [Declaration],
+        thresholds: Vec<Threshold>,
+        expressions: impl IntoIterator<Item = &'a Expr>,
+    ) -> Self {
+        let bindings = Vec::from_iter(variables.iter().filter_map(Declaration::binding));
+        let mut exact: Vec<(Name, Rational)> = Vec::new();
+        for Binding { name, value } in &bindings {
+            let value = value.exact(&|name| lookup(&exact, name));
+            exact.extend(value.map(|value| (name.clone(), value)));
+        }
+        let mut diffs = Vec::new();
+        for expr in variables
+            .iter()
+            .flat_map(Declaration::expressions)
+            .chain(expressions)
+        {
+            derivatives(expr, &mut diffs);
+        }
+        let number = |name: &str| lookup(&exact, name).map(Expr::Number);
+        let moves = |name: &str| diffs.iter().any(|(_, moving)| &***moving == name);
+        let fixed_law = law.substitute(&number);
+        let moving_law = match diffs.is_empty() {
+            true => fixed_law.clone(),
+            false => law.substitute(&|name| number(name).filter(|_| !moves(name))),
+        };
+        let objection =
+            |(expr, name): &(&Expr, &Name)| objection(expr, name, [law, &moving_law], &bindings);
+        let through_law = diffs.iter().filter(|(expr, _)| !expr.terms().is_empty());
+        Self {
+            moved: through_law.map(|(_, name)| (*name).clone()).collect(),
+            derivatives: diffs.iter().find_map(objection).map_or(Ok(()), Err),
+            parameters: moving_law.variables(),
+            law: law.clone(),
+            variables: variables.to_vec(),
+            thresholds,
+            exact,
+            fixed_law,
+            moving_law,
+        }
+    }
+
+    /// The variables that have a range, with its ends.
+    pub fn ranges(&self) -> impl Iterator<Item = (&Name, &Expr, Option<&Expr>)> {
+        self.variables.iter().filter_map(Declaration::range)
+    }
+
+    /// The variables, with `values` in place of the first ranges.
+    pub fn pinned(&self, values: &[Expr]) -> Vec<Declaration> {
+        let mut values = values.iter().cloned();
+        let pin = |variable: &Declaration| {
+            let (name, value) = (variable.range()?.0.clone(), values.next()?);
+            Some(Declaration::Value(Binding { name, value }))
+        };
+        let pinned = self.variables.iter().map(pin).zip(&self.variables);
+        pinned
+            .map(|(pinned, given)| pinned.unwrap_or_else(|| given.clone()))
+            .collect()
+    }
+
+    pub fn threshold(&self, game: GameKey) -> Option<&ProvedTransition> {
+        let mut all = self.thresholds.iter().map(|one| &*one.transition);
+        all.find(|one| one.family.game() == game)
+    }
+
+    /// Whether `expr` is the name of the one transition of `family`.
+    pub fn names_threshold(&self, expr: &Expr, family: &GameFamily) -> bool {
+        let name = as_plain(&simplified(expr, &resolved(&self.variables)));
+        let threshold = self.threshold(family.game());
+        name == Some((Symbol::Threshold(family.play), family.k))
+            && threshold.is_some_and(|threshold| threshold.family == *family)
+    }
+
+    /// The value of `expr`, if exact arithmetic gives it.
+    pub fn exact(&self, expr: &Expr) -> Option<Rational> {
+        expr.exact(&|name| lookup(&self.exact, name))
+    }
+}
+
+fn lookup(values: &[(Name, Rational)], name: &str) -> Option<Rational> {
+    values
+        .iter()
+        .find(|(known, _)| &**known == name)
+        .map(|(_, value)| value.clone())
+}
+
+/// Collects each `diff` in `expr`.
+fn derivatives<'a>(expr: &'a Expr, found: &mut Vec<(&'a Expr, &'a Name)>) {
+    if let Expr::Diff(inner, name) = expr {
+        found.push((inner, name));
+    }
+    for child in expr.children() {
+        derivatives(child, found);
+    }
+}
+
+/// Why the derivative of `expr` in `name`, with the other variables held, would mislead.
+fn objection(
+    expr: &Expr,
+    name: &Name,
+    [law, moving_law]: [&Law; 2],
+    bindings: &[&Binding],
+) -> Option<Error> {
+    let (terms, parameters) = (expr.terms(), law.variables());
+    let mut used = expr.variables();
+    if !terms.is_empty() {
+        used.extend(parameters.iter().cloned());
+    }
+    let mut followers = BTreeSet::from([name.clone()]);
+    for Binding { name: other, value } in bindings {
+        if !value.variables().is_disjoint(&followers)
+            && followers.insert(other.clone())
+            && used.contains(other)
+        {
+            return Some(Error::input(format!(
+                "a derivative in {name} holds the other variables, but {other} = {value} moves with it: \
+                 differentiate in {other}, or write its value in its place"
+            )));
+        }
+    }
+    if counts_rounds(expr, name) {
+        return Some(Error::input(format!(
+            "{name} counts moves, so it is a whole number and has no derivative: take a difference"
+        )));
+    }
+    if terms.is_empty() || !parameters.contains(name) {
+        return None;
+    }
+    if parameters.len() > 1
+        && terms
+            .iter()
+            .any(|term| matches!(term.symbol, Symbol::Threshold(_)))
+    {
+        return Some(Error::input(format!(
+            "a threshold has no derivative in {name} here: compare it at two values"
+        )));
+    }
+    match moving_law.is_normalised() {
+        Ok(false) => Some(Error::input(format!(
+            "for a derivative in {name}, the law's weights must add up to 1 for every {name}: write one of them as 1 minus the rest"
+        ))),
+        other => other.err(),
+    }
+}
+
+/// Whether `name` occurs in the n of a term such as `nl_k(n)`.
+fn counts_rounds(expr: &Expr, name: &Name) -> bool {
+    match expr {
+        Expr::Term(term, n)
+            if matches!(
+                term.symbol,
+                Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_)
+            ) =>
+        {
+            n.iter().any(|n| n.variables().contains(name))
+        }
+        _ => expr.children().any(|child| counts_rounds(child, name)),
+    }
+}

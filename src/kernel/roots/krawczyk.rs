@@ -1,0 +1,168 @@
+//! Square systems: Krawczyk's test for a solution near a guess, then Newton to any precision.
+
+use nalgebra::DMatrix;
+
+use super::newton::Doubling;
+use super::taylor::Taylor;
+use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
+
+/// As many smooth equations as unknowns.
+pub trait System: Sync {
+    fn residuals<R: Real>(&self, unknowns: &[R]) -> Vec<R>;
+}
+
+/// A box that holds exactly one solution.
+#[derive(Clone, Debug)]
+pub struct SystemRoot<T> {
+    pub unknowns: Vec<T>,
+    /// The Jacobian on the box, by rows.
+    pub jacobian: Matrix<T>,
+}
+
+type Matrix<T> = Vec<Vec<T>>;
+
+fn jacobian<T: Enclosure>(system: &impl System, at: &[T]) -> Matrix<T> {
+    let rows = system.residuals(&Taylor::new(at, 1).on_box());
+    let row = |jet: &Jet<T>| {
+        let jet = if jet.base().is_known() {
+            jet.clone()
+        } else {
+            jet.rough(jet.base().clone())
+        };
+        (1..=at.len()).map(|i| jet.coefficient(i)).collect()
+    };
+    rows.iter().map(row).collect()
+}
+
+fn dot<T: Real>(row: &[T], column: &[T]) -> T {
+    let products = row.iter().zip(column).map(|(a, b)| a.mul(b));
+    products.fold(row[0].int(0), |sum, product| sum.add(&product))
+}
+
+fn pairwise<T>(a: &[T], b: &[T], f: impl Fn(&T, &T) -> T) -> Vec<T> {
+    a.iter().zip(b).map(|(a, b)| f(a, b)).collect()
+}
+
+/// An approximate inverse. Columns and rows are scaled first, as the unknowns may be far outside
+/// the range of doubles.
+fn preconditioner<T: Enclosure>(jacobian: &Matrix<T>, at: &[T]) -> Option<Matrix<T>> {
+    let n = at.len();
+    let size = |x: &T| if x.is_nonzero() { x.mid() } else { x.int(1) };
+    let scaled = |i: usize, j: usize| jacobian[i][j].mid().mul(&size(&at[j]));
+    let largest = |i| (0..n).map(|j| scaled(i, j).abs()).reduce(|a, b| a.max(&b));
+    let rows: Vec<T> = (0..n).map(largest).collect::<Option<_>>()?;
+    let inverse =
+        DMatrix::from_fn(n, n, |i, j| scaled(i, j).div(&rows[i]).estimate()).try_inverse()?;
+    let entry = |i: usize, j: usize| {
+        size(&at[i])
+            .mul(&at[i].float(inverse[(i, j)]))
+            .div(&rows[j])
+    };
+    Some(
+        (0..n)
+            .map(|i| (0..n).map(|j| entry(i, j).mid()).collect())
+            .collect(),
+    )
+}
+
+/// Encloses the solution of A y = b for every A in `a` and b in `b`, by Gaussian elimination.
+pub fn eliminate<T: Enclosure>(mut a: Matrix<T>, mut b: Vec<T>) -> Vec<T> {
+    for column in 0..b.len() {
+        let accuracy = |row: &usize| a[*row][column].accuracy().min(32.0);
+        let usable = (column..b.len()).filter(|&row| a[row][column].is_nonzero());
+        let pivot = usable.max_by(|p, q| accuracy(p).total_cmp(&accuracy(q)));
+        a.swap(column, pivot.unwrap_or(column));
+        b.swap(column, pivot.unwrap_or(column));
+        for row in (0..b.len()).filter(|&row| row != column) {
+            let factor = a[row][column].div(&a[column][column]);
+            a[row] = pairwise(&a[row], &a[column], |x, y| x.sub(&y.mul(&factor)));
+            b[row] = b[row].sub(&b[column].mul(&factor));
+        }
+    }
+    b.iter().enumerate().map(|(i, b)| b.div(&a[i][i])).collect()
+}
+
+impl<T: Enclosure> SystemRoot<T> {
+    /// Krawczyk's test. If K = m - C f(m) + (I - C f'(X)) (X - m) lies in the interior of X, then X
+    /// holds exactly one solution, and so does K. `None` claims nothing.
+    pub fn near(system: &impl System, guess: &[T]) -> Option<Self> {
+        let mut middle = guess.to_vec();
+        let mut last = None;
+        for _ in 0..30 {
+            let c = preconditioner(&jacobian(system, &middle), &middle)?;
+            let residuals = system.residuals(&middle);
+            let step: Vec<T> = c.iter().map(|row| dot(row, &residuals)).collect();
+            if !step.iter().any(T::is_nonzero) {
+                last = Some((c, step));
+                break;
+            }
+            middle = pairwise(&middle, &step, |m, step| m.sub(step).mid());
+        }
+        let (c, step) = last?;
+        let newton = pairwise(&middle, &step, T::sub);
+        let mut image = newton.clone();
+        for _ in 0..4 {
+            let inflate = |k: &T, m: &T| {
+                let size = if m.is_nonzero() { m.clone() } else { m.int(1) };
+                let slack = m.float(-0.65 * f64::from(m.bits())).exp().mul(&size);
+                m.add(&k.sub(m).mul(&m.int(2)).symmetric().add(&slack.symmetric()))
+            };
+            let sides = pairwise(&image, &middle, inflate);
+            let (jacobian, offsets) = (jacobian(system, &sides), pairwise(&sides, &middle, T::sub));
+            for (i, row) in c.iter().enumerate() {
+                let defect = |j: usize| {
+                    let column: Vec<T> = jacobian.iter().map(|row| row[j].clone()).collect();
+                    row[0].int(i32::from(i == j)).sub(&dot(row, &column))
+                };
+                let defects: Vec<T> = (0..c.len()).map(defect).collect();
+                image[i] = newton[i].add(&dot(&defects, &offsets));
+            }
+            if image.iter().zip(&sides).all(|(k, side)| k.is_inside(side)) {
+                return Some(Self {
+                    unknowns: image,
+                    jacobian,
+                });
+            }
+        }
+        None
+    }
+
+    pub fn to_big(&self) -> SystemRoot<Big> {
+        let convert = |row: &Vec<T>| row.iter().map(T::to_big).collect();
+        SystemRoot {
+            unknowns: convert(&self.unknowns),
+            jacobian: self.jacobian.iter().map(convert).collect(),
+        }
+    }
+}
+
+impl SystemRoot<Big> {
+    fn accuracy(&self) -> f64 {
+        self.unknowns
+            .iter()
+            .map(Big::accuracy)
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// Shrinks the box by interval Newton, working with up to `target` bits.
+    pub fn refine(&mut self, system: &impl System, target: u32) {
+        let at =
+            |values: &[Big], bits| values.iter().map(|x| x.convert(bits)).collect::<Vec<Big>>();
+        let mut doubling = Doubling::new(target);
+        while self.accuracy() < f64::from(target) - 16.0 {
+            let before = self.accuracy();
+            let Some(bits) = doubling.next(2.0 * before) else {
+                break;
+            };
+            let coarse = at(&self.unknowns, doubling.for_slope(before));
+            let sides = at(&self.unknowns, bits.max(self.unknowns[0].bits()));
+            let middle: Vec<Big> = sides.iter().map(Big::mid).collect();
+            let residuals;
+            (residuals, self.jacobian) =
+                rayon::join(|| system.residuals(&middle), || jacobian(system, &coarse));
+            let step = eliminate(self.jacobian.clone(), residuals);
+            self.unknowns = pairwise(&sides, &pairwise(&middle, &step, Big::sub), Big::meet);
+            doubling.record(bits, self.accuracy() - before);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Solvers that know nothing of games. All work is bounded, and what is not decided comes back as
+//! a region with a reason.
+
+mod isolate;
+mod krawczyk;
+mod newton;
+mod taylor;
+#[cfg(test)]
+mod tests;
+
+pub use isolate::{Zero, isolate};
+pub use krawczyk::{System, SystemRoot, eliminate};
+pub use newton::{Doubling, Function, Root, implicit};
+pub use taylor::Taylor;

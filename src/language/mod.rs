@@ -1,0 +1,19 @@
+//! What users type, and the exact formulas that they read.
+
+pub mod latex;
+pub mod law_file;
+mod law_formulas;
+mod lexer;
+pub mod parser;
+mod pasted;
+mod reader;
+mod slips;
+pub mod symbolic;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use latex::escape;
+pub use lexer::Token;
+pub use pasted::narrow;
+pub use reader::{Parser, Reader};
+pub use slips::{intended, missing_value, nearest, unknown_function};

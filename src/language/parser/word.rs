@@ -1,0 +1,179 @@
+//! What starts with a name: constants, variables, calls and the quantities of the game.
+
+use std::ops::RangeInclusive;
+
+use rug::Rational;
+
+use crate::kernel::expr::{
+    Expr, FUNCTIONS, Name, SUBSCRIPTED, Symbol, Term, brief, is_built_in, meaning,
+};
+use crate::kernel::{Error, Result};
+use crate::language::{Reader, Token, intended, unknown_function};
+use crate::limits;
+
+/// Words that have a meaning here, and none in a certificate.
+const KEYWORDS: [&str; 3] = ["k", "ln", "frac"];
+pub const INFINITY: [&str; 5] = ["inf", "infty", "infinity", "Infinity", "oo"];
+
+impl Reader<'_> {
+    pub fn word(&mut self) -> Result<Expr> {
+        let start = self.position();
+        let word = self.spelled()?;
+        if let Some(function) = meaning(&FUNCTIONS, if word == "ln" { "log" } else { &word }) {
+            let arguments = self.arguments(&word, function.arity(), start)?;
+            return Ok(Expr::Call(function, arguments));
+        }
+        if let Some((stem, index)) = word.split_once('_')
+            && let Some(symbol) = meaning(&SUBSCRIPTED, stem)
+        {
+            let index = subscript(symbol, stem, index).map_err(|e| self.point(start, e))?;
+            return self.term(symbol, index, start);
+        }
+        match word.as_str() {
+            "e" => Ok(Expr::E),
+            "pi" => Ok(Expr::Pi),
+            "k" => Ok(Rational::from(self.k(start)?).into()),
+            "G" => self.term(Symbol::G, 0, start),
+            "chi" => {
+                let n = self.bracketed(|reader| reader.natural("n in chi(n)", limits::CHILDREN))?;
+                self.term(Symbol::Chi, n as usize, start)
+            }
+            "diff" => self.bracketed(Self::derivative),
+            "frac" => Ok(self.bracketed(Self::expression)? / self.bracketed(Self::expression)?),
+            _ => self.variable(&word, start).map(Expr::Variable),
+        }
+    }
+
+    /// A name that must be a variable's.
+    pub fn name(&mut self) -> Result<Name> {
+        let start = self.position();
+        let word = self.spelled()?;
+        if word == "inf" || !(is_built_in(&word) || KEYWORDS.contains(&&*word)) {
+            return self.variable(&word, start);
+        }
+        let fix = match word.as_str() {
+            "k" => "give it with the setting `k`",
+            _ => "choose another name",
+        };
+        let message = format!("`{}` is built in, and is no variable", brief(&word));
+        Err(self.point(start, Error::input(message).hint(fix)))
+    }
+
+    /// An expression whose value is a whole number from 0 to `limit`.
+    pub fn natural(&mut self, what: &str, limit: u64) -> Result<u64> {
+        let start = self.position();
+        let value = self.expression()?.rational();
+        let Some(value) = value.filter(|n| n.is_integer() && !n.is_negative()) else {
+            return Err(self.error(start, format!("{what} must be a whole number, 0 or more")));
+        };
+        let too_large = || Error::limit(format!("{what} is past the limit of {limit}"));
+        let within = value.numer().to_u64().filter(|n| *n <= limit);
+        within.ok_or_else(|| self.point(start, too_large()))
+    }
+
+    /// The next word, with a subscript of `k` or in brackets worked out: `c_1` for `c_{k-1}`.
+    fn spelled(&mut self) -> Result<String> {
+        let (start, Token::Word(word)) = (self.position(), self.peek().clone()) else {
+            return Err(self.expected("a name"));
+        };
+        self.advance();
+        if let Some(stem) = word.strip_suffix("_k") {
+            return Ok(format!("{stem}_{}", self.k(start)?));
+        }
+        if !word.ends_with('_') {
+            return Ok(word);
+        }
+        if !self.sees_bracket() {
+            return Err(self.expected("a subscript such as `2`, `k` or `{k-1}`"));
+        }
+        let index = self.bracketed(|reader| reader.natural("a subscript", limits::K))?;
+        Ok(format!("{word}{index}"))
+    }
+
+    fn k(&self, position: usize) -> Result<usize> {
+        self.parser.used_k.set(true);
+        let message = "`k` is the longest jump, and has no value here: \
+                       use a number, or another name for a variable";
+        self.parser.k.ok_or_else(|| self.error(position, message))
+    }
+
+    fn variable(&self, word: &str, start: usize) -> Result<Name> {
+        let error = if INFINITY.contains(&word) {
+            Error::input("infinity can only end a range, as in `2..inf`")
+        } else if let Some(meant) = intended(word, self.sees_bracket() || self.sees("'")) {
+            let (word, meant) = (brief(word), brief(&meant));
+            Error::input(format!("unknown name `{word}`: did you mean `{meant}`?"))
+        } else if self.sees_bracket() {
+            unknown_function(word)
+        } else {
+            return Ok(word.into());
+        };
+        Err(self.point(start, error))
+    }
+
+    /// The arguments of `diff`.
+    fn derivative(&mut self) -> Result<Expr> {
+        let inner = self.expression()?;
+        if !self.take(",") {
+            return Err(self.expected("a variable, as in `diff(nl_2, lambda)`"));
+        }
+        Ok(Expr::Diff(Box::new(inner), self.name()?))
+    }
+
+    /// The primes and arguments of a quantity.
+    fn term(&mut self, symbol: Symbol, index: usize, start: usize) -> Result<Expr> {
+        let (first_prime, mut primes) = (self.position(), 0);
+        while self.take("'") {
+            primes += 1;
+        }
+        if primes > 0 && !symbol.takes_primes() {
+            let message = "only G, F_i, H_k and J_k take primes: use `diff(EXPR, lambda)`";
+            return Err(self.error(first_prime, message));
+        }
+        if primes > limits::DERIVATIVE {
+            let limit = limits::DERIVATIVE;
+            let message = format!("the order of this derivative is past the limit of {limit}");
+            return Err(self.point(first_prime, Error::limit(message)));
+        }
+        let term = Term {
+            symbol,
+            index,
+            primes,
+        };
+        let arguments = self.arguments(&term.to_string(), symbol.arity(index), start)?;
+        Ok(Expr::Term(term, arguments))
+    }
+
+    fn arguments(
+        &mut self,
+        name: &str,
+        counts: RangeInclusive<usize>,
+        start: usize,
+    ) -> Result<Vec<Expr>> {
+        let args = match self.sees_bracket() {
+            true => self.bracketed(|reader| reader.separated(",", Self::expression))?,
+            false => Vec::new(),
+        };
+        let wanted = match (*counts.start(), *counts.end()) {
+            _ if counts.contains(&args.len()) => return Ok(args),
+            (0, 0) => "no argument: for a product write `*`".to_owned(),
+            (0, _) => "at most one argument, a number of rounds".to_owned(),
+            (1, 1) => format!("one argument, as in `{name}(x)`"),
+            (least, usize::MAX) => format!("{least} arguments or more"),
+            (count, _) => format!("{count} arguments, but has {}", args.len()),
+        };
+        Err(self.error_near_comma(start, start, format!("`{name}` takes {wanted}")))
+    }
+}
+
+/// The value of a quantity's subscript.
+fn subscript(symbol: Symbol, stem: &str, text: &str) -> Result<usize> {
+    let subject = format!("the subscript of `{stem}`");
+    if text.is_empty() || !text.bytes().all(|b| b.is_ascii_digit()) {
+        return Err(Error::input(format!(
+            "{subject} must be an integer, `k`, or in braces, as in `{stem}_{{k+1}}`"
+        )));
+    }
+    let index = text.parse().unwrap_or(u64::MAX);
+    Ok(limits::within(&subject, index, symbol.least_subscript(), limits::K)? as usize)
+}

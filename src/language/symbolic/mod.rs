@@ -1,0 +1,17 @@
+//! The game's formulas, exactly.
+
+mod calculus;
+mod conjecture;
+mod expand;
+mod export;
+mod graph;
+mod listing;
+mod slope;
+mod spell;
+#[cfg(test)]
+mod tests;
+
+pub use conjecture::Checks;
+pub use expand::Expanded;
+pub use export::aligned;
+pub use listing::Listing;

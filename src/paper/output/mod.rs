@@ -1,0 +1,11 @@
+//! The rows and the files of `paper`. `report.tex` is the frame of its document.
+
+mod directory;
+mod document;
+mod files;
+mod manifest;
+mod names;
+mod rows;
+
+pub use directory::Directory;
+pub use names::file_names;

@@ -1,0 +1,60 @@
+//! CSV as in RFC 4180, with nothing but the table.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::layout::{Layout, Table};
+use super::line::{Field, Line, Name, is_decimal, printable};
+use super::remarks::{Heading, Remarks};
+use crate::kernel::arith::Number;
+
+pub struct Csv;
+
+impl Layout for Csv {
+    /// An apostrophe keeps a spreadsheet from running text as a formula.
+    fn escape<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut text = printable(text);
+        if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_decimal(&text) {
+            text = format!("'{text}").into();
+        }
+        match text.contains([',', ';', '"']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
+            false => text,
+        }
+    }
+
+    /// A value that was not reached is empty, so that the column stays numeric.
+    fn number(&self, line: &mut Line, name: Name, number: &Number, bounds: bool) {
+        match number.is_decided() {
+            true => line.push(name, true, number),
+            false => line.push(name, true, ""),
+        }
+        if bounds {
+            for (suffix, bound) in [("_lo", number.lo()), ("_hi", number.hi())] {
+                let key = &[name.key, suffix].concat();
+                line.push(Name { key, ..name }, true, bound);
+            }
+        }
+    }
+
+    fn begin(&self, _: &mut dyn Write, _: &Heading) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn header(&self, out: &mut dyn Write, table: &Table, _: &Heading) -> io::Result<()> {
+        let labels: Vec<_> = table.columns.iter().map(|c| c.label(self)).collect();
+        writeln!(out, "{}", labels.join(","))
+    }
+
+    fn row(&self, out: &mut dyn Write, _: &Table, fields: &[Field]) -> io::Result<()> {
+        for (n, field) in fields.iter().enumerate() {
+            out.write_all(if n > 0 { b"," } else { b"" })?;
+            out.write_all(field.text.as_bytes())?;
+        }
+        out.write_all(b"\n")
+    }
+
+    fn end(&self, _: &mut dyn Write, _: &Remarks) -> io::Result<()> {
+        Ok(())
+    }
+}

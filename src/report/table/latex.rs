@@ -1,0 +1,192 @@
+//! LaTeX: a `tabular` that needs only `booktabs`.
+//!
+//! A column of numbers is two columns that meet at the decimal point.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use super::layout::{Column, Layout, Table, split_at_point};
+use super::line::{Field, Line, Name, printable};
+use super::remarks::{Heading, Remarks};
+use crate::kernel::Play;
+use crate::kernel::arith::Number;
+use crate::kernel::expr::Expr;
+use crate::language::{Parser, latex};
+
+pub struct Latex;
+
+/// Two bounds with their common digits written once, as in `2.41^{26}_{19}`, if they have any.
+fn shared_digits(lo: &str, hi: &str) -> Option<String> {
+    let (lo, exponent) = lo.split_at(lo.find('e').unwrap_or(lo.len()));
+    let hi = hi.strip_suffix(exponent).filter(|hi| !hi.contains('e'))?;
+    let common = lo.bytes().zip(hi.bytes()).take_while(|(a, b)| a == b);
+    let (shared, lo) = lo.split_at(common.count());
+    let hi = hi.strip_prefix(shared)?;
+    let digits = match (lo, hi) {
+        ("", "") => shared.into(),
+        _ if shared.contains('.') => format!("{shared}^{{{hi}}}_{{{lo}}}"),
+        _ => return None,
+    };
+    Some(latex::decimal(&(digits + exponent)))
+}
+
+fn span(column: &Column) -> usize {
+    if column.has_numbers { 2 } else { 1 }
+}
+
+fn centred(span: usize, text: &str) -> String {
+    format!(r"\multicolumn{{{span}}}{{c}}{{{text}}}")
+}
+
+/// What stands across the whole of `column`.
+fn across(column: &Column, text: &str) -> String {
+    match column.has_numbers {
+        true => centred(2, text),
+        false => text.into(),
+    }
+}
+
+fn title(column: &Column, heading: &Heading) -> String {
+    let name = column.name();
+    let variable = || Expr::Variable(name.key.into()).latex();
+    match (name.group, heading.symbols.get(&name.title(false))) {
+        ("vars" | "at", _) => format!("${}$", variable()),
+        ("values", _) => Latex.formula(name.key).into(),
+        (_, Some(symbol)) => format!("${symbol}$"),
+        ("", _) if name.key.len() == 1 => format!("${}$", variable()),
+        ("", _) => latex::escape(name.key),
+        ("automaton", _) if name.key.starts_with("p_") => {
+            format!("$p_{{{}}}$", name.key[2..].replace('_', ","))
+        }
+        (group, _) => latex::escape(&format!("{group} {}", name.key)),
+    }
+}
+
+fn write_row(out: &mut dyn Write, cells: impl Iterator<Item = String>) -> io::Result<()> {
+    writeln!(out, r"{} \\", cells.collect::<Vec<_>>().join(" & "))
+}
+
+/// The upper of two header rows: each quantity once, above its columns for the values of k.
+fn write_quantities(out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()> {
+    let (mut cells, mut rules, mut start) = (Vec::new(), String::new(), 1);
+    for columns in table.columns.chunk_by(|a, b| a.title == b.title) {
+        let width: usize = columns.iter().map(span).sum();
+        match columns.first().filter(|first| !first.name().k.is_empty()) {
+            Some(first) => {
+                cells.push(centred(width, &title(first, heading)));
+                rules += &format!(r"\cmidrule(lr){{{start}-{}}}", start + width - 1);
+            }
+            None => cells.push(centred(width, "")),
+        }
+        start += width;
+    }
+    write_row(out, cells.into_iter())?;
+    writeln!(out, "{rules}")
+}
+
+impl Layout for Latex {
+    fn escape<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        latex::escape(text).into()
+    }
+
+    fn formula<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let math = latex::in_k(|k| {
+            Parser::new(Some(k))
+                .expression(text)
+                .ok()
+                .map(|e| e.latex())
+        });
+        math.map_or_else(|| self.escape(text), |math| format!("${math}$").into())
+    }
+
+    fn decimal<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        latex::decimal(text).into()
+    }
+
+    fn play(&self, play: Play) -> &'static str {
+        match play {
+            Play::Normal => "normal",
+            Play::Misere => r"mis\`ere",
+        }
+    }
+
+    fn number(&self, line: &mut Line, name: Name, number: &Number, bounds: bool) {
+        if !number.is_known() {
+            return line.push(name, false, number);
+        }
+        let shown = match bounds {
+            true => format!("[{}, {}]", number.lo(), number.hi()),
+            false => number.to_string(),
+        };
+        if let Some(size) = shown.strip_prefix('±') {
+            return line.push(name, false, format_args!(r"$\pm {}$", latex::decimal(size)));
+        }
+        let Some((lo, hi)) = shown.trim_matches(['[', ']']).split_once(", ") else {
+            return line.push(name, true, latex::decimal(&shown));
+        };
+        match (shared_digits(lo, hi), [lo, hi].map(latex::decimal)) {
+            (Some(shared), _) => line.push(name, true, shared),
+            (None, [lo, hi]) => line.push(name, false, format_args!("$[{lo}, {hi}]$")),
+        }
+    }
+
+    fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
+        writeln!(out, "% {}", printable(&heading.command_line()))?;
+        for (name, fact) in heading.facts() {
+            writeln!(out, "% {name}: {fact}")?;
+        }
+        writeln!(out, r"% Needs \usepackage{{booktabs}}.")
+    }
+
+    fn header(&self, out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()> {
+        let alignment = |column: &Column| if column.has_numbers { "r@{}l" } else { "l" };
+        let alignments: String = table.columns.iter().map(alignment).collect();
+        writeln!(out, "\\begin{{tabular}}{{{alignments}}}\n\\toprule")?;
+        if table.columns.iter().any(|c| !c.name().k.is_empty()) {
+            write_quantities(out, table, heading)?;
+        }
+        let titles = table.columns.iter().map(|column| match column.name().k {
+            "" => across(column, &title(column, heading)),
+            k => across(column, &format!("$k = {k}$")),
+        });
+        write_row(out, titles)?;
+        writeln!(out, r"\midrule")
+    }
+
+    fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
+        let cell = |(column, field): (&Column, &Field)| match split_at_point(field.text) {
+            _ if !field.is_number => across(column, field.text),
+            _ if !column.has_numbers => format!("${}$", field.text),
+            (whole, "") => format!("${whole}$&"),
+            (whole, rest) => format!("${whole}$&${{}}{rest}$").replace("${}.", "$."),
+        };
+        write_row(out, table.columns.iter().zip(fields).map(cell))
+    }
+
+    fn footer(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "\\bottomrule\n\\end{{tabular}}")
+    }
+
+    fn end(&self, out: &mut dyn Write, remarks: &Remarks) -> io::Result<()> {
+        (remarks.lines().iter()).try_for_each(|line| writeln!(out, "% {line}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shared_digits;
+
+    #[test]
+    fn bounds_share_digits_only_under_one_power_of_ten() {
+        let shared = |lo, hi| shared_digits(lo, hi).unwrap_or_default();
+        assert_eq!(shared("2.4125", "2.4126"), "2.412^{6}_{5}");
+        assert_eq!(
+            shared("-1.31e-9", "-1.29e-9"),
+            r"-1.^{29}_{31}\times 10^{-9}"
+        );
+        assert_eq!(shared("0.50", "0.50"), "0.50");
+        assert_eq!(shared("1.99", "2.01"), "");
+        assert_eq!(shared("1.5e-19", "1.5e-9"), "");
+        assert_eq!(shared("1.5", "1.5e20"), "");
+    }
+}

@@ -1,0 +1,105 @@
+//! A row as a flat list of texts, with few allocations.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+use smallvec::SmallVec;
+
+/// Ends a column's name in [`Line::names`].
+const END: char = '\u{1f}';
+/// Separates the parts of a name.
+const PART: char = '\u{1e}';
+
+/// What tells one column from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Name<'a> {
+    /// The key of the group or list that holds the cell, if any.
+    pub group: &'a str,
+    pub key: &'a str,
+    /// The k of the column, if each k has its own.
+    pub k: &'a str,
+}
+
+/// A cell's text, already escaped for its format.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Field<'a> {
+    pub text: &'a str,
+    /// Numbers are aligned on their decimal points.
+    pub is_number: bool,
+}
+
+#[derive(Default)]
+pub struct Line {
+    /// All the names in one text, so that one comparison tells if two lines have the same columns.
+    pub names: String,
+    pub text: String,
+    ends: SmallVec<[(usize, bool); 8]>,
+}
+
+impl<'a> Name<'a> {
+    pub fn new(group: &'a str, key: &'a str) -> Self {
+        Self { group, key, k: "" }
+    }
+
+    pub fn decode(code: &'a str) -> Self {
+        let mut parts = code.split(PART);
+        let [group, key, k] = std::array::from_fn(|_| parts.next().unwrap_or_default());
+        Self { group, key, k }
+    }
+
+    /// `group_key`. The groups that hold variables and expressions go without saying.
+    pub fn title(&self, in_full: bool) -> String {
+        match self.group {
+            "" => self.key.into(),
+            "vars" | "values" | "at" if !in_full => self.key.into(),
+            group => format!("{group}_{}", self.key),
+        }
+    }
+}
+
+impl Line {
+    /// A line without fields.
+    pub fn whole(text: String) -> Self {
+        let (names, ends) = Default::default();
+        Self { names, text, ends }
+    }
+
+    pub fn push(&mut self, name: Name, is_number: bool, text: impl Display) {
+        for (part, end) in [(name.group, PART), (name.key, PART), (name.k, END)] {
+            self.names.push_str(part);
+            self.names.push(end);
+        }
+        // Writing to a `String` cannot fail.
+        let _ = write!(self.text, "{text}");
+        self.ends.push((self.text.len(), is_number));
+    }
+
+    /// The name of each field, for [`Name::decode`].
+    pub fn codes(&self) -> impl Iterator<Item = &str> {
+        self.names.split_terminator(END)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = Field<'_>> {
+        self.ends.iter().scan(0, |start, &(end, is_number)| {
+            let text = &self.text[std::mem::replace(start, end)..end];
+            Some(Field { text, is_number })
+        })
+    }
+}
+
+/// Whether `text` is a plain number such as `-2.5` or `1e-9`.
+pub fn is_decimal(text: &str) -> bool {
+    let is_digits = |s: &str| !s.is_empty() && s.bytes().all(|b| b.is_ascii_digit());
+    let is_integer = |s: &str| is_digits(s.strip_prefix('-').unwrap_or(s));
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    is_integer(whole) && is_digits(fraction) && is_integer(exponent)
+}
+
+/// Text on one line, without the characters that would steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    match text.contains(char::is_control) {
+        true => text.replace(char::is_control, " ").into(),
+        false => text.into(),
+    }
+}

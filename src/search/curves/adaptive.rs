@@ -1,0 +1,144 @@
+//! Where a curve needs another sample, and where it must not be joined.
+//!
+//! A stretch lies between two neighbouring samples. It is split while its slope differs
+//! visibly from that of its neighbours. A bend, a kink or a cusp stops showing as its stretch shrinks.
+//! A jump or a pole does not, so a stretch that still shows at the finest width is a gap.
+//!
+//! Lengths are in units of the frame. All this steers the sampling only, and proves nothing.
+
+use super::window::FAR;
+
+/// About a fifth of the width of a line.
+const TOLERANCE: f64 = 1e-3;
+/// The tolerance far outside the frame, which is still enough to follow a pole.
+const LOOSEST: f64 = 0.2;
+/// A narrower stretch is drawn upright whatever its shape, so only a break in it matters.
+const UPRIGHT: f64 = 1e-4;
+const FINEST: f64 = 1e-12;
+/// The finest width beside an undecided point, each of which uses up a whole budget.
+const FINEST_UNDECIDED: f64 = 1e-5;
+
+/// A sample of one curve.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub x: f64,
+    /// `None` if it is not drawn.
+    pub y: Option<f64>,
+    pub is_undecided: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stretch {
+    /// A straight line is good enough.
+    Joined,
+    /// An end is not drawn, and there is no more to find.
+    Empty,
+    /// A jump or a pole.
+    Gap,
+    /// It needs another sample.
+    Rough,
+}
+
+#[derive(Clone, Copy)]
+struct Chord {
+    width: f64,
+    rise: f64,
+    tolerance: f64,
+}
+
+impl Chord {
+    /// Heights are compressed outside the frame, where only their ratios matter.
+    fn of(from: &Node, to: &Node) -> Option<Self> {
+        let [start, end] = [from.y? - 0.5, to.y? - 0.5];
+        let distance = start.abs().min(end.abs());
+        Some(Self {
+            width: (to.x - from.x).max(f64::EPSILON),
+            rise: compressed(end) - compressed(start),
+            tolerance: (TOLERANCE * distance).clamp(TOLERANCE, LOOSEST),
+        })
+    }
+
+    /// The rise of this chord's line over `width`.
+    fn rise_over(&self, width: f64) -> f64 {
+        self.rise / self.width * width
+    }
+
+    fn is_rough(&self, neighbours: &[Self]) -> bool {
+        let tolerance = match self.width < UPRIGHT {
+            true => self.tolerance.max(self.rise.abs() / 2.0),
+            false => self.tolerance,
+        };
+        let differs = |other: &Self| (other.rise_over(self.width) - self.rise).abs() > tolerance;
+        let is_visible = self.width.max(self.rise.abs()) > self.tolerance;
+        match neighbours.iter().filter(|other| differs(other)).count() {
+            0 => is_visible && neighbours.is_empty(),
+            1 => is_visible,
+            _ => true,
+        }
+    }
+}
+
+/// MPFR's asinh, since the platform's may differ in its last bit, and the samples with it.
+fn compressed(y: f64) -> f64 {
+    rug::Float::with_val(53, y).asinh().to_f64()
+}
+
+/// What to do with each stretch.
+pub fn stretches(nodes: &[Node]) -> Vec<Stretch> {
+    let pairs = nodes.iter().zip(nodes.iter().skip(1));
+    let chords: Vec<_> = pairs
+        .clone()
+        .map(|(from, to)| Chord::of(from, to))
+        .collect();
+    let judge = |(stretch, (from, to)): (usize, (&Node, &Node))| {
+        let width = to.x - from.x;
+        let beside = stretch.checked_sub(1).into_iter().chain([stretch + 1]);
+        let neighbours: Vec<_> = beside.filter_map(|stretch| *chords.get(stretch)?).collect();
+        match chords[stretch] {
+            Some(chord) if !chord.is_rough(&neighbours) => Stretch::Joined,
+            Some(_) if width < FINEST => Stretch::Gap,
+            Some(_) => Stretch::Rough,
+            None if hides_an_end(from, to, &neighbours) => Stretch::Rough,
+            None => Stretch::Empty,
+        }
+    };
+    pairs.enumerate().map(judge).collect()
+}
+
+/// Whether the curve may go on visibly into a stretch of which one end is not drawn.
+fn hides_an_end(from: &Node, to: &Node, neighbours: &[Chord]) -> bool {
+    let width = to.x - from.x;
+    let finest = match from.is_undecided || to.is_undecided {
+        true => FINEST_UNDECIDED,
+        false => FINEST,
+    };
+    let moves = |chord: &Chord| chord.rise_over(width).abs() > TOLERANCE / 4.0;
+    from.y.or(to.y).is_some()
+        && width >= finest
+        && (width > TOLERANCE || neighbours.iter().any(moves))
+}
+
+/// If an unbroken piece seems to run off to infinity at its start: how near to that the heights
+/// should not count towards the frame. A logarithm needs less room than a power.
+pub fn pole_radius<'a>(piece: impl Iterator<Item = &'a Node> + Clone) -> Option<f64> {
+    const PROBES: [f64; 3] = [0.0, 1e-7, 1e-4];
+    const OF_POWER: f64 = 0.03;
+    const OF_LOGARITHM: f64 = 1e-3;
+    let start = piece.clone().next()?;
+    if start.y?.abs() >= FAR {
+        return Some(OF_POWER);
+    }
+    let at = |distance: f64| {
+        (piece.clone())
+            .find(|node| (node.x - start.x).abs() >= distance)?
+            .y
+    };
+    let [edge, near, far] = PROBES.map(at);
+    let (last, before) = ((edge? - near?).abs(), (near? - far?).abs());
+    let was_followed = piece.clone().nth(1).map(|next| (next.x - start.x).abs())? < 1e3 * FINEST;
+    match last / before {
+        _ if last < TOLERANCE || !was_followed => None,
+        growth if growth > 10.0 => Some(OF_POWER),
+        growth => (growth > 0.8).then_some(OF_LOGARITHM),
+    }
+}

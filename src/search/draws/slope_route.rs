@@ -1,0 +1,88 @@
+//! Builds the segment of a continuous transition.
+
+use rug::Rational;
+
+use super::scan::boundary;
+use super::sweep::{Piece, Sweep, part_way};
+use crate::kernel::arith::Signed;
+use crate::kernel::game::LocalTransition;
+use crate::kernel::proof::draws::Bracketed;
+use crate::kernel::proof::{Exact, SegmentRule};
+
+/// Trials for each cover of one attempt.
+const LIMIT: usize = 3000;
+
+impl Sweep<'_> {
+    /// Tries the slope route on all of [H(0), c] first. Where it fails, it tries it on ever smaller
+    /// corners, with the rest covered by the deflated function.
+    pub fn slope_route(
+        &self,
+        piece: &Piece,
+        solution: &mut LocalTransition,
+    ) -> Option<(Piece, SegmentRule)> {
+        let ledger = &self.ledger;
+        // For large k, H''(c) is about as small as c.
+        let corner_bits = 64 + (-solution.x().log_magnitude()) as u32;
+        let mut transition = [corner_bits, 3 * corner_bits]
+            .into_iter()
+            .find_map(|bits| {
+                let transition = self.bracket(piece, solution, bits.max(self.bracket_bits))?;
+                ledger.check_corner(&transition).ok().map(|()| transition)
+            })?;
+        let [near, far] = transition.near_and_far();
+        self.start_at_calm(&mut transition, near);
+        transition.leave_invalid_ends(self.family);
+        let beyond = (0..12).find_map(|_| {
+            let cover = ledger.cover(transition.beyond(), LIMIT / 4);
+            cover.or_else(|| {
+                transition.shrink(far, 0.25);
+                None
+            })
+        })?;
+        for halvings in [0, 1, 3, 5, 8, 12, 16, 24_u32] {
+            let start = Rational::from(1) - (Rational::from(1) >> halvings);
+            if halvings > 0 {
+                transition.shrink(near, 0.1);
+            }
+            let rest = || match halvings {
+                0 => Some(Vec::new()),
+                _ => ledger.cover(transition.no_draws(&Rational::new(), &start), 4 * LIMIT),
+            };
+            let covers = || {
+                let edge = ledger.cover(transition.slope_edge(&start), LIMIT)?;
+                Some((
+                    edge,
+                    ledger.cover(transition.slope_strip(&start), LIMIT)?,
+                    rest()?,
+                ))
+            };
+            let Some((edge, strip, rest)) = covers() else {
+                continue;
+            };
+            let (draws, start) = (transition.draws, Exact::from(&start));
+            let bracket = transition.bracket.each_ref().map(Exact::from);
+            let rule = SegmentRule::Continuous {
+                draws,
+                bracket,
+                start,
+                beyond,
+                edge,
+                strip,
+                rest,
+            };
+            return Some((transition.segment, rule));
+        }
+        None
+    }
+
+    /// Moves the near end of the segment up to where the cheap rules stop, if they apply at all.
+    fn start_at_calm(&self, transition: &mut Bracketed, near: usize) {
+        let (end, bracket) = (&transition.segment[near], &transition.bracket[near]);
+        let (from, to) = (end.to_f64(), bracket.to_f64());
+        if self.is_calm(from, 0.25) {
+            let calm_until = boundary(from, to, |t| self.is_calm(t, 0.25));
+            let share = ((to - calm_until) / (to - from) * 1.12).clamp(1e-9, 0.9);
+            transition.segment[near] = part_way(bracket, end, share);
+        }
+    }
+}

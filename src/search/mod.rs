@@ -1,0 +1,24 @@
+//! The searches. They propose, and the kernel decides.
+
+mod answer;
+mod call;
+pub mod claims;
+mod critical;
+pub mod curves;
+pub mod draws;
+pub mod explore;
+mod ladder;
+mod memory;
+mod options;
+pub mod point;
+mod question;
+pub mod simulate;
+mod thresholds;
+
+pub use answer::{Answer, Left};
+pub use call::{Call, STACK_BYTES, cannot_start_threads};
+pub use critical::{Transition, Transitions};
+pub use ladder::{Job, climb, numbers, settle};
+pub use memory::{Footprint, check_memory};
+pub use options::Options;
+pub use question::Question;

@@ -1,0 +1,105 @@
+//! The values of expressions, to the digits asked for.
+
+use crate::kernel::arith::{Big, Enclosure, Number, Real};
+use crate::kernel::expr::{Declaration, Expr};
+use crate::kernel::game::{Game, GameKey};
+use crate::kernel::quantity::{Evaluator, Scene};
+use crate::kernel::{Effort, Reason, Result};
+use crate::search::{Answer, Footprint, Job, Left, Options, Question, climb, numbers, settle};
+
+/// A scene, ready to be evaluated at any precision.
+pub(super) struct Point<'a> {
+    /// What is left is left of its thresholds.
+    scene: Answer<Scene>,
+    expressions: &'a [Expr],
+    pub options: Options,
+}
+
+impl Question<'_> {
+    pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
+        let footprint = Footprint::of(self.law, expressions).with_numbers(expressions.len());
+        let point = self.point(expressions, footprint, options)?;
+        Ok(point.answer(climb(&point, &point.options)?))
+    }
+
+    /// The point at which to find this many numbers about a game, if they fit in memory.
+    pub(super) fn point_for_game(&self, k: usize, numbers: usize) -> Result<Point<'static>> {
+        self.point(
+            &[],
+            Footprint::of_game(self.law, k).with_numbers(numbers),
+            self.options,
+        )
+    }
+
+    fn point<'a>(
+        &self,
+        expressions: &'a [Expr],
+        footprint: Footprint,
+        options: &Options,
+    ) -> Result<Point<'a>> {
+        let bound = self.variables.iter().flat_map(Declaration::expressions);
+        Ok(Point {
+            options: footprint.or(Footprint::of(self.law, bound)).fit(options)?,
+            scene: self.scene(expressions)?,
+            expressions,
+        })
+    }
+}
+
+impl Point<'_> {
+    /// `None` means that this precision does not suffice to use the law.
+    pub fn game<T: Enclosure>(
+        &self,
+        (play, k): GameKey,
+        bits: u32,
+        effort: Effort,
+    ) -> Result<Option<Game<T>>> {
+        Evaluator::at_point(&self.scene.value, bits, effort)?.game(k, play)
+    }
+
+    pub fn unknown(&self) -> Number {
+        Number::new(Big::unknown_at(64), self.options.digits)
+    }
+
+    /// What `climb` reached, with one more digit at a tie, and with the reason if a number is still open.
+    pub fn answer(&self, (mut value, stop): (Vec<Number>, Option<Reason>)) -> Answer<Vec<Number>> {
+        let left = match stop.unwrap_or(Reason::Precision) {
+            _ if settle(&mut value) => Vec::new(),
+            _ if !self.scene.is_complete() => self.scene.left.clone(),
+            Reason::Precision if !value.iter().all(Number::is_known) => {
+                vec![Left::all(Reason::Undefined)]
+            }
+            reason => vec![Left::all(reason)],
+        };
+        Answer::new(value, left)
+    }
+}
+
+impl Job for Point<'_> {
+    type Output = Vec<Number>;
+
+    fn attempt<T: Enclosure>(
+        &self,
+        bits: u32,
+        effort: Effort,
+        previous: Option<Vec<Number>>,
+    ) -> Result<Vec<Number>> {
+        let (scene, digits) = (&self.scene.value, self.options.digits);
+        let start = |expr| match scene.exact(expr) {
+            Some(value) => Number::exact(value, digits),
+            None => self.unknown(),
+        };
+        let known = previous.unwrap_or_else(|| self.expressions.iter().map(start).collect());
+        let evaluator = Evaluator::<T>::at_point(scene, bits, effort)?;
+        let value = |(expr, known): (&Expr, &Number)| match known.is_decided() {
+            true => Ok(evaluator.unknown().base().clone()),
+            false => evaluator.value(expr),
+        };
+        let values: Result<Vec<T>> = self.expressions.iter().zip(&known).map(value).collect();
+        Ok(numbers(values?, Some(known), digits))
+    }
+
+    fn is_done(&self, numbers: &Vec<Number>) -> bool {
+        numbers.iter().all(Number::is_decided)
+    }
+}
