@@ -35,9 +35,10 @@ struct Grid {
 
 pub fn too_many_rows() -> Error {
     Error::limit(format!(
-        "the table is past the limit of {} rows: take a longer step or a shorter range",
+        "the table is past the limit of {} rows",
         limits::ROWS
     ))
+    .hint("take a longer step or a shorter range")
 }
 
 impl Grid {
@@ -136,10 +137,10 @@ impl Grid {
                 return Ok(hi);
             }
         }
-        Err(Error::input(format!(
-            "cannot tell which is the last point of the grid: move its end `{}` off the grid",
-            to.brief()
-        )))
+        Err(
+            Error::input("cannot tell which is the last point of the grid")
+                .hint(format!("move its end `{}` off the grid", to.brief())),
+        )
     }
 }
 

@@ -173,9 +173,10 @@ impl Request {
     pub fn solve(&self, equation: &str) -> Result<Plan<Vec<Solution>>> {
         let read = |parser: &Parser| match parser.claim(equation)? {
             Claim::Compare(left, Relation::Equal, right) => Ok([left, right]),
-            _ => Err(Error::input(
-                "solve takes one equation, as in \"nl_3 = nl_2\"; `kjump prove` takes inequalities",
-            )),
+            _ => Err(
+                Error::input("solve takes one equation, as in \"nl_3 = nl_2\"")
+                    .hint("`kjump prove` takes inequalities"),
+            ),
         };
         let (outline, all) =
             self.for_expressions(Freedom::Ranges, read, |sides| sides.iter().collect())?;

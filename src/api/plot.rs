@@ -98,10 +98,8 @@ impl Across {
         let all = variables.filter_map(ranked).chain(k);
         let best = all.max_by_key(|(rank, _)| *rank).map(|(_, across)| across);
         best.ok_or_else(|| {
-            Error::input(
-                "there is nothing to plot against: give a range, as in `lambda = 0..10`, \
-                 or several k, as in `k = 1..10`",
-            )
+            Error::input("there is nothing to plot against")
+                .hint("give a range, as in `lambda = 0..10`, or several k, as in `k = 1..10`")
         })
     }
 
@@ -219,9 +217,10 @@ pub fn check_curves(count: u64) -> Result<()> {
     match count <= limits::CURVES {
         true => Ok(()),
         false => Err(Error::limit(format!(
-            "{count} curves are past the limit of {} for one plot: give fewer values",
+            "{count} curves are past the limit of {} for one plot",
             limits::CURVES
-        ))),
+        ))
+        .hint("give fewer values")),
     }
 }
 
@@ -239,9 +238,10 @@ impl Request {
             _ if values <= limits::PLOT_POINTS => outline.keep_numbers(values)?,
             _ => {
                 return Err(Error::limit(format!(
-                    "the plot is past the limit of {} points: leave out the step, and kjump picks them",
+                    "the plot is past the limit of {} points",
                     limits::PLOT_POINTS
-                )));
+                ))
+                .hint("leave out the step, and kjump picks them"));
             }
         }
         let task = Task {

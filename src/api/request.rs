@@ -226,10 +226,9 @@ impl Request {
     ) -> Result<(Outline, Vec<Vec<Expr>>)> {
         let (texts, mut seen) = (texts.iter().map(AsRef::as_ref), HashSet::new());
         if let Some(text) = texts.clone().find(|text| !seen.insert(*text)) {
-            return Err(Error::input(format!(
-                "`{}` is given twice: give it once",
-                brief(text)
-            )));
+            return Err(
+                Error::input(format!("`{}` is given twice", brief(text))).hint("give it once")
+            );
         }
         let read = |parser: &Parser| texts.clone().map(|text| parser.expression(text)).collect();
         self.for_expressions(freedom, read, |all: &Vec<Expr>| all.iter().collect())
@@ -274,10 +273,10 @@ fn checked(
         (freedom, variables.iter().find(|v| v.is_range()))
     {
         return Err(Error::input(format!(
-            "this command works at points, but `{0}` is a range: \
-             give it a step, as in `{0} = 1..5:0.5`",
+            "this command works at points, but `{}` is a range",
             range.name
-        )));
+        ))
+        .hint(format!("give it a step, as in `{} = 1..5:0.5`", range.name)));
     }
     let variables = ordered(variables, law)?;
     check_grids(&variables, law)?;

@@ -52,7 +52,7 @@ pub struct Ending {
 }
 
 pub fn bug() -> Error {
-    Error::input("kjump has a bug and cannot go on: please report this command")
+    Error::input("kjump has a bug and cannot go on").hint("please report this command")
 }
 
 struct Chunk<R> {
@@ -276,9 +276,8 @@ impl<R: Send + 'static> Run<'_, R> {
         let note = match self.skipped.take() {
             Some((error, _)) if is_empty => return Err(error),
             None if is_empty => {
-                return Err(Error::input(
-                    "the grid has no point: swap its ends, or turn its step towards its end",
-                ));
+                return Err(Error::input("the grid has no point")
+                    .hint("swap its ends, or turn its step towards its end"));
             }
             None => None,
             Some((error, 1)) => Some(format!("skipped a row where the law is not valid: {error}")),

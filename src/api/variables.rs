@@ -19,9 +19,8 @@ pub fn read_variables(
     for (name, values) in texts {
         let name = parser.name(name.as_ref())?;
         if variables.iter().any(|variable| variable.name == name) {
-            return Err(Error::input(format!(
-                "`{name}` is given twice: give it once, with a comma list for several values"
-            )));
+            return Err(Error::input(format!("`{name}` is given twice"))
+                .hint("give it once, with a comma list for several values"));
         }
         let values = parser
             .values(values.as_ref())
@@ -139,13 +138,14 @@ pub fn check_against(variables: &[Variable], needs: &Needs) -> Result<()> {
     match (missing, unused) {
         (None, None) => Ok(()),
         (Some(missing), None) => Err(missing_value(missing)),
-        (None, Some(unused)) => Err(Error::input(format!(
-            "nothing uses the variable `{unused}`: leave it out"
-        ))),
+        (None, Some(unused)) => {
+            Err(Error::input(format!("nothing uses the variable `{unused}`")).hint("leave it out"))
+        }
         (Some(missing), Some(unused)) => Err(match nearest(unused, [&**missing]) {
             Some(_) => Error::input(format!(
-                "`{missing}` has no value, and nothing uses `{unused}`: spell them alike"
-            )),
+                "`{missing}` has no value, and nothing uses `{unused}`"
+            ))
+            .hint("spell them alike"),
             None => missing_value(missing).hint(format!("and nothing uses `{unused}`")),
         }),
     }
@@ -181,10 +181,10 @@ pub fn check_grids(variables: &[Variable], law: &Law) -> Result<()> {
         match moving.iter().find(|name| needs.uses(name)) {
             Some(other) if matches!(variable.values, Values::Grid { .. }) => {
                 return Err(Error::input(format!(
-                    "the grid of `{}` depends on `{other}`, which is not fixed: \
-                     give both a step, or neither",
+                    "the grid of `{}` depends on `{other}`, which is not fixed",
                     variable.name
-                )));
+                ))
+                .hint("give both a step, or neither"));
             }
             None if !variable.is_range() => {}
             _ => moving.push(&variable.name),

@@ -166,8 +166,11 @@ impl<'a> Reader<'a> {
         if depth <= limit {
             return Ok(());
         }
-        let message = format!("this is nested too deeply: the limit is {limit} levels");
-        Err(self.point(self.position(), Error::limit(message)))
+        let message = "this is nested too deeply";
+        Err(self.point(
+            self.position(),
+            Error::limit(message).hint(format!("the limit is {limit} levels")),
+        ))
     }
 
     /// `error`, pointing at `position`.

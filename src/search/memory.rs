@@ -95,11 +95,11 @@ pub fn check_memory(bytes: u64) -> Result<()> {
     match bytes <= limits::CASE_BYTES {
         true => Ok(()),
         false => Err(Error::limit(format!(
-            "this would take about {} GB of memory, which is past the limit of {} GB: \
-             ask for fewer digits, a smaller k or fewer values",
+            "this would take about {} GB of memory, which is past the limit of {} GB",
             bytes.div_ceil(GIGABYTE),
             limits::CASE_BYTES / GIGABYTE
-        ))),
+        ))
+        .hint("ask for fewer digits, a smaller k or fewer values")),
     }
 }
 

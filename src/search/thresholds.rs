@@ -69,8 +69,9 @@ fn only_transition(law: &Law, game: GameKey, options: &Options) -> Result<Answer
     let answer = find_phases(statement.family(), statement.span(), options, true)?;
     match answer.value.transitions().len() {
         count if count != 1 && answer.is_complete() => Err(Error::input(format!(
-            "{law} has {count} transitions, not one; `kjump critical` lists them"
-        ))),
+            "{law} has {count} transitions, not one"
+        ))
+        .hint("`kjump critical` lists them")),
         _ => Ok(answer.map(Arc::new)),
     }
 }

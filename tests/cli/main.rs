@@ -13,6 +13,7 @@ mod formats;
 mod formula;
 mod grids;
 mod law_files;
+mod library;
 mod limits;
 mod outcomes;
 mod paper;
@@ -22,6 +23,7 @@ mod reference;
 mod setup;
 mod simulate;
 mod stopping;
+mod structure;
 mod ties;
 mod validity;
 

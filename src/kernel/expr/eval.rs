@@ -40,9 +40,8 @@ impl<T: Real> Scope<T> for Elementary<'_, T> {
 }
 
 fn not_elementary(name: &dyn std::fmt::Display) -> Error {
-    Error::input(format!(
-        "`{name}` cannot be used here: use only numbers, variables and elementary functions"
-    ))
+    Error::input(format!("`{name}` cannot be used here"))
+        .hint("use only numbers, variables and elementary functions")
 }
 
 /// Encloses the value. A domain or limit error holds for every point of the enclosures in `scope`.

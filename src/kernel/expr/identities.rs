@@ -47,7 +47,7 @@ impl Expr {
         }
     }
 
-    /// The expression where a game has no draws.
+    /// The expression where a game has no draws (Lemma 4).
     pub fn without_draws(&self, (play, k): (Play, usize)) -> Self {
         let centre = plain(Symbol::Centre(play), k);
         self.with_outcomes((play, k), &[centre.clone(), centre.complement(), 0.into()])
@@ -63,7 +63,7 @@ pub fn resolved(variables: &[Declaration]) -> Vec<(Name, Expr)> {
     values
 }
 
-/// Puts in the values, folds constants, and applies H(c) = c and its kin.
+/// Puts in the values, folds constants, and applies H(c) = c and its kin (Lemma 3).
 pub fn simplified(expr: &Expr, values: &[(Name, Expr)]) -> Expr {
     let node = match expr {
         Expr::Diff(..) => return expr.copied(),

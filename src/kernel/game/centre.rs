@@ -18,7 +18,7 @@ impl<T: Enclosure> Game<T> {
     /// On which side of the centre `x` is proved to lie.
     ///
     /// Left needs x inside the domain, where ε falls. Right needs nothing: were x ≤ c, it would be
-    /// in the domain, with ε ≥ 0.
+    /// in the domain, with ε ≥ 0 (Lemma 4).
     pub fn side(&self, x: &T) -> Option<Ordering> {
         let chain = self.chain(x);
         let epsilon = self.epsilon(&chain);
@@ -51,7 +51,7 @@ impl<T: Enclosure> Game<T> {
         self.bracket_centre(None)
     }
 
-    /// Brackets the centre between two points whose sides are proved, on this tier alone.
+    /// Brackets the centre between two points whose sides are proved, on this tier alone (Lemma 3).
     fn bracket_centre(&self, start: Option<f64>) -> Root<T> {
         let one = self.shift.int(1);
         let known = self

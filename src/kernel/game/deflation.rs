@@ -9,6 +9,7 @@ use crate::kernel::law::{Probability, Sample};
 
 impl<T: Real> Game<T> {
     /// Q(x). Left of the centre it has the sign of H(x) - x, and at the centre that of 1 - H'(c).
+    /// See Lemma 3.
     pub fn deflated(&self, x: &T) -> T {
         let chain = self.chain(x);
         let epsilon = self.epsilon(&chain);
@@ -22,7 +23,7 @@ impl<T: Real> Game<T> {
         }
     }
 
-    /// After m rounds the triangle's entries are F_{j+m} - ε d_j, and in the end Q = 1 - d_0.
+    /// After m rounds the triangle's entries are F_{j+m} - ε d_j, and in the end Q = 1 - d_0 (Lemma 3).
     pub fn divided_triangle(&self, chain: &Chain<T>, epsilon: &T) -> T {
         let mut d = vec![epsilon.int(0); self.k + 1];
         for m in 0..self.k {
@@ -56,7 +57,7 @@ impl<T: Real> Game<T> {
     }
 
     /// Q(c) = 1 - Σ b_n with b_n = P_n - Σ b_j P_{n-j}, given the chain at the centre c.
-    /// As 1 - H'(c) = (1 - F'(c)) Q(c), draws exist wherever it is negative.
+    /// As 1 - H'(c) = (1 - F'(c)) Q(c), draws exist wherever it is negative (Lemma 6).
     pub fn deflated_at_centre(&self, chain: &Chain<T>) -> T {
         // F(c) = c + s is a far tighter enclosure than the end of the chain.
         let value = Probability::new(chain.x.add(&self.shift));
@@ -78,6 +79,7 @@ impl<T: Enclosure> Game<T> {
     /// The Taylor series of H + s at the centre, in the one variable of `shape`.
     ///
     /// There the triangle's arguments are those of the chain, so G is needed at only k points.
+    /// See Lemma 3.
     pub fn series_at_centre(&self, centre: &T, shape: &'static Shape) -> Jet<T> {
         let (game, variable) = (self.jet(), |x: &T| {
             Jet::constant(x.clone()).perturbed(shape, 0)

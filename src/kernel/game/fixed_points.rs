@@ -45,6 +45,7 @@ impl<T: Enclosure> Game<T> {
     }
 
     /// Isolates the fixed points on `coarse`, a copy of this game, and sharpens them here.
+    /// See Lemmas 3 and 4.
     fn fixed_points_on<S: Enclosure>(&self, coarse: &Game<S>, effort: Effort) -> Vec<Fixed<T>> {
         let end = coarse.domain_end(Effort {
             hardware: false,

@@ -33,12 +33,12 @@ enum Located<T> {
 }
 
 impl<T: Enclosure> Game<T> {
-    /// The tree is finite almost surely, so there are no draws.
+    /// The tree is finite almost surely, so there are no draws (Lemma 5).
     pub fn is_subcritical(&self) -> bool {
         self.mean().complement().is_positive()
     }
 
-    /// -F'(H(0)) < 1, which gives H' < 1 on [H(0), c], so there are no draws.
+    /// -F'(H(0)) < 1, which gives H' < 1 on [H(0), c], so there are no draws (Lemma 7).
     pub fn contracts(&self) -> bool {
         self.contraction_slack().is_positive()
     }
@@ -48,7 +48,7 @@ impl<T: Enclosure> Game<T> {
         self.descent(&self.chain(&self.floor())).complement()
     }
 
-    /// Whether there are draws, without locating ℓ if a cheap test tells.
+    /// Whether there are draws, without locating ℓ if a cheap test tells (Lemmas 5 to 7).
     pub fn phase(&self, effort: Effort) -> Phase {
         match () {
             _ if self.is_subcritical() || self.contracts() => Phase::NoDraws,
@@ -115,13 +115,14 @@ impl<T: Enclosure> Game<T> {
     }
 
     /// Where the search for fixed points starts: left of H(0), so that no root sits at the end.
+    /// See Lemma 4.
     pub(super) fn left_end(&self) -> T {
         let end = self.floor().lower().mul(&self.shift.float(0.75)).lower();
         if end.is_positive() { end } else { end.int(0) }
     }
 
     /// Tries the cheap ways first. Failing those, ℓ is the first zero of Q, or the centre if none
-    /// comes before it.
+    /// comes before it (Lemmas 3 to 7).
     fn locate_least(&self, effort: Effort) -> Located<T> {
         let at_centre = || Located::Simple(Equation::Centre, self.locate_centre());
         if self.is_subcritical() {
@@ -177,7 +178,7 @@ impl<T: Enclosure> Game<T> {
 }
 
 impl<T: Enclosure> Game<Jet<T>> {
-    /// ℓ as a function of the parameters, which are jets of `shape`.
+    /// ℓ as a function of the parameters, which are jets of `shape` (Lemma 13).
     pub fn loss_jet(&self, least: &Least<T>, shape: &'static Shape) -> Jet<T> {
         let loss = &least.loss;
         match least.phase {
@@ -201,7 +202,7 @@ impl<T: Enclosure> Game<Jet<T>> {
 }
 
 impl<T: Real> Game<T> {
-    /// The probabilities of a win, 1 - F(ℓ) + s, and of a draw, F(ℓ) - ℓ - s.
+    /// The probabilities of a win, 1 - F(ℓ) + s, and of a draw, F(ℓ) - ℓ - s (Lemma 4).
     pub fn win_and_draw(&self, loss: &T, phase: Phase) -> (T, T) {
         if phase == Phase::NoDraws && loss.base().estimate() < 0.5 {
             return (loss.complement(), loss.int(0));

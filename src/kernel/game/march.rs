@@ -58,7 +58,7 @@ impl<T: Enclosure> Game<T> {
     }
 
     /// `root` holds the only fixed point up to the end of `range`, on which ε is `epsilon`. As c is a
-    /// fixed point, it is that one unless it lies beyond `range`.
+    /// fixed point, it is that one unless it lies beyond `range` (Lemma 3).
     fn only_fixed_point(
         &self,
         root: Root<T>,

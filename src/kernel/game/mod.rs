@@ -99,7 +99,7 @@ impl<T: Real> Game<T> {
         self.law.sample(Probability::new(self.shift.clone()))
     }
 
-    /// H(0) = G(s) - s, which lies below every fixed point.
+    /// H(0) = G(s) - s, which lies below every fixed point (Lemmas 1 and 4).
     pub fn floor(&self) -> T {
         self.excess(&self.origin())
     }

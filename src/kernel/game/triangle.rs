@@ -128,7 +128,7 @@ impl<'a, T: Real> Triangle<'a, T> {
         Probability { p, q }
     }
 
-    /// Plays one round. False means that only two entries are left, and nothing was done.
+    /// Plays one round. False means that only two entries are left, and nothing was done (Lemma 1).
     pub fn round(&mut self) -> bool {
         let last = self.entries.len() - 1;
         if last == 0 {
@@ -252,7 +252,7 @@ impl<T: Real> Game<T> {
             .increment(&apex, &Probability::new(self.shift.clone()), &gap)
     }
 
-    /// H_k(x) in normal play, and J_k(x) in misère play.
+    /// H_k(x) in normal play, and J_k(x) in misère play (Lemma 1).
     pub fn h(&self, x: &T) -> T {
         self.excess(&self.apex(&self.chain(x)))
     }

@@ -227,7 +227,7 @@ fn without_root(coefficients: &[Polynomial]) -> Option<Vec<Polynomial>> {
     sums.pop()?.is_zero().then_some(sums)
 }
 
-/// The formula with its quotients cancelled wherever they are 0/0 at s = 1.
+/// The formula with its quotients cancelled wherever they are 0/0 at s = 1 (Lemma 15).
 pub(super) fn cancelled(formula: &Expr) -> Expr {
     let node = formula.map_children(&mut cancelled);
     has_pole(&node)

@@ -34,7 +34,7 @@ pub(super) fn is_singular(mass: &Expr) -> bool {
     }
 }
 
-/// Whether `g` is proved to rise from G(0) ≥ 0 to G(1) = 1.
+/// Whether `g` is proved to rise from G(0) ≥ 0 to G(1) = 1 (Lemma 15).
 pub(super) fn is_proved(g: &Expr, values: &Values) -> Shown {
     let (rules, formula) = (Rules::new(values), cancelled(g));
     // Cancelling may drop a part that has no value, so the typed formula must have one somewhere.
@@ -55,9 +55,9 @@ pub(super) fn refute(g: &Expr, values: &Values) -> Result<()> {
     let total = g.at_s(1);
     if rules.value(&total.clone().complement()).is_nonzero() {
         let total = total.brief();
-        return Err(Error::invalid_law(format!(
-            "G(1) is {total}, and must be 1: divide by that"
-        )));
+        return Err(
+            Error::invalid_law(format!("G(1) is {total}, and must be 1")).hint("divide by that"),
+        );
     }
     let negative = |n: usize, point: Expr| {
         Err(Error::invalid_law(format!(

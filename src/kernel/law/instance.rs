@@ -69,9 +69,8 @@ impl<T: Real> Pgf<T> {
 fn trials(n: &Expr) -> Result<u64> {
     let whole = n.exact(&|_| None).filter(|n| n.is_integer());
     whole.and_then(|n| n.numer().to_u64()).ok_or_else(|| {
-        Error::input(format!(
-            "binomial's n = {n} must be a fixed whole number; set it with the setting `at`"
-        ))
+        Error::input(format!("binomial's n = {n} must be a fixed whole number"))
+            .hint("set it with the setting `at`")
     })
 }
 

@@ -58,7 +58,7 @@ impl Law {
     }
 
     /// Whether the law is proved valid except where an analytic condition, which holds in the
-    /// middle, is an equality. In one variable those are single points.
+    /// middle, is an equality. In one variable those are single points (Lemma 16).
     pub(crate) fn is_nearly_valid(&self, values: &[(Name, Big)], bits: u32) -> bool {
         let centres = middles(values);
         let holds_on = |condition: &Condition, values| {
@@ -159,9 +159,8 @@ impl Family {
                 "write one weight as 1 minus the rest",
             ),
         };
-        Error::input(format!(
-            "kjump can neither prove nor refute that {claim}: {fix}, \
-             or give the setting `assume_valid` to take it on trust"
+        Error::input(format!("kjump can neither prove nor refute that {claim}")).hint(format!(
+            "{fix}, or give the setting `assume_valid` to take it on trust"
         ))
     }
 }

@@ -169,7 +169,7 @@ impl Goal {
         })
     }
 
-    /// The theorem, if the certificate's own tail and cover prove it.
+    /// The theorem, if the certificate's own tail and cover prove it (Lemma 13).
     pub(super) fn confirm(&self) -> Result<Theorem, Refusal> {
         let tail = self.proof.tail.as_ref().map(Exact::value).transpose()?;
         self.admit(tail.as_ref())?;
@@ -186,7 +186,7 @@ impl Goal {
         Ok(self.statement.theorem(tail.as_ref(), census.as_ref()))
     }
 
-    /// All that `docs/certificates.md` asks of the proof of a claim, besides its cover.
+    /// All that `docs/certificates.md` asks of the proof of a claim, besides its cover (Lemma 8).
     fn admit(&self, tail: Option<&Rational>) -> Result<(), Refusal> {
         let (statement, scene) = (&self.statement, &self.statement.scene);
         let is_spare = tail.is_some() && statement.tail_family().is_some_and(|f| f.is_poisson());

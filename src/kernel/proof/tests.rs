@@ -1,10 +1,16 @@
-//! Short certificates that ask for hours or gigabytes, each in its own way.
+//! What the kernel must refuse: too much work, and wrong proposals of a search.
 
 use serde_json::{Value, json};
 
 use super::certificate::Certificate;
+use super::draws::Ledger;
+use super::refusal::Refusal;
 use super::verify::Verification;
-use crate::kernel::Allowance;
+use super::{Checker, Goal};
+use crate::kernel::expr::{Declaration, Grammar};
+use crate::kernel::game::{GameFamily, Kind, LocalTransition, Span};
+use crate::kernel::law::Law;
+use crate::kernel::{Allowance, Budget, Play, Precision};
 
 const SMALL: Allowance = Allowance {
     operations: 300_000,
@@ -100,4 +106,60 @@ fn the_limit_falls_at_the_same_place_on_any_number_of_threads() {
     let least = least_allowance(1);
     assert!((100..1 << 16).contains(&least));
     assert_eq!(least_allowance(4), least);
+}
+
+/// Enters the segments of a true proof for `family`, and offers `solution` for its transition.
+fn enter_with(family: &GameFamily, solution: &LocalTransition) -> Result<(), Refusal> {
+    let game = crate::Game::new(family.law.clone(), family.k as u64, family.play).unwrap();
+    let found = game.transitions(None, &Default::default()).unwrap();
+    let file: Value = serde_json::from_str(&found.value.certificate.unwrap().to_json()).unwrap();
+    let checker = Checker::new(Precision::STRICT, Budget::new(100_000));
+    let mut ledger = Ledger::new(family, &checker);
+    let mut segments = file["proofs"][0]["segments"].as_array().unwrap().iter();
+    segments.try_for_each(|segment| {
+        let solution = segment.get("bracket").map(|_| solution.clone());
+        ledger.enter(serde_json::from_value(segment.clone()).unwrap(), solution)
+    })
+}
+
+#[test]
+fn a_search_cannot_pass_off_the_solution_of_another_game() {
+    let [own, other] = [2, 3].map(|k| GameFamily {
+        law: Law::parse("poisson(t)").unwrap(),
+        parameter: "t".into(),
+        k,
+        play: Play::Normal,
+    });
+    let span = Span {
+        from: 1.into(),
+        to: Some(5.into()),
+    };
+    let [right, wrong] = [&own, &other].map(|family| {
+        let mut solution = family.scan(Kind::Continuous, &span).swap_remove(0);
+        solution.refine(512);
+        solution
+    });
+    assert!(enter_with(&own, &right).is_ok());
+    let refusal = enter_with(&own, &wrong).unwrap_err();
+    assert_eq!(refusal.reason(), "the solution is not the transition");
+}
+
+#[test]
+fn a_cut_proves_an_unbounded_range_only_where_a_tail_starts() {
+    let is_proved = |claim: &str| {
+        let claim = Grammar::read(claim, Grammar::claim).unwrap();
+        let range = Declaration::Range {
+            name: "t".into(),
+            from: Grammar::read("5", Grammar::sum).unwrap(),
+            to: None,
+        };
+        let law = Law::parse("poisson(t)").unwrap();
+        let goal = Goal::new(&law, &claim, &[range], &[]).unwrap();
+        let checker = Checker::new(Precision::STRICT, Budget::new(100_000));
+        let examined = goal.examine(Some(12.into()), checker.precision, 100);
+        examined.unwrap().prove(&checker, |_| false).is_ok()
+    };
+    assert!(is_proved("nd_1 > 0"));
+    assert!(!is_proved("nd_1 > 0 and t < 100"));
+    assert!(!is_proved("nd_1 + 0*log(100 - t) > 0"));
 }

@@ -98,7 +98,7 @@ impl<T: Enclosure> Domains<'_, '_, T> {
         }
     }
 
-    /// For an argument that may lie exactly on the edge, where no enclosure decides.
+    /// For an argument that may lie exactly on the edge, where no enclosure decides (Lemma 4).
     fn by_form(&self, x: &Expr, edge: Edge) -> bool {
         let is_unit = matches!(edge, Edge::Lower | Edge::Upper(0));
         match (x, edge) {

@@ -148,16 +148,24 @@ fn objection(
             && followers.insert(other.clone())
             && used.contains(other)
         {
-            return Some(Error::input(format!(
-                "a derivative in {name} holds the other variables, but {other} = {value} moves with it: \
-                 differentiate in {other}, or write its value in its place"
-            )));
+            return Some(
+                Error::input(format!(
+                    "a derivative in {name} holds the other variables, but {other} = {value} moves \
+                     with it"
+                ))
+                .hint(format!(
+                    "differentiate in {other}, or write its value in its place"
+                )),
+            );
         }
     }
     if counts_rounds(expr, name) {
-        return Some(Error::input(format!(
-            "{name} counts moves, so it is a whole number and has no derivative: take a difference"
-        )));
+        return Some(
+            Error::input(format!(
+                "{name} counts moves, so it is a whole number and has no derivative"
+            ))
+            .hint("take a difference"),
+        );
     }
     if terms.is_empty() || !parameters.contains(name) {
         return None;
@@ -167,14 +175,18 @@ fn objection(
             .iter()
             .any(|term| matches!(term.symbol, Symbol::Threshold(_)))
     {
-        return Some(Error::input(format!(
-            "a threshold has no derivative in {name} here: compare it at two values"
-        )));
+        return Some(
+            Error::input(format!("a threshold has no derivative in {name} here"))
+                .hint("compare it at two values"),
+        );
     }
     match moving_law.is_normalised() {
-        Ok(false) => Some(Error::input(format!(
-            "for a derivative in {name}, the law's weights must add up to 1 for every {name}: write one of them as 1 minus the rest"
-        ))),
+        Ok(false) => Some(
+            Error::input(format!(
+                "for a derivative in {name}, the law's weights must add up to 1 for every {name}"
+            ))
+            .hint("write one of them as 1 minus the rest"),
+        ),
         other => other.err(),
     }
 }

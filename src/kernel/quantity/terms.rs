@@ -140,10 +140,11 @@ impl<T: Enclosure> Evaluator<'_, T> {
         }
         let end = brief(&game.base().domain_end(self.shared.effort));
         Err(Error::domain(format!(
-            "{term} is defined from 0 to c_{} = {end}, and its argument {} is outside; choose a point in that range",
+            "{term} is defined from 0 to c_{} = {end}, and its argument {} is outside",
             game.k - 1,
-            brief(x.base()),
-        )))
+            brief(x.base())
+        ))
+        .hint("choose a point in that range"))
     }
 }
 
@@ -154,8 +155,9 @@ fn gap<T: Enclosure>(term: &Term, game: &Game<Jet<T>>, row: &[Jet<T>]) -> Result
     match triangle.left_domain {
         false => Ok(gap),
         true => Err(Error::domain(format!(
-            "{term} is not defined here, as it would apply G outside [0, 1]; give it decreasing arguments in [0, 1]"
-        ))),
+            "{term} is not defined here, as it would apply G outside [0, 1]"
+        ))
+        .hint("give it decreasing arguments in [0, 1]")),
     }
 }
 
@@ -167,8 +169,9 @@ fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
         _ => brief(x).to_string(),
     };
     Err(Error::domain(format!(
-        "{term} is defined on [0, 1], and its argument {argument} is outside; choose a point in that range"
-    )))
+        "{term} is defined on [0, 1], and its argument {argument} is outside"
+    ))
+    .hint("choose a point in that range"))
 }
 
 fn brief<T: Enclosure>(x: &T) -> Number {

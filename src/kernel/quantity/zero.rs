@@ -8,7 +8,7 @@ use crate::kernel::expr::{Expr, Name, Symbol, plain, resolved, simplified};
 use crate::kernel::game::Phase;
 
 impl<T: Enclosure> Evaluator<'_, T> {
-    /// Whether `expr`, which has a value, is proved to be 0.
+    /// Whether `expr`, which has a value, is proved to be 0 (Lemmas 3 and 4).
     pub fn vanishes(&self, expr: &Expr) -> bool {
         let exact = |name: &str| self.shared.scene.exact(&Expr::variable(name));
         let names = self.bound.iter().flat_map(|bound| bound.expressions());

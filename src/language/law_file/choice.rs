@@ -10,16 +10,16 @@ use crate::kernel::{Error, Result};
 /// A message lists this many columns.
 const LISTED: usize = 12;
 const ASK_LAYOUT: &str = "the table can be read in more than one way: give \
-    the setting `law_layout = observations` if each row is an individual, the setting `law_layout = counts` if each row is a number of \
-    children with its weight, or the setting `law_layout = wide` if the table runs across; \
-    the setting `law_columns = CHILDREN,WEIGHTS` picks the columns";
+                          the setting `law_layout = observations` if each row is an individual, the setting `law_layout = counts` if each row is a number of \
+                          children with its weight, or the setting `law_layout = wide` if the table runs across; \
+                          the setting `law_columns = CHILDREN,WEIGHTS` picks the columns";
 const ASK_HEADER: &str = "the first `0` may be an individual, or the header that pandas gives a \
-    column without a name: if it is a header, write `children` in its place, and if not, give \
-    the setting `law_layout = observations`";
+                          column without a name: if it is a header, write `children` in its place, and if not, give \
+                          the setting `law_layout = observations`";
 const ASK_COLUMNS: &str = "nothing says which columns to read: give \
-    the setting `law_columns = CHILDREN,WEIGHTS` for counts, or the setting `law_layout = observations` with \
-    the setting `law_columns = CHILDREN`, by name \
-    or by number";
+                           the setting `law_columns = CHILDREN,WEIGHTS` for counts, or the setting `law_layout = observations` with \
+                           the setting `law_columns = CHILDREN`, by name \
+                           or by number";
 
 #[derive(Clone, Copy)]
 pub struct Choice<'a> {
@@ -48,9 +48,8 @@ pub fn choose<'a>(table: &'a Table, all: &'a [Column<'a>], hints: Hints) -> Resu
         (Some(LawLayout::Observations), []) => columns.observed().map(observations),
         (Some(LawLayout::Observations), &[children]) => Some(observations(children)),
         (Some(LawLayout::Observations), _) => {
-            return Err(Error::input(
-                "observations have no weights: give the setting `law_columns` only the column of children",
-            ));
+            return Err(Error::input("observations have no weights")
+                .hint("give the setting `law_columns` only the column of children"));
         }
         (_, &[children, weights]) if children.place != weights.place => {
             Some(counts((children, weights)))
@@ -275,8 +274,8 @@ impl<'a> Columns<'a> {
 }
 
 fn cumulative(column: &Column) -> Error {
-    Error::input(format!(
-        "{column} is cumulative: give the count for each number of children, which is the \
-         difference of two neighbours, under a name such as `count`"
-    ))
+    Error::input(format!("{column} is cumulative")).hint(
+        "give the count for each number of children, which is the difference of two \
+         neighbours, under a name such as `count`",
+    )
 }

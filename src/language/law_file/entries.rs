@@ -64,10 +64,7 @@ fn check_gaps(table: &Table) -> Result<()> {
 }
 
 fn missing(line: usize) -> Error {
-    at_line(
-        line,
-        "a number of children is missing: write it, or remove the line",
-    )
+    at_line(line, "a number of children is missing").hint("write it, or remove the line")
 }
 
 /// A header, a sum or a mean would pass for an individual, and a name alone for a footnote.
@@ -88,14 +85,15 @@ fn check_ends(table: &Table, children: usize) -> Result<()> {
     // A few small numbers often add up to the next by chance.
     let is_sum = parts().count() > 3 && value(last) == Some(parts().sum()) && !has_id(last);
     if is_sum || is_statistic || is_odd(&last) {
-        let message = "this row looks like a total or another statistic of those above: \
-                       remove it, or move it up if it is an individual";
-        return Err(at_line(last.line, message));
+        let message = "this row looks like a total or another statistic of those above";
+        return Err(
+            at_line(last.line, message).hint("remove it, or move it up if it is an individual")
+        );
     }
     if table.names.is_empty() && is_odd(&first) {
-        let message = "this row may be a header: name its columns in words, \
-                       or move it down if it is an individual";
-        return Err(at_line(first.line, message));
+        let message = "this row may be a header";
+        return Err(at_line(first.line, message)
+            .hint("name its columns in words, or move it down if it is an individual"));
     }
     let is_name = |row: &&Row| row.line == last.line + 1 && !row.text().contains(':');
     match table.footnote.as_ref().filter(is_name) {
@@ -113,10 +111,7 @@ fn check_comments(table: &Table, children: usize) -> Result<()> {
     let Some(row) = table.comments.iter().find(may_be_data) else {
         return Ok(());
     };
-    let message = format!(
-        "`{}` may start a comment or be a label: put it in double quotes if the row is data, \
-         or put `# ` before it if not",
-        brief(row.cell(0))
-    );
-    Err(at_line(row.line, message))
+    let message = format!("`{}` may start a comment or be a label", brief(row.cell(0)));
+    Err(at_line(row.line, message)
+        .hint("put it in double quotes if the row is data, or put `# ` before it if not"))
 }

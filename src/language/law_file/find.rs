@@ -90,9 +90,9 @@ impl Table {
         let length = rows.first().map_or(0, |row| row.cells.len());
         let line = rows.last().map_or(0, |row| row.line);
         if let Some(row) = rows.iter().find(|row| row.cells.len() != length) {
-            let message = "the rows of a wide table must have the same length: complete this one, \
-                           and join the pieces of a printout that wraps";
-            return Err(at_line(row.line, message));
+            let message = "the rows of a wide table must have the same length";
+            return Err(at_line(row.line, message)
+                .hint("complete this one, and join the pieces of a printout that wraps"));
         }
         let column = |i| Row::new(line, rows.iter().map(|row| row.cell(i).into()).collect());
         self.body = (0..length).map(column).collect();
@@ -117,18 +117,17 @@ impl Table {
             return Ok(());
         };
         let (cells, width) = (brief(&row.cells.join(" | ")), self.width);
-        let message = format!(
-            "this row (`{cells}`) does not have the {width} columns of the others: \
-             correct it, quote any cell that holds the separator, or save the table as CSV"
-        );
-        Err(at_line(row.line, message))
+        let message =
+            format!("this row (`{cells}`) does not have the {width} columns of the others");
+        Err(at_line(row.line, message)
+            .hint("correct it, quote any cell that holds the separator, or save the table as CSV"))
     }
 }
 
 fn no_table() -> Error {
-    Error::input(
-        "no row holds a number, apart from totals and comments: give rows such as `0,25`, with \
-         a number of children and its count, and quote a first cell that starts with `#` or `%`",
+    Error::input("no row holds a number, apart from totals and comments").hint(
+        "give rows such as `0,25`, with a number of children and its count, and quote a \
+         first cell that starts with `#` or `%`",
     )
 }
 
@@ -147,11 +146,10 @@ fn check_complete(rows: &[Row]) -> Result<()> {
         return Ok(());
     };
     let message = format!(
-        "`{}` shows that this printout was cut short, so rows are missing: \
-         save the whole table, as `to_csv` or `write.csv` does",
+        "`{}` shows that this printout was cut short, so rows are missing",
         brief(&row.text())
     );
-    Err(at_line(row.line, message))
+    Err(at_line(row.line, message).hint("save the whole table, as `to_csv` or `write.csv` does"))
 }
 
 /// The number of cells, and whether none, one or more of them are numbers.

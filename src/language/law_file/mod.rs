@@ -49,9 +49,10 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     match read {
         Ok(size) if size as u64 <= limit => Ok(bytes),
-        Ok(_) => Err(Error::limit(format!(
-            "the file is past the limit of {limit} bytes: give one row for each number of children"
-        ))),
+        Ok(_) => Err(
+            Error::limit(format!("the file is past the limit of {limit} bytes"))
+                .hint("give one row for each number of children"),
+        ),
         Err(cause) => Err(Error::new(
             ErrorKind::Io,
             format!("cannot read the law file: {cause}"),

@@ -93,9 +93,9 @@ fn decode(bytes: &[u8]) -> Result<String> {
     let text: String = text.chars().filter(is_visible).map(narrow).collect();
     if text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace()) {
         return Err(Error::input(
-            "this is not a text file, or it is UTF-16 with no byte order mark: \
-             save the table as CSV, in UTF-8",
-        ));
+            "this is not a text file, or it is UTF-16 with no byte order mark",
+        )
+        .hint("save the table as CSV, in UTF-8"));
     }
     let line_ends = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
     Ok(text.replace("\r\n", "\n").replace(line_ends, "\n") + "\n")
@@ -138,8 +138,8 @@ fn row(line: usize, typed: &str, record: &StringRecord, separator: u8) -> Result
     let is_padded = !is_comment && record.iter().any(|field| field.starts_with(" \""));
     let is_unpaired = typed.matches('"').count() % 2 == 1;
     if (spans_lines && (is_unpaired || is_comment)) || (is_padded && is_unpaired) {
-        let message = "a quote opens here and does not close: close it, or remove it";
-        return Err(at_line(line, message));
+        let message = "a quote opens here and does not close";
+        return Err(at_line(line, message).hint("close it, or remove it"));
     }
     // The reader does not tell which cells were in quotes, so a row with any has no remark.
     let mut cells = cells(

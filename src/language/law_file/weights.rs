@@ -34,11 +34,10 @@ pub fn read(table: &Table, choice: Choice, entries: &[Entry]) -> Result<Reading>
     let two_valued = cells().find(|c| Mark::Point.read(c.1) != Mark::Comma.read(c.1));
     let (line, cell) = two_valued.unwrap_or_default();
     let ambiguous = || {
-        let message = format!(
-            "`{cell}` is ambiguous, since its mark may separate thousands or decimals: \
-             write whole counts with no separator, or probabilities that add up to 1"
-        );
-        Err(at_line(line, message))
+        let message =
+            format!("`{cell}` is ambiguous, since its mark may separate thousands or decimals");
+        Err(at_line(line, message)
+            .hint("write whole counts with no separator, or probabilities that add up to 1"))
     };
     let (mark, mut reading) = match Mark::BOTH.map(|mark| read_with(table, choice, entries, mark)) {
         // `1.000` and `2.000` are the same law either way, but not the same number of individuals.
@@ -85,25 +84,21 @@ fn read_with(table: &Table, choice: Choice, entries: &[Entry], mark: Mark) -> Re
     for entry in entries {
         let (children, weight) = read_entry(entry, mark)?;
         if has_percent && !entry.weight.ends_with('%') && !weight.is_zero() {
-            return Err(at_line(
-                entry.line,
-                "this row has no `%`, and others do: add it",
-            ));
+            return Err(at_line(entry.line, "this row has no `%`, and others do").hint("add it"));
         }
         sum += &weight;
         let bits = sum.numer().significant_bits() + sum.denom().significant_bits();
         if u64::from(bits) * entries.len() as u64 > BITS {
-            let message = "the exact probabilities are past the limit of their size: round them";
-            return Err(Error::limit(message));
+            let message = "the exact probabilities are past the limit of their size";
+            return Err(Error::limit(message).hint("round them"));
         }
         // Among observations, `2` and `2.0` are two entries.
         if let (Some(earlier), Some(_)) = (lines.insert(children, entry.line), choice.weights) {
-            let message = format!(
-                "{children} children are listed on line {earlier} too: merge the two rows, give \
-                 the setting `law_layout = observations` if each row is an individual, or pick other columns \
-                 with the setting `law_columns`"
-            );
-            return Err(at_line(entry.line, message));
+            let message = format!("{children} children are listed on line {earlier} too");
+            return Err(at_line(entry.line, message).hint(
+                "merge the two rows, give the setting `law_layout = observations` if each row \
+                 is an individual, or pick other columns with the setting `law_columns`",
+            ));
         }
         *weights.entry(children).or_default() += weight;
     }
@@ -121,8 +116,12 @@ fn read_with(table: &Table, choice: Choice, entries: &[Entry], mark: Mark) -> Re
     weights.retain(|_, weight| !weight.is_zero());
     if !weights.contains_key(&0) || weights.len() < 2 {
         return Err(Error::input(
-            "a law needs 0 < χ(0) < 1, so some individuals must have no children and some must \
-             have children: if they do, say how to read the table with the setting `law_layout` or the setting `law_columns`",
+            "a law needs 0 < χ(0) < 1, so some individuals must have no children and some \
+             must have children",
+        )
+        .hint(
+            "if they do, say how to read the table with the setting `law_layout` or the \
+             setting `law_columns`",
         ));
     }
     let share = |(n, weight): (u64, Rational)| (n, Expr::Number(weight / &sum));
@@ -153,14 +152,15 @@ fn read_entry(entry: &Entry, mark: Mark) -> Result<(u64, Rational)> {
 }
 
 fn fault(entry: &Entry, cell: &str, what: &str, fix: &str) -> Error {
-    let message = match brief(cell) {
-        _ if cell.is_empty() => format!("{what} is missing: {fix}"),
-        shown if cell.contains(UNREAD) => {
-            format!("`{shown}` holds a byte that is not UTF-8: save the file in UTF-8")
-        }
-        shown => format!("`{shown}` is not {what}: {fix}"),
+    let (message, fix) = match brief(cell) {
+        _ if cell.is_empty() => (format!("{what} is missing"), fix),
+        shown if cell.contains(UNREAD) => (
+            format!("`{shown}` holds a byte that is not UTF-8"),
+            "save the file in UTF-8",
+        ),
+        shown => (format!("`{shown}` is not {what}"), fix),
     };
-    at_line(entry.line, message)
+    at_line(entry.line, message).hint(fix)
 }
 
 /// The note on a byte that was taken for a space. In `12½%` it is none, and the sum falls short.
@@ -194,11 +194,11 @@ fn check_totals(
         let total = cell.or(row.filled().last()).unwrap_or("");
         if !mark.read(total).is_some_and(agrees) {
             let (total, sum) = (brief(total), Expr::Number(sum.clone()).brief());
-            let message = format!(
-                "`{total}` stands where a total would, but the rows add up to {sum}: \
-                 correct the rows, or complete or remove this one"
+            let message =
+                format!("`{total}` stands where a total would, but the rows add up to {sum}");
+            return Err(
+                at_line(row.line, message).hint("correct the rows, or complete or remove this one")
             );
-            return Err(at_line(row.line, message));
         }
     }
     Ok(())
@@ -214,7 +214,11 @@ fn check_shares(entries: &[Entry], sum: &Rational, has_percent: bool) -> Result<
     }
     let [first, last] = [entries.first(), entries.last()].map(|e| e.map_or(0, |e| e.line));
     Err(Error::input(format!(
-        "lines {first} to {last}: the probabilities add up to {text}, which is not within 1% of 1: \
-         look for a missing or mistyped row, see that they are not cumulative, or give whole counts"
-    )))
+        "lines {first} to {last}: the probabilities add up to {text}, which is not within \
+         1% of 1"
+    ))
+    .hint(
+        "look for a missing or mistyped row, see that they are not cumulative, or give \
+         whole counts",
+    ))
 }

@@ -43,12 +43,14 @@ impl Reader<'_> {
             _ => return Ok(product),
         };
         let factor = product.brief();
-        let message = match product {
+        let written = match product {
             Expr::Binary(Operator::Add | Operator::Sub, ..) => format!("({factor})*{next}"),
             _ => format!("{factor}*{next}"),
         };
-        let message = format!("an operator is missing: for a product write `{message}`");
-        Err(self.error(self.position(), message))
+        let message = "an operator is missing";
+        Err(self
+            .error(self.position(), message)
+            .hint(format!("for a product write `{written}`")))
     }
 
     /// `^` groups to the right, and binds tighter than a sign before it: -2^2 is -4.

@@ -41,7 +41,7 @@ fn family(reader: &mut Reader) -> Result<Family> {
         return Err(reader.expected("a law, such as `poisson(2)`"));
     };
     let Some((name, example)) = LAWS.iter().find(|law| law.0.eq_ignore_ascii_case(&word)) else {
-        return Err(reader.error(start, unknown_law(&word)));
+        return Err(reader.point(start, unknown_law(&word)));
     };
     reader.advance();
     if !reader.sees("(") && !reader.sees("[") {
@@ -68,13 +68,13 @@ fn family(reader: &mut Reader) -> Result<Family> {
     })
 }
 
-fn unknown_law(word: &str) -> String {
+fn unknown_law(word: &str) -> Error {
     let names = LAWS.map(|law| law.0);
     let fix = match nearest(word, names) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("the laws are {}", names.join(", ")),
     };
-    format!("unknown law `{}`: {fix}", brief(word))
+    Error::input(format!("unknown law `{}`", brief(word))).hint(fix)
 }
 
 fn pmf(reader: &mut Reader) -> Result<Family> {
@@ -95,8 +95,10 @@ fn pmf(reader: &mut Reader) -> Result<Family> {
         if entries.insert(children, argument(reader)?).is_none() {
             return Ok(());
         }
-        let message = format!("{children} is listed twice: give each number of children once");
-        Err(reader.error(start, message))
+        let message = format!("{children} is listed twice");
+        Err(reader
+            .error(start, message)
+            .hint("give each number of children once"))
     })?;
     Ok(Family::Pmf(entries.into_iter().collect()))
 }
@@ -114,14 +116,16 @@ fn argument(reader: &mut Reader) -> Result<Expr> {
     let start = reader.position();
     let expr = elementary(reader)?;
     if reader.sees("=") {
-        let message = "arguments have no names: write `poisson(2)`, and not `poisson(lambda=2)`";
-        return Err(reader.error(start, message));
+        let message = "arguments have no names";
+        return Err(reader
+            .error(start, message)
+            .hint("write `poisson(2)`, and not `poisson(lambda=2)`"));
     }
     if !expr.variables().contains(ARGUMENT) {
         return Ok(expr);
     }
-    let message = "`s` is the generating function's own variable: choose another name";
-    Err(reader.error(start, message))
+    let message = "`s` is the generating function's own variable";
+    Err(reader.error(start, message).hint("choose another name"))
 }
 
 fn elementary(reader: &mut Reader) -> Result<Expr> {
@@ -130,7 +134,8 @@ fn elementary(reader: &mut Reader) -> Result<Expr> {
     if expr.is_elementary() {
         return Ok(expr);
     }
-    let message = "a law cannot hold `diff` or a quantity of the game: \
-                   use a variable, and give it that value with the setting `at`";
-    Err(reader.error(start, message))
+    let message = "a law cannot hold `diff` or a quantity of the game";
+    Err(reader
+        .error(start, message)
+        .hint("use a variable, and give it that value with the setting `at`"))
 }

@@ -53,9 +53,10 @@ impl Parser {
             if reader.relation().is_none() {
                 return Ok(expr);
             }
-            let message = "expected an expression, but this is a claim: \
-                           claims go to `check`, `prove` or `solve`";
-            Err(reader.error(reader.position(), message))
+            let message = "expected an expression, but this is a claim";
+            Err(reader
+                .error(reader.position(), message)
+                .hint("claims go to `check`, `prove` or `solve`"))
         })
     }
 

@@ -92,9 +92,11 @@ impl Reader<'_> {
 
     fn k(&self, position: usize) -> Result<usize> {
         self.parser.used_k.set(true);
-        let message = "`k` is the longest jump, and has no value here: \
-                       use a number, or another name for a variable";
-        self.parser.k.ok_or_else(|| self.error(position, message))
+        let message = "`k` is the longest jump, and has no value here";
+        self.parser.k.ok_or_else(|| {
+            self.error(position, message)
+                .hint("use a number, or another name for a variable")
+        })
     }
 
     fn variable(&self, word: &str, start: usize) -> Result<Name> {
@@ -102,7 +104,7 @@ impl Reader<'_> {
             Error::input("infinity can only end a range, as in `2..inf`")
         } else if let Some(meant) = intended(word, self.sees_bracket() || self.sees("'")) {
             let (word, meant) = (brief(word), brief(&meant));
-            Error::input(format!("unknown name `{word}`: did you mean `{meant}`?"))
+            Error::input(format!("unknown name `{word}`")).hint(format!("did you mean `{meant}`?"))
         } else if self.sees_bracket() {
             unknown_function(word)
         } else {
@@ -127,8 +129,10 @@ impl Reader<'_> {
             primes += 1;
         }
         if primes > 0 && !symbol.takes_primes() {
-            let message = "only G, F_i, H_k and J_k take primes: use `diff(EXPR, lambda)`";
-            return Err(self.error(first_prime, message));
+            let message = "only G, F_i, H_k and J_k take primes";
+            return Err(self
+                .error(first_prime, message)
+                .hint("use `diff(EXPR, lambda)`"));
         }
         if primes > limits::DERIVATIVE {
             let limit = limits::DERIVATIVE;

@@ -91,8 +91,9 @@ impl Graph {
             }
             Node::Call(Function::Abs, _) => self.product([(x, 1), (id, -1)]),
             Node::Call(Function::Min | Function::Max, _) => Err(Error::input(
-                "the derivative of `min` or `max` has no one formula: ask for each branch",
-            )),
+                "the derivative of `min` or `max` has no one formula",
+            )
+            .hint("ask for each branch")),
             &Node::G(order, _) => self.node(Node::G(order + 1, x)),
         }
     }

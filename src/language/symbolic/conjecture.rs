@@ -27,10 +27,10 @@ impl Checks {
     pub(crate) fn check_size(k: usize) -> Result<()> {
         match k > limits::CONJECTURE_K {
             true => Err(Error::limit(format!(
-                "k = {k} is past the limit of {} for the exact checks, whose size grows like 4^k: \
-                 docs/conjecture.md has the proof for every k",
+                "k = {k} is past the limit of {} for the exact checks, whose size grows like 4^k",
                 limits::CONJECTURE_K
-            ))),
+            ))
+            .hint("docs/conjecture.md has the proof for every k")),
             false => Ok(()),
         }
     }

@@ -49,8 +49,9 @@ impl Expanded {
             && (1..=centre.index).any(|j| variables.contains(format!("a_{j}").as_str()))
         {
             return Err(Error::input(format!(
-                "a_1, a_2, ... stand for the slopes of G at {centre}: rename your variable"
-            )));
+                "a_1, a_2, ... stand for the slopes of G at {centre}"
+            ))
+            .hint("rename your variable"));
         }
         Ok(Self {
             graph: expander.graph,
@@ -229,9 +230,10 @@ impl Expander {
             _ => return Ok(None),
         };
         if let Some(other) = self.slopes_at.replace(*centre).filter(|c| c != centre) {
-            return Err(Error::input(format!(
-                "the a_j at {other} are not those at {centre}: ask for the two slopes separately"
-            )));
+            return Err(
+                Error::input(format!("the a_j at {other} are not those at {centre}"))
+                    .hint("ask for the two slopes separately"),
+            );
         }
         let slopes = Slopes::new(&mut self.graph, i)?;
         let slope = slope(&slopes, &mut self.graph)?;
@@ -243,8 +245,8 @@ impl Expander {
 }
 
 fn no_formula(what: &str) -> Error {
-    Error::input(format!(
-        "`formula` cannot write out {what}: `eval` gives its value, and `formula` takes G, F_i, \
-         g_i, gamma_i, H_k, J_k and their derivatives"
-    ))
+    Error::input(format!("`formula` cannot write out {what}")).hint(
+        "`eval` gives its value, and `formula` takes G, F_i, g_i, gamma_i, H_k, J_k and \
+         their derivatives",
+    )
 }

@@ -77,9 +77,10 @@ impl Graph {
         if self.work > limits::FORMULA_WORK {
             return Err(Error::limit(format!(
                 "even with its shared parts named, this formula takes more than {} symbols to \
-                 work out, which is the limit: choose a smaller subscript or fewer derivatives",
+                 work out, which is the limit",
                 limits::FORMULA_WORK
-            )));
+            ))
+            .hint("choose a smaller subscript or fewer derivatives"));
         }
         Ok(*self.ids.entry(node).or_insert_with_key(|node| {
             self.nodes.push(node.clone());

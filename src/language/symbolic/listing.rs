@@ -52,12 +52,13 @@ impl Expanded {
         }
         let Extent { symbols, depth } = self.extent();
         Err(Error::limit(format!(
-            "in one piece this formula has about {} symbols, nested {depth} deep, and the limits \
-             are {} and {}: use the setting `names = always` to name its shared parts",
+            "in one piece this formula has about {} symbols, nested {depth} deep, and the \
+             limits are {} and {}",
             Decimal::from_float(&symbols, 2, Round::Nearest),
             limits::FORMULA_SYMBOLS,
-            limits::FORMULA_DEPTH,
-        )))
+            limits::FORMULA_DEPTH
+        ))
+        .hint("use the setting `names = always` to name its shared parts"))
     }
 
     /// The formula with each shared part written once.

@@ -16,8 +16,8 @@ pub struct Directory {
 
 fn cannot(action: &str, path: &Path, error: std::io::Error) -> Error {
     let path = path.display();
-    let message = format!("cannot {action} `{path}`: {error}; write elsewhere");
-    Error::new(ErrorKind::Io, message)
+    let message = format!("cannot {action} `{path}`");
+    Error::new(ErrorKind::Io, message).hint(format!("{error}; write elsewhere"))
 }
 
 impl Directory {
@@ -34,10 +34,10 @@ impl Directory {
         create(path)?;
         if let Some(file) = directory.users_file() {
             return Err(Error::input(format!(
-                "`{}` would be replaced, but `paper` has no record of writing it as it is now: \
-                 choose a new directory, or move the old files away",
+                "`{}` would be replaced, but `paper` has no record of writing it as it is now",
                 file.display()
-            )));
+            ))
+            .hint("choose a new directory, or move the old files away"));
         }
         create(&path.join(CERTIFICATES))?;
         let mut files = Files::default();

@@ -31,8 +31,9 @@ impl Figure {
     /// The file. The same figure always gives the same bytes.
     pub fn to_bytes(&self, image: Image) -> Result<Vec<u8>> {
         let bytes = draw(self).and_then(|drawing| image.write(&drawing, &self.description));
-        bytes
-            .ok_or_else(|| Error::limit("the figure is too large to draw: shorten its expressions"))
+        bytes.ok_or_else(|| {
+            Error::limit("the figure is too large to draw").hint("shorten its expressions")
+        })
     }
 }
 

@@ -60,13 +60,15 @@ impl Use {
         match others.iter().find(is_same) {
             None => Ok(()),
             Some(other) if other.name == self.name => Err(Error::input(format!(
-                "{} would be written twice: write one of the two elsewhere",
+                "{} would be written twice",
                 self.name
-            ))),
+            ))
+            .hint("write one of the two elsewhere")),
             Some(other) => Err(Error::input(format!(
-                "{} and {} are the same file: write elsewhere",
+                "{} and {} are the same file",
                 self.name, other.name
-            ))),
+            ))
+            .hint("write elsewhere")),
         }
     }
 }

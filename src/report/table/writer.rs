@@ -53,8 +53,9 @@ pub fn table_bytes(style: Style, heading: &Heading, rows: &[Row]) -> io::Result<
 pub fn check_k_column_rows(rows: u64) -> Result<()> {
     match limits::K_COLUMN_ROWS {
         limit if rows > limit => Err(Error::limit(format!(
-            "the table is past the limit of {limit} rows for --k-columns: leave that option out"
-        ))),
+            "the table is past the limit of {limit} rows for --k-columns"
+        ))
+        .hint("leave that option out")),
         _ => Ok(()),
     }
 }

@@ -145,7 +145,9 @@ impl Probe<'_> {
         };
         match self.statement.scene.ranges().find(is_empty) {
             Some((name, ..)) => empty_range(name),
-            None => Error::input("the ranges have no point in common: put each lower end first"),
+            None => {
+                Error::input("the ranges have no point in common").hint("put each lower end first")
+            }
         }
     }
 

@@ -64,9 +64,8 @@ impl Question<'_> {
         let typed = Statement::new(self.law, claim, self.variables, Vec::new())?;
         let mut terms = typed.expressions().flat_map(Expr::terms);
         if terms.any(|term| matches!(term.symbol, Symbol::Duration(_))) {
-            return Err(Error::input(
-                "proofs have no rule for mean durations; `kjump check` compares them at points",
-            ));
+            return Err(Error::input("proofs have no rule for mean durations")
+                .hint("`kjump check` compares them at points"));
         }
         typed.scene.derivatives.clone()?;
         let options = &Options {

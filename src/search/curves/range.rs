@@ -27,9 +27,9 @@ pub fn only_range(declarations: &[Declaration]) -> Result<(&[Declaration], &Name
             Ok((&declarations[..n], name, [from.clone(), to.clone()]))
         }
         (Some((_, name, ..)), Some((_, other, ..))) => Err(Error::input(format!(
-            "`{name}` and `{other}` are both ranges, and a plot runs along one: \
-             give the other some values, as in `{name} = 1,2`"
-        ))),
+            "`{name}` and `{other}` are both ranges, and a plot runs along one"
+        ))
+        .hint(format!("give the other some values, as in `{name} = 1,2`"))),
         _ => Err(Error::input(
             "a plot needs a range with two finite ends, as in `lambda = 0..10`",
         )),
@@ -67,9 +67,8 @@ pub fn inner_ends(
         let [from, to] = [0, 1].map(|end| numbers[end].enclosure());
         let length = to.sub(&from);
         if length.is_nonpositive() {
-            return Err(Error::input(format!(
-                "the range {range} has no length: put its lower end first, and the upper one above it"
-            )));
+            return Err(Error::input(format!("the range {range} has no length"))
+                .hint("put its lower end first, and the upper one above it"));
         }
         if length.is_positive() && length.accuracy() > f64::from(END_BITS) {
             if length.log_magnitude().abs() > END_MAGNITUDE {

@@ -74,9 +74,10 @@ impl<'a> BoxFunction<'a> {
         };
         let ends = question.ranges().map(|(name, from, to)| match to {
             Some(to) => Ok([end(from), end(to)]),
-            None => Err(Error::input(format!(
-                "the range of `{name}` must be bounded: give it an upper end"
-            ))),
+            None => Err(
+                Error::input(format!("the range of `{name}` must be bounded"))
+                    .hint("give it an upper end"),
+            ),
         });
         let ends: Vec<_> = ends.collect::<Result<_>>()?;
         let games = whole.statement.games.keys().filter(|_| ends.len() == 1);
@@ -108,9 +109,8 @@ impl<'a> BoxFunction<'a> {
                 gap: Some(gap),
                 undefined: None,
                 ..
-            }) => Err(Error::input(format!(
-                "a range is empty where {gap} fails: narrow the ranges before it"
-            ))),
+            }) => Err(Error::input(format!("a range is empty where {gap} fails"))
+                .hint("narrow the ranges before it")),
             Some(ranges) if ranges.is_full || ranges.undefined.is_some() => Ok(Ok(ranges)),
             _ => {
                 left.push(self.all_left());

@@ -68,9 +68,8 @@ impl Question<'_> {
 
     fn extremum_once(&self, expr: &Expr, lowest: bool) -> Result<Answer<Extremum>> {
         if self.ranges().next().is_none() {
-            return Err(Error::input(
-                "nothing varies: give a range without a step, as in `lambda = 1..10`",
-            ));
+            return Err(Error::input("nothing varies")
+                .hint("give a range without a step, as in `lambda = 1..10`"));
         }
         let budget = self.options.budget(DEFAULT_BOXES);
         let height = if lowest { -expr.clone() } else { expr.clone() };

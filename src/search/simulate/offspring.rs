@@ -57,10 +57,11 @@ impl Offspring {
                 let part = |(weight, law): &(Expr, _)| Ok((weight.clone(), Self::new(law, round)?));
                 Self::mixture(parts.iter().map(part), round)
             }
-            Family::Pgf(_) => Err(Error::input(
-                "a law given as `pgf(...)` cannot be sampled: write it with `pmf`, `mix` or a \
-                 named law, or give its probabilities with the setting `law_file`",
-            )),
+            Family::Pgf(_) => Err(Error::input("a law given as `pgf(...)` cannot be sampled")
+                .hint(
+                    "write it with `pmf`, `mix` or a named law, or give its probabilities with the \
+                     setting `law_file`",
+                )),
         }
     }
 
@@ -88,6 +89,7 @@ impl Offspring {
 
 fn out_of_range(cause: impl std::fmt::Display) -> Error {
     Error::limit(format!(
-        "this law cannot be sampled in machine floats ({cause}): choose less extreme parameters"
+        "this law cannot be sampled in machine floats ({cause})"
     ))
+    .hint("choose less extreme parameters")
 }

@@ -93,9 +93,9 @@ fn offspring(question: &Question) -> Result<Offspring> {
             double(number).ok_or_else(|| {
                 let parameter = parameter.brief();
                 Error::input(format!(
-                    "this law cannot be sampled, as `{parameter}` is only known as {number}: \
-                     give it a plainer value"
+                    "this law cannot be sampled, as `{parameter}` is only known as {number}"
                 ))
+                .hint("give it a plainer value")
             })
         };
         parameters.iter().zip(&numbers).map(double).collect()

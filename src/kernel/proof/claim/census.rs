@@ -196,7 +196,7 @@ impl Count<'_> {
         all.filter(|one| one.state != State::Met).collect()
     }
 
-    /// Records what a box shows, and tells whether it needs no closer look.
+    /// Records what a box shows, and tells whether it needs no closer look (Lemma 16).
     fn settles(&mut self, cell: &Cell, standing: &Standing) -> Result<bool> {
         let is_guarded = |owner| standing.is_decided && matches!(owner, Owner::Comparison(_));
         let mut missing = self.missing(&standing.states);
@@ -244,7 +244,7 @@ impl Count<'_> {
     }
 
     /// Gives up on a box. Algebra may still show that a requirement fails on a face of it by some
-    /// margin, and so on a stretch that is too narrow to find.
+    /// margin, and so on a stretch that is too narrow to find (Lemma 16).
     fn leave(&mut self, cell: &Cell, states: &[State]) {
         self.census.left.push(cell.clone());
         let missing = self.missing(states);

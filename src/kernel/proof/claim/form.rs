@@ -98,7 +98,7 @@ impl Form {
     }
 
     /// A form that is the same for all multiples of this one, and whether it has the opposite
-    /// sign. c - ℓ has the sign of the draw probability, and gets its key.
+    /// sign. c - ℓ has the sign of the draw probability, and gets its key (Lemma 4).
     pub fn key(&self) -> (Self, bool) {
         let Some(first) = self.0.values().next() else {
             return (self.clone(), false);

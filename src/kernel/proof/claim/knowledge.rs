@@ -51,7 +51,7 @@ impl<'a> Knowledge<'a> {
         self.signs[key] = self.signs[key] & signs.negated_if(negated);
     }
 
-    /// Records where there are draws, and which thresholds cover the parameter.
+    /// Records where there are draws, and which thresholds cover the parameter (Lemma 13).
     pub fn learn_games<T: Enclosure>(&mut self, evaluator: &Evaluator<T>) -> Result<()> {
         for (&game, &atom) in &self.statement.games {
             match evaluator.phase(game)? {
@@ -128,6 +128,7 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Fact 5: the side of a transition on which the parameter lies tells whether there are draws.
+    /// See Lemma 13.
     fn apply_thresholds(&mut self) {
         for (i, Link { threshold, atoms }) in self.statement.links.iter().enumerate() {
             let Some([distance, draws]) = atoms.filter(|_| self.covered[i]) else {
@@ -147,6 +148,7 @@ impl<'a> Knowledge<'a> {
     }
 
     /// Fact 3: the signs of an atom once 0 is put for nd and c for nl, in the games without draws.
+    /// See Lemma 13.
     fn without_draws(&self, atom: usize) -> Signs {
         let statement = self.statement;
         let has_no_draws = |play, k| {

@@ -237,7 +237,7 @@ impl Statement {
         atom
     }
 
-    /// The form of a difference on each face of the unit cube: an axis, and 0 or 1.
+    /// The form of a difference on each face of the unit cube: an axis, and 0 or 1 (Lemma 13).
     pub fn on_faces(&self, atom: &Atom) -> impl Iterator<Item = (usize, usize, Form)> {
         let difference = atom.left.clone() - atom.right.clone();
         let ends = self

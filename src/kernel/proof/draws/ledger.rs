@@ -147,7 +147,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// Whether there are draws at the start of `span`, and its transition if it has one.
+    /// Lemmas 4 to 10. It gives whether there are draws at the start of `span`, and any transition.
     fn check(
         &self,
         span: &Span,

@@ -129,6 +129,7 @@ impl OnRegion<'_> {
         ]
     }
 
+    /// Lemmas 6 and 11.
     fn on_line<T: Enclosure>(&self, cell: &Cell, t: &[T], effort: Effort) -> Trial<Leaf> {
         let taylor = Taylor::new(t, 1);
         let [q, middle] = self
@@ -142,6 +143,7 @@ impl OnRegion<'_> {
         margin.trial(leaf, 0)
     }
 
+    /// Lemmas 11 and 12.
     fn on_edge<T: Enclosure>(&self, w: &T, t: &T, effort: Effort) -> Trial<Leaf> {
         let slopes = Frame::at(self.family, t, effort).slopes(&Jet::constant(w.clone()), 3);
         let (margin, leaf) = self.best(|leaf| match leaf {
@@ -152,6 +154,7 @@ impl OnRegion<'_> {
         margin.trial(leaf, 0)
     }
 
+    /// Lemmas 10 to 12.
     fn on_plane<T: Enclosure>(&self, cell: &Cell, sides: &[T], effort: Effort) -> Trial<Leaf> {
         let taylor = Taylor::new(sides, 1);
         let [frame, middle] = self.frames(&cell.sides[1], &taylor, effort);

@@ -33,6 +33,7 @@ pub enum Simple {
 impl Rule for (&GameFamily, &Simple) {
     type Leaf = ();
 
+    /// Lemmas 4 to 7.
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<()> {
         let (family, sides) = (self.0, cell.enclose::<T>(bits));
         let (t, middle) = (&sides[0], &sides[0].mid());
@@ -142,7 +143,7 @@ impl Bracketed {
         Region::no_draws([from.clone(), to.clone()], self.near_side())
     }
 
-    /// The bracket lies in the segment, and the law is valid on it.
+    /// The bracket lies in the segment, and the law is valid on it (Lemmas 11 and 12).
     pub(super) fn check_segment(
         &self,
         family: &GameFamily,

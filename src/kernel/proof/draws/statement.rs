@@ -194,8 +194,9 @@ fn check_order(scene: &Scene, name: &str, length: &Expr) -> Result<()> {
         length if length.is_positive() => Ok(()),
         length if length.is_nonpositive() => Err(empty_range(name)),
         _ => Err(Error::input(format!(
-            "the range of `{name}` may be empty, as its ends cannot be told apart: widen it"
-        ))),
+            "the range of `{name}` may be empty, as its ends cannot be told apart"
+        ))
+        .hint("widen it")),
     }
 }
 
@@ -204,12 +205,14 @@ fn only_variable(law: &Law, ranged: Option<&Name>, ranges: usize) -> Result<Name
     match &names[..] {
         [name] if ranges <= 1 && ranged.is_none_or(|ranged| ranged == name) => Ok(name.clone()),
         [] => Err(Error::input(format!(
-            "a transition needs a free parameter, and {law} has none: leave one variable without a value, or give it a range without a step"
-        ))),
+            "a transition needs a free parameter, and {law} has none"
+        ))
+        .hint("leave one variable without a value, or give it a range without a step")),
         _ => Err(Error::input(format!(
-            "a transition needs exactly one free parameter, and {law} has {}: fix the others with the setting `at`",
+            "a transition needs exactly one free parameter, and {law} has {}",
             names.join(", ")
-        ))),
+        ))
+        .hint("fix the others with the setting `at`")),
     }
 }
 
