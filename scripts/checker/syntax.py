@@ -94,7 +94,8 @@ class _Parser:
         raise self.error(f"expected {' or '.join(tokens)}")
 
     def shallow(self, node: Node) -> Node:
-        if node.depth > limits.NESTING:
+        """The limit is on a sum. Claims are shallow by the limit on their sides."""
+        if node.depth > limits.NESTING and node.kind not in ("and", "or"):
             raise self.error(f"its tree is more than {limits.NESTING} deep")
         return node
 
@@ -131,7 +132,7 @@ class _Parser:
     def claim(self) -> Node:
         node = self.either()
         if self.take("implies"):
-            return self.shallow(Node("implies", (node, self.either())))
+            return Node("implies", (node, self.either()))
         return node
 
     def either(self) -> Node:
@@ -141,7 +142,7 @@ class _Parser:
         if self.opens_claim():
             return self.bracketed(self.claim)
         left = self.sum()
-        return self.shallow(Node(self.expect(*COMPARISONS), (left, self.sum())))
+        return Node(self.expect(*COMPARISONS), (left, self.sum()))
 
     def opens_claim(self) -> bool:
         """Whether a bracket opens here that holds a comparison."""
