@@ -175,7 +175,12 @@ impl Request {
         } else {
             &self.plays
         };
-        for k in self.jumps()? {
+        let ks = self.jumps()?;
+        outline.keep(Footprint::of_game(
+            &law,
+            ks.iter().copied().max().unwrap_or(0),
+        ))?;
+        for k in ks {
             let variables = read_variables(&self.variables, &Parser::new(Some(k)))?;
             let mut needs = Needs::of(variables.iter().flat_map(Variable::expressions), &law);
             needs.variables.extend(law.variables());
@@ -183,7 +188,6 @@ impl Request {
             for &play in plays {
                 outline.add(&law, Some(k), Some(play), variables.clone())?;
             }
-            outline.keep(Footprint::of_game(&law, k))?;
         }
         outline.law = Some(law);
         Ok(outline)

@@ -82,7 +82,8 @@ impl Question<'_> {
 
     /// It is an error if the law is not valid on a stretch of the range.
     fn draws_statement(&self, game: GameKey) -> Result<DrawsStatement> {
-        let statement = DrawsStatement::new(self.scene(&[])?.value, game)?;
+        let thresholds = self.scene(&[])?.value.thresholds;
+        let statement = DrawsStatement::new(self.law, self.variables, thresholds, game)?;
         let natural = match statement.natural() {
             Some((_, true)) => return Ok(statement),
             natural => natural.map(|(natural, _)| natural),

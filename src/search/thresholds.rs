@@ -6,12 +6,10 @@ use std::sync::{Arc, PoisonError};
 use super::answer::Answer;
 use super::call::Call;
 use super::options::Options;
-use crate::kernel::expr::plain;
-use crate::kernel::expr::{Declaration, Expr, Symbol};
+use crate::kernel::expr::{Declaration, Expr, Symbol, plain};
 use crate::kernel::game::GameKey;
 use crate::kernel::law::Law;
 use crate::kernel::proof::draws::{DrawsStatement, Phases};
-use crate::kernel::quantity::Scene;
 use crate::kernel::{Error, Result};
 use crate::search::draws::find_phases;
 
@@ -65,7 +63,7 @@ impl Call {
 }
 
 fn only_transition(law: &Law, game: GameKey, options: &Options) -> Result<Answer<Arc<Phases>>> {
-    let statement = DrawsStatement::new(Scene::new(law, &[], Vec::new(), []), game)?;
+    let statement = DrawsStatement::new(law, &[], Vec::new(), game)?;
     let answer = find_phases(statement.family(), statement.span(), options, true)?;
     match answer.value.transitions().len() {
         count if count != 1 && answer.is_complete() => Err(Error::input(format!(

@@ -191,3 +191,9 @@ fn a_range_keeps_its_irrational_ends() {
         "valid only",
     );
 }
+
+#[test]
+fn a_law_that_no_certificate_can_hold_is_refused() {
+    let line = "critical -k 1 --law poisson(t+a*a) --at a=1e-5000001 --over t=1..2";
+    refuses(line, "fits no certificate");
+}

@@ -218,3 +218,13 @@ fn a_law_comes_from_a_file_or_on_trust() {
         1.0 / 1_f64.cosh(),
     );
 }
+
+#[test]
+fn a_certificate_from_serde_needs_its_header_and_a_proof() {
+    for version in [1, 99] {
+        let file =
+            serde_json::json!({"format": "kjump-certificate", "version": version, "proofs": []});
+        let certificate: Certificate = serde_json::from_value(file).unwrap();
+        assert!(certificate.verify().is_err());
+    }
+}

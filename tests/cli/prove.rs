@@ -217,3 +217,19 @@ fn claims_that_are_false_by_a_tiny_margin_are_never_proved() {
         ));
     }
 }
+
+#[test]
+fn the_start_of_an_unbounded_range_needs_no_later_value() {
+    for line in [
+        "prove y>=0 --lambda 0..inf --at y=nd_2",
+        r#"prove "nd_2>0 or y>0" --lambda 5..inf --at y=log(lambda-4)"#,
+    ] {
+        assert_eq!(rows(line)[0]["verdict"], "proved", "{line}");
+    }
+}
+
+#[test]
+fn a_theorem_names_a_derivative_in_a_value() {
+    let run = crate::kjump("prove y=y --over x=-1..1 --at y=diff(abs(x),x)").exits(0);
+    assert!((run.stdout + &run.stderr).contains("with diff(abs(x), x) defined"));
+}

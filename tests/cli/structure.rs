@@ -117,7 +117,11 @@ fn each_lemma_names_functions_that_exist() {
         let Some((name, rest)) = link.split_once("`](../") else {
             continue;
         };
-        let code = fs::read_to_string(rest.split(')').next().unwrap()).unwrap();
+        let path = rest.split(')').next().unwrap();
+        assert!(Path::new(path).exists(), "{path}");
+        let Ok(code) = fs::read_to_string(path) else {
+            continue; // a folder
+        };
         let name = names(name).last().unwrap();
         assert!(names(&code).any(|word| word == name), "{name}");
     }

@@ -68,9 +68,15 @@ impl Certificate {
                 "a key is missing, or a value has another type",
             ));
         }
-        match certificate.proofs.is_empty() {
-            true => Err(Error::input("the certificate holds no proof")),
-            false => Ok(certificate),
+        certificate.check_header().map(|()| certificate)
+    }
+
+    /// `verify` asks again, as a program may also get a certificate from serde.
+    pub(super) fn check_header(&self) -> Result<()> {
+        match (self.format.as_str(), self.version, self.proofs.len()) {
+            (FORMAT, VERSION, 0) => Err(Error::input("the certificate holds no proof")),
+            (FORMAT, VERSION, _) => Ok(()),
+            _ => Err(Error::input("this is not a kjump certificate")),
         }
     }
 

@@ -3,14 +3,16 @@
 use serde_json::{Value, json};
 
 use super::certificate::Certificate;
-use super::draws::Ledger;
+use super::checker::Checker;
+use super::goal::Goal;
 use super::refusal::Refusal;
 use super::verify::Verification;
-use super::{Checker, Goal};
 use crate::kernel::expr::{Declaration, Grammar};
 use crate::kernel::game::{GameFamily, Kind, LocalTransition, Span};
 use crate::kernel::law::Law;
+use crate::kernel::proof::draws::Ledger;
 use crate::kernel::{Allowance, Budget, Play, Precision};
+use crate::search::draws::find_phases;
 
 const SMALL: Allowance = Allowance {
     operations: 300_000,
@@ -162,4 +164,21 @@ fn a_cut_proves_an_unbounded_range_only_where_a_tail_starts() {
     assert!(is_proved("nd_1 > 0"));
     assert!(!is_proved("nd_1 > 0 and t < 100"));
     assert!(!is_proved("nd_1 + 0*log(100 - t) > 0"));
+}
+
+#[test]
+fn a_transition_on_part_of_the_range_is_no_threshold() {
+    let family = GameFamily {
+        law: Law::parse("poisson(t)").unwrap(),
+        parameter: "t".into(),
+        k: 1,
+        play: Play::Normal,
+    };
+    for (from, is_threshold) in [(0, true), (1, false)] {
+        let (from, to) = (from.into(), None);
+        let found = find_phases(&family, &Span { from, to }, &Default::default(), false);
+        let phases = found.unwrap().value;
+        assert!(phases.only_transition().is_some());
+        assert_eq!(phases.threshold().is_some(), is_threshold);
+    }
 }

@@ -32,6 +32,7 @@ impl Certificate {
     /// [`Self::verify`], with `max_work` times the usual limits on the work and memory of a step.
     pub fn verify_within(&self, max_work: u64) -> Result<Verification> {
         let max_work = limits::within("the setting `max_work`", max_work, 1, u64::MAX)?;
+        self.check_header()?;
         let size = self.to_json().len() as u64;
         self.verify_on(Allowance {
             operations: max_work.saturating_mul(limits::STEP_OPERATIONS * size),
@@ -88,7 +89,7 @@ fn check_claim(proof: &ClaimProof, law: &Law) -> Result<Theorem, Refusal> {
         };
         let is_same = Law::from_canonical(&proof.law)?.is_same(law);
         Refusal::unless(is_same, "it is proved for another law")?;
-        let threshold = Phases::read(proof, law)?.threshold();
+        let threshold = Phases::read(proof, law)?.only_transition();
         threshold.ok_or_else(|| Refusal::Invalid("its proof has not exactly one transition".into()))
     };
     let thresholds: Result<_, _> = proof.thresholds.iter().map(threshold).collect();

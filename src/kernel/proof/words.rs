@@ -13,12 +13,14 @@ const CLAUSE_BOXES: u64 = 200;
 
 /// What a proof establishes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[allow(clippy::manual_non_exhaustive)] // that attribute would not keep out the rest of kjump
 pub struct Theorem {
     /// The statement, in words.
     pub statement: String,
     /// What it takes on trust about the law.
     pub assumptions: Vec<String>,
+    /// Only this file can word a theorem.
+    _sealed: (),
 }
 
 fn game_name(k: usize, play: Play) -> String {
@@ -111,6 +113,7 @@ impl Phases {
         Theorem {
             statement,
             assumptions: family.law.assumptions(),
+            _sealed: (),
         }
     }
 }
@@ -130,15 +133,29 @@ impl Statement {
         // functions, and that the derivatives exist. A tail is not.
         let is_elementary = |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..));
         unproved.retain(|r| !(matches!(r.owner, Owner::Comparison(_)) && is_elementary(&r.test)));
+        let defined = |owner| {
+            move |x| Requirement {
+                test: Test::Defined(x),
+                owner,
+            }
+        };
         if let Some(start) = tail {
             let all = self.requirements().into_iter();
             unproved.extend(all.filter(|r| !self.is_met_from(&r.test, start)));
             let derivatives = self.claim.sides().into_iter().flat_map(Expr::derivatives);
-            unproved.extend(derivatives.map(|derivative| Requirement {
-                test: Test::Defined(derivative),
-                owner: Owner::Comparison(0),
-            }));
+            unproved.extend(derivatives.map(defined(Owner::Comparison(0))));
         }
+        // A leaf may be decided without the value of a variable.
+        let values = self
+            .scene
+            .variables
+            .iter()
+            .flat_map(Declaration::expressions);
+        unproved.extend(
+            values
+                .flat_map(Expr::derivatives)
+                .map(defined(Owner::Variable)),
+        );
         let (mut needed, mut guarded) = (Vec::new(), Vec::new());
         for Requirement { test, owner } in unproved {
             let list = match owner {
@@ -193,6 +210,7 @@ impl Statement {
         Theorem {
             statement,
             assumptions: self.scene.law.assumptions(),
+            _sealed: (),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Looks for transitions in floats. What it finds are guesses, which Krawczyk's test certifies.
 
-use crate::kernel::arith::{Big, Enclosure, Fast, Real, Signed};
+use crate::kernel::arith::{Enclosure, Fast, Real, Signed};
 use crate::kernel::cancel;
 use crate::kernel::game::{Game, GameFamily, Kind, LocalTransition, Span};
 
@@ -52,11 +52,6 @@ impl GameFamily {
             let t = boundary(pair[0].0, pair[1].0, same);
             found.extend(self.solve_near(kind, t));
         }
-        let within = |t: &Big| {
-            let end = |value| Big::around(value, t.bits());
-            !t.is_below(&end(&span.from)) && !span.to.as_ref().is_some_and(|to| end(to).is_below(t))
-        };
-        found.retain(|transition| within(transition.t()));
         found.sort_by(|a, b| a.t().estimate().total_cmp(&b.t().estimate()));
         found.dedup_by(|a, b| a.t().intersect(b.t()).is_some());
         found

@@ -8,7 +8,7 @@ use super::function::BoxFunction;
 use crate::kernel::arith::{Big, Enclosure, Signed, simplest_between};
 use crate::kernel::game::{GameFamily, GameKey, Kind, Phase, ProvedTransition, Side, Span};
 use crate::kernel::proof::draws::DrawsStatement;
-use crate::kernel::quantity::{End, Scene};
+use crate::kernel::quantity::End;
 use crate::kernel::{Error, Result};
 use crate::search::draws::find_phases;
 
@@ -147,10 +147,10 @@ impl BoxFunction<'_> {
                 .filter(|v| v.binding().is_some())
                 .cloned(),
         );
-        let Ok(natural) =
-            DrawsStatement::new(Scene::new(&scene.law, &values, Vec::new(), []), game)
-        else {
-            let statement = DrawsStatement::new(scene.clone(), game).ok()?;
+        let Ok(natural) = DrawsStatement::new(&scene.law, &values, Vec::new(), game) else {
+            let thresholds = scene.thresholds.clone();
+            let statement =
+                DrawsStatement::new(&scene.law, &scene.variables, thresholds, game).ok()?;
             return Some((statement.family().clone(), statement.span().clone()));
         };
         let (family, mut span) = (natural.family().clone(), natural.span().clone());

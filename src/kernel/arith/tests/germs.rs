@@ -1,8 +1,10 @@
 //! The game's formulas need only arithmetic and a sign, so they run on a type that is no interval.
 
 use crate::kernel::Play;
+use crate::kernel::arith::jet::Jet;
 use crate::kernel::arith::real::{Real, Sealed, Signed};
-use crate::kernel::arith::{Big, Jet, Shape};
+use crate::kernel::arith::shape::Shape;
+use crate::kernel::arith::tiers::Big;
 use crate::kernel::game::Game;
 use crate::kernel::law::Pgf;
 

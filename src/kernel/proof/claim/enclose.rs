@@ -105,6 +105,10 @@ impl<'a> Enclose<'a> {
         measures.iter_mut().flatten().for_each(Measure::sharpen);
         let sharp = on_box(&measures)?;
         let in_middle = view.middle().and_then(|middle| {
+            // An atom without a measure does not reach the middle, but its law must be valid there.
+            if !whole.law_is_valid_if_used() {
+                middle.use_law().ok();
+            }
             let knowledge = self.knowledge(middle, |i| measures[i].as_ref()?.signs_in_middle())?;
             Some((middle, knowledge.truth()))
         });

@@ -8,9 +8,9 @@ use super::requirement::{Requirement, Test};
 use super::signs::Signs;
 use super::statement::Statement;
 use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
-use crate::kernel::expr::{Declaration, Elementary, Expr, Name, Symbol, as_plain, evaluate};
+use crate::kernel::expr::{Claim, Declaration, Elementary, Expr, Name, Symbol, as_plain, evaluate};
 use crate::kernel::game::{GameFamily, GameKey};
-use crate::kernel::{Play, Precision, Result, enclose};
+use crate::kernel::{Effort, Play, Precision, Result, enclose};
 
 const BITS: u32 = 256;
 
@@ -43,29 +43,24 @@ impl Statement {
 
     /// Encloses the lower end of each unbounded range.
     pub fn starts(&self, precision: Precision) -> Vec<(&Expr, Big)> {
-        precision.with_effort(|effort| {
-            let anywhere = self.up_to(Some(&0.into()));
-            let unit =
-                vec![Jet::constant(enclose(&[0.into(), 1.into()], BITS)); self.cube().sides.len()];
-            let enclose = |from| {
-                anywhere
-                    .as_ref()
-                    .ok()?
-                    .chart()
-                    .evaluator(&unit, BITS, effort)
-                    .ok()?
-                    .evaluate(from)
-                    .ok()
+        let variables = &self.scene.variables;
+        let start = |(place, variable)| {
+            let (_, from, None) = Declaration::range(variable)? else {
+                return None;
             };
-            let unbounded = self.scene.ranges().filter(|range| range.2.is_none());
-            let start = |(_, from, _)| {
-                (
-                    from,
-                    enclose(from).map_or(Big::unknown_at(BITS), |jet| jet.coefficient(0)),
-                )
-            };
-            unbounded.map(start).collect()
-        })
+            let value = precision.with_effort(|effort| self.anywhere(from, place, effort));
+            Some((from, value.unwrap_or_else(|_| Big::unknown_at(BITS))))
+        };
+        variables.iter().enumerate().filter_map(start).collect()
+    }
+
+    /// Encloses `expr` for all values of the first `count` variables.
+    fn anywhere(&self, expr: &Expr, count: usize, effort: Effort) -> Result<Big> {
+        let before = self.with(&Claim::about(expr.clone()), &self.scene.variables[..count])?;
+        let before = before.up_to(Some(&0.into()))?;
+        let unit = Vec::from_iter(before.cube().enclose(BITS).into_iter().map(Jet::constant));
+        let evaluator = before.chart().evaluator(&unit, BITS, effort)?;
+        Ok(evaluator.evaluate(expr)?.coefficient(0))
     }
 
     /// Whether the unbounded range is proved to start at `cut` or below.

@@ -1,6 +1,6 @@
 //! What the segments of a `draws` proof show together.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::ledger::{Entry, Ledger};
 use crate::kernel::expr::Grammar;
@@ -20,6 +20,8 @@ pub struct Phases {
     pub(in crate::kernel) transitions: Vec<Arc<ProvedTransition>>,
     gaps: Vec<Span>,
     segments: Vec<Segment>,
+    /// Whether the span holds every valid law.
+    is_global: OnceLock<bool>,
 }
 
 impl Ledger<'_> {
@@ -77,6 +79,7 @@ impl Ledger<'_> {
                 .filter_map(|entry| entry.transition.clone())
                 .collect(),
             gaps,
+            is_global: OnceLock::new(),
             segments: self
                 .entries
                 .into_iter()
@@ -131,8 +134,16 @@ impl Phases {
         &self.gaps
     }
 
-    /// The transition, if it is proved to be the only one.
+    /// The transition, if it is proved to be the only one wherever the law is valid.
     pub fn threshold(&self) -> Option<Threshold> {
+        let GameFamily { law, parameter, .. } = &self.family;
+        let Span { from, to } = self.span.clone();
+        let is_global = || law.natural_range(parameter) == Some((from, to));
+        (self.only_transition()).filter(|_| *self.is_global.get_or_init(is_global))
+    }
+
+    /// The same on the span alone, which is enough for a theorem that names the span.
+    pub(in crate::kernel) fn only_transition(&self) -> Option<Threshold> {
         let ([transition], []) = (&self.transitions[..], &self.gaps[..]) else {
             return None;
         };

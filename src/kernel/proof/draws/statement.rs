@@ -6,11 +6,11 @@ use super::ends::{IrrationalEnd, enclose_end};
 use super::phases::Phases;
 use crate::kernel::arith::{Big, Signed};
 use crate::kernel::expr::{Binding, Declaration, Expr, Name};
-use crate::kernel::game::{GameFamily, GameKey, LocalTransition, Span};
+use crate::kernel::game::{GameFamily, GameKey, LocalTransition, Span, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::proof::certificate::Certificate;
 use crate::kernel::quantity::Scene;
-use crate::kernel::{Error, Result};
+use crate::kernel::{Error, Result, limits};
 
 /// A family of games, and the range of its parameter. Nothing can change it.
 pub struct DrawsStatement {
@@ -59,8 +59,18 @@ impl Critical {
 
 impl DrawsStatement {
     /// Puts the variables with values into the law. One must be left, with a range or without.
-    pub fn new(scene: Scene, (play, k): GameKey) -> Result<Self> {
-        let law = scene.law.with_values(&scene.variables);
+    pub fn new(
+        typed: &Law,
+        variables: &[Declaration],
+        mut thresholds: Vec<Threshold>,
+        (play, k): GameKey,
+    ) -> Result<Self> {
+        thresholds.retain(|one| one.transition.family.law == typed.of_thresholds(variables));
+        let (scene, k) = (
+            Scene::new(typed, variables, thresholds, []),
+            limits::jump_length(k as u64)?,
+        );
+        let law = typed.with_values(variables);
         let mut bindings = scene.variables.iter().filter_map(Declaration::binding);
         if let Some(Binding { name, value }) = bindings.rfind(|b| law.variables().contains(&b.name))
         {
@@ -147,9 +157,12 @@ impl DrawsStatement {
 
     /// Which of these solutions lie in the range. It claims nothing else.
     pub fn locate(&self, solutions: &[LocalTransition]) -> Critical {
-        let own = solutions
-            .iter()
-            .filter(|solution| solution.family == self.family);
+        let may_be_inside = |t: &Big| {
+            let (Span { from, to }, end) = (&self.span, |value| Big::around(value, t.bits()));
+            !t.is_below(&end(from)) && !to.as_ref().is_some_and(|to| end(to).is_below(t))
+        };
+        let own =
+            (solutions.iter()).filter(|one| one.family == self.family && may_be_inside(one.t()));
         Critical(self.sort(Coverage::Local, own.collect()).0)
     }
 
@@ -220,6 +233,8 @@ fn only_variable(law: &Law, ranged: Option<&Name>, ranges: usize) -> Result<Name
 fn check_law(family: &GameFamily) -> Result<()> {
     let GameFamily { law, parameter, .. } = family;
     let values = [(parameter.clone(), Big::unknown_at(256))];
+    Law::from_canonical(&law.to_string())
+        .map_err(|error| error.within("with its values put in, the law fits no certificate"))?;
     law.check(&values, 256)?;
     law.pgf(&values, 256)?;
     match law.is_normalised()? {
