@@ -48,13 +48,13 @@ pub use api::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_cli;
-pub use kernel::arith::Number;
 pub use kernel::cancel::Cancel;
 pub use kernel::game::{Kind, Side};
 pub use kernel::law::Law;
 pub use kernel::proof::draws::Coverage;
 pub use kernel::proof::{Certificate, Theorem, Verification};
 pub use kernel::{Error, ErrorKind, Play, Result, TextSpan};
+pub use language::Number;
 pub use language::law_file::LawLayout;
 pub use language::symbolic::Checks;
 #[cfg(feature = "plot")]

@@ -2,12 +2,11 @@
 
 use super::plan::Plan;
 use super::request::{Freedom, Request};
-use crate::kernel::arith::Number;
 use crate::kernel::expr::{Claim, Relation};
 use crate::kernel::proof::{Certificate, Verification};
 use crate::kernel::{Error, Play, Result};
-use crate::language::Parser;
 use crate::language::symbolic::Checks;
+use crate::language::{Number, Parser};
 use crate::limits;
 use crate::search::claims::Verdict;
 use crate::search::explore::{Extremum, Solution};

@@ -1,13 +1,12 @@
 //! Short ways to one answer. They work on the caller's threads, and cannot be cancelled.
 
 use super::variables::{Variable, read_variables};
-use crate::kernel::arith::Number;
 use crate::kernel::expr::{Binding, Declaration};
 use crate::kernel::game::GameKey;
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Play, Result};
-use crate::language::Parser;
 use crate::language::parser::Values;
+use crate::language::{Number, Parser};
 use crate::limits;
 use crate::search::claims::Verdict;
 use crate::search::point::{Duration, FixedPoint, Outcomes};

@@ -1,12 +1,14 @@
-//! What users type, and the exact formulas that they read.
+//! What users type, and the numbers and exact formulas that they read.
 
 pub mod latex;
 pub mod law_file;
 mod law_formulas;
 mod lexer;
+mod number;
 pub mod parser;
 mod pasted;
 mod reader;
+mod rounding;
 mod slips;
 pub mod symbolic;
 #[cfg(test)]
@@ -14,6 +16,7 @@ pub(crate) mod tests;
 
 pub use latex::escape;
 pub use lexer::Token;
+pub use number::Number;
 pub use pasted::narrow;
 pub use reader::{Parser, Reader};
 pub use slips::{intended, missing_value, nearest, unknown_function};

@@ -7,7 +7,8 @@ use rug::float::Round;
 use super::contents::Equation;
 use crate::api::Request;
 use crate::kernel::Result;
-use crate::kernel::arith::{Number, exact_text};
+use crate::kernel::arith::exact_text;
+use crate::language::Number;
 use crate::search::{Answer, Left};
 
 /// The digits to which a crossing is rounded when it ends a range.

@@ -8,11 +8,11 @@ use super::claim::Finding;
 use super::contents::{Contents, Ks, Panel};
 use super::crossing::Crossing;
 use crate::api::{Leftover, Place, Request};
-use crate::kernel::arith::Number;
 use crate::kernel::expr::{Symbol, plain};
 use crate::kernel::game::GameKey;
 use crate::kernel::proof::Certificate;
 use crate::kernel::{Play, Result};
+use crate::language::Number;
 use crate::report::plot::Figure;
 use crate::search::{Answer, Left, Options};
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::kernel::Reason;
-use crate::kernel::arith::Number;
+use crate::language::Number;
 
 /// A result, complete if nothing is [`left`](Self::left).
 #[derive(Clone, Debug)]

@@ -4,12 +4,13 @@ use super::answer::{Answer, Left};
 use super::memory::Footprint;
 use super::options::Options;
 use super::question::Question;
-use crate::kernel::arith::{Number, Signed, exact_text};
+use crate::kernel::arith::{Signed, exact_text};
 use crate::kernel::expr::{Claim, Symbol, plain};
 use crate::kernel::game::{GameFamily, GameKey, Kind, LocalTransition, Side, Span};
 use crate::kernel::proof::Certificate;
 use crate::kernel::proof::draws::{Coverage, Critical, DrawsStatement, Findings};
 use crate::kernel::{ErrorKind, Reason, Result, cancel};
+use crate::language::Number;
 use crate::search::claims::Ranges;
 use crate::search::draws::find_phases;
 

@@ -1,8 +1,9 @@
 //! Raises the precision until a job has its digits.
 
 use super::options::Options;
-use crate::kernel::arith::{Big, Double, Enclosure, Number, Real};
+use crate::kernel::arith::{Big, Double, Enclosure, Real};
 use crate::kernel::{Effort, Reason, Result};
+use crate::language::Number;
 
 /// Ends an undecidable question about one point within a few seconds.
 const DEFAULT_BOXES: u64 = 30_000;

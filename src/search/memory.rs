@@ -1,11 +1,11 @@
 //! Estimates a job's memory before it starts, since GMP ends the process when there is no more.
 
 use super::options::Options;
-use crate::kernel::arith::Number;
 use crate::kernel::expr::{Expr, Symbol};
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::Statement;
 use crate::kernel::{Error, FLOAT_BYTES, FLOATS, Result};
+use crate::language::Number;
 use crate::limits;
 
 /// The floats that products and exponentials need for themselves.

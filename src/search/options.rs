@@ -1,7 +1,7 @@
 //! How many digits to reach, and how much work to allow.
 
-use crate::kernel::arith::Number;
 use crate::kernel::{Budget, Precision, Result};
+use crate::language::Number;
 use crate::limits;
 
 /// The accuracy to reach, and the limits on the work.

@@ -6,12 +6,13 @@ use super::answer::{Answer, Left};
 use super::call::Call;
 use super::options::Options;
 use crate::kernel::Result;
-use crate::kernel::arith::{Big, Number};
+use crate::kernel::arith::Big;
 use crate::kernel::expr::{Claim, Declaration, Expr, Name};
 use crate::kernel::game::Threshold;
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::Statement;
 use crate::kernel::quantity::Scene;
+use crate::language::Number;
 
 /// A law, and a value or a range for each variable.
 #[derive(Clone, Copy)]

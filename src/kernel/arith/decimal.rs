@@ -1,27 +1,15 @@
-//! Exact decimal input, and decimal rounding in a chosen direction.
+//! Exact decimals, as they are read and written.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Complete, Float, Integer, Rational};
 
-use super::real::{Real, Signed};
-use super::tiers::Double;
 use crate::kernel::{Error, Result, limits};
 
-fn ten_to(n: u32) -> Integer {
+pub fn ten_to(n: u32) -> Integer {
     Integer::u_pow_u(10, n).complete()
-}
-
-fn ten_to_double(n: usize) -> Option<Double> {
-    static POWERS: LazyLock<Vec<Double>> = LazyLock::new(|| {
-        let one = Double::from_rational(Rational::ONE, 0);
-        let powers = std::iter::successors(Some(one), |power| Some(power.mul(&one.int(10))));
-        powers.take(200).collect()
-    });
-    POWERS.get(n).copied()
 }
 
 /// 10ⁿ, for |n| within the range of `u32`.
@@ -109,14 +97,11 @@ pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
 }
 
 /// The n with 10ⁿ ≤ |value| < 10ⁿ⁺¹, for a value other than 0.
-fn leading_exponent(value: &Rational) -> i64 {
+pub fn leading_exponent(value: &Rational) -> i64 {
     let (below, _) = Float::with_val_round(64, value, Round::Zero);
     let n = Decimal::from_float(&below, 1, Round::Zero).exponent;
     n + i64::from(*value.as_abs() >= power_of_ten(n + 1))
 }
-
-/// Up to this power of ten, scaling two ends is cheaper than converting each.
-const QUICK_SHIFT: u32 = 400;
 
 /// The number d₁.d₂d₃... · 10^exponent. It has no digits if it is 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,7 +113,7 @@ pub struct Decimal {
 
 impl Decimal {
     /// integer · 10^shift, with all the digits of `integer`.
-    fn from_integer(integer: &Integer, shift: i64) -> Self {
+    pub fn from_integer(integer: &Integer, shift: i64) -> Self {
         Self::from_digits(integer.is_negative(), integer.as_abs().to_string(), shift)
     }
 
@@ -151,81 +136,6 @@ impl Decimal {
             },
             _ => Self::from_integer(&Integer::ZERO, 0),
         }
-    }
-
-    /// What every member of `value` rounds to, if double-doubles suffice to tell.
-    pub fn from_double(value: &Double, digits: usize) -> Option<Self> {
-        let negative = value.is_negative();
-        let size = if negative { value.neg() } else { *value };
-        let exponent = i64::from(size.estimate().log10().floor() as i32);
-        let shift = digits as i64 - 1 - exponent;
-        let scaled = size.mul(&ten_to_double(shift.try_into().ok()?)?);
-        let integer = scaled.nearest_integer().filter(|n| *n > 0)?.to_string();
-        Self::unless_at_a_decade(negative, integer, exponent, digits)
-    }
-
-    /// What every number from `lo` to `hi` rounds to, if that is quick to tell.
-    pub fn from_ends(lo: &Float, hi: &Float, digits: usize) -> Option<Self> {
-        let exponent = i64::from(lo.to_f64().abs().log10().floor() as i32);
-        let shift = u32::try_from(digits as i64 - 1 - exponent)
-            .ok()
-            .filter(|&n| n <= QUICK_SHIFT)?;
-        let scale = ten_to(shift);
-        let nearest = |end: &Float, outward| {
-            Float::with_val_round(end.prec(), end * &scale, outward)
-                .0
-                .to_integer()
-        };
-        let integer =
-            nearest(lo, Round::Down).filter(|n| nearest(hi, Round::Up).as_ref() == Some(n))?;
-        Self::unless_at_a_decade(
-            integer.is_negative(),
-            integer.abs().to_string(),
-            exponent,
-            digits,
-        )
-    }
-
-    /// `integer` as the digits of a number whose `exponent` was only estimated. Just below a power of
-    /// ten, the last digit has another place.
-    fn unless_at_a_decade(
-        negative: bool,
-        integer: String,
-        exponent: i64,
-        digits: usize,
-    ) -> Option<Self> {
-        let is_clear =
-            integer.len() == digits && !matches!(integer.trim_end_matches('0'), "" | "1");
-        is_clear.then_some(Self {
-            negative,
-            digits: integer,
-            exponent,
-        })
-    }
-
-    /// `value`, rounded to `digits` significant digits. A tie goes to the even digit.
-    pub fn from_rational(value: &Rational, digits: usize, round: Round) -> Self {
-        if value.is_zero() {
-            return Self::from_integer(&Integer::ZERO, 0);
-        }
-        let shift = leading_exponent(value) + 1 - digits as i64;
-        let scaled = value * power_of_ten(-shift);
-        let integer = match round {
-            Round::Down => scaled.floor(),
-            Round::Up => scaled.ceil(),
-            Round::Zero => scaled.trunc(),
-            _ if *scaled.denom() == 2 => (scaled / 2_u32).round() * 2_u32,
-            _ => scaled.round(),
-        };
-        let mut decimal = Self::from_integer(integer.numer(), shift);
-        decimal.digits.truncate(digits); // a carry adds a digit, which is 0
-        decimal
-    }
-
-    pub fn to_rational(&self) -> Rational {
-        let size = self.digits.parse::<Integer>().unwrap_or_default();
-        let size = size * power_of_ten(self.exponent + 1 - self.digits.len() as i64);
-        if self.negative { -size } else { size }
     }
 }
 

@@ -65,7 +65,7 @@ impl Double {
     }
 
     /// The integer that is nearest to every member, if there is one.
-    pub(super) fn nearest_integer(&self) -> Option<i128> {
+    pub fn nearest_integer(&self) -> Option<i128> {
         let high = self.hi as i128;
         let rest = self.sub(&self.float(high as f64));
         let low = (rest.hi + 0.5_f64.copysign(rest.hi)) as i64;

@@ -22,17 +22,15 @@ mod fast_functions;
 mod jet;
 mod long_exp;
 mod moments;
-mod number;
 mod real;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod tiers;
 
-pub use decimal::{Decimal, exact_text, power_of_ten, simplest_between};
+pub use decimal::{Decimal, exact_text, leading_exponent, power_of_ten, simplest_between, ten_to};
 pub use dual::Dual;
 pub use jet::Jet;
-pub use number::Number;
 pub use real::{Enclosure, Real, Signed};
 pub use shape::Shape;
 pub use tiers::{Big, Double, Fast};

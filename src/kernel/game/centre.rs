@@ -5,16 +5,24 @@ use std::f64::consts::LN_2;
 
 use super::Game;
 use super::equation::Equation;
-use crate::kernel::Effort;
 use crate::kernel::arith::{Dual, Enclosure, Fast, Jet, Real, Shape};
 use crate::kernel::law::Sample;
 use crate::kernel::roots::{Function, Root, implicit};
+use crate::kernel::{Effort, Play};
 
 fn log_of<T: Enclosure>(x: &T) -> f64 {
     x.log_magnitude() * LN_2
 }
 
 impl<T: Enclosure> Game<T> {
+    /// c_{k-1}, where the domain of F_k and H ends.
+    pub fn domain_end(&self, effort: Effort) -> T {
+        match self.k {
+            1 => self.shift.int(1),
+            k => Game::new(self.law.clone(), k - 1, Play::Normal, self.bits()).centre(effort),
+        }
+    }
+
     /// On which side of the centre `x` is proved to lie.
     ///
     /// Left needs x inside the domain, where ε falls. Right needs nothing: were x ≤ c, it would be

@@ -41,12 +41,7 @@ impl<T: Enclosure> Function<T> for (Equation, &Game<T>) {
 
 impl<T: Enclosure> Game<T> {
     /// Takes a root that was found at a lower precision to the game's own.
-    pub(super) fn sharpen<S: Enclosure>(
-        &self,
-        equation: Equation,
-        root: &Root<S>,
-        effort: Effort,
-    ) -> T {
+    pub fn sharpen<S: Enclosure>(&self, equation: Equation, root: &Root<S>, effort: Effort) -> T {
         let target = self.bits();
         if root.range.bits() >= target {
             return root.range.convert(target);

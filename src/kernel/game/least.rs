@@ -116,7 +116,7 @@ impl<T: Enclosure> Game<T> {
 
     /// Where the search for fixed points starts: left of H(0), so that no root sits at the end.
     /// See Lemma 4.
-    pub(super) fn left_end(&self) -> T {
+    pub fn left_end(&self) -> T {
         let end = self.floor().lower().mul(&self.shift.float(0.75)).lower();
         if end.is_positive() { end } else { end.int(0) }
     }

@@ -8,7 +8,6 @@ mod deflation;
 mod duration;
 mod equation;
 mod family;
-mod fixed_points;
 mod least;
 mod march;
 #[cfg(test)]
@@ -16,8 +15,8 @@ mod tests;
 mod transition;
 mod triangle;
 
+pub use equation::Equation;
 pub use family::{GameFamily, GameKey, Span};
-pub use fixed_points::Fixed;
 pub use least::{Least, Phase};
 pub use transition::{Kind, LocalTransition, ProvedTransition, Side, Threshold};
 pub use triangle::{Chain, Triangle};

@@ -1,7 +1,9 @@
 //! The value of each symbol of the game.
 
 use super::evaluator::{Evaluator, Instance};
-use crate::kernel::arith::{Big, Enclosure, Jet, Number, Real};
+use rug::float::Round;
+
+use crate::kernel::arith::{Big, Decimal, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Symbol, Term};
 use crate::kernel::game::{Chain, Game, Triangle};
 use crate::kernel::law::Probability;
@@ -163,10 +165,10 @@ fn gap<T: Enclosure>(term: &Term, game: &Game<Jet<T>>, row: &[Jet<T>]) -> Result
 
 fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
     let argument = match x.complement() {
-        _ if x.is_negative() => brief(x).to_string(),
+        _ if x.is_negative() => brief(x),
         rest if !rest.is_negative() => return Ok(()),
         rest if rest.log_magnitude() < -20.0 => format!("1 + {}", brief(&rest.neg())),
-        _ => brief(x).to_string(),
+        _ => brief(x),
     };
     Err(Error::domain(format!(
         "{term} is defined on [0, 1], and its argument {argument} is outside"
@@ -174,8 +176,15 @@ fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
     .hint("choose a point in that range"))
 }
 
-fn brief<T: Enclosure>(x: &T) -> Number {
-    Number::new(x.to_big(), 10).past_tie()
+/// Ten digits of `x` for a message, or its bounds if they are not sure.
+fn brief<T: Enclosure>(x: &T) -> String {
+    let x = x.to_big();
+    let ((lo, hi), text) = (x.ends(), |end, round| Decimal::from_float(end, 10, round));
+    match text(lo, Round::Nearest) {
+        _ if !x.is_known() => "unknown".into(),
+        value if value == text(hi, Round::Nearest) => value.to_string(),
+        _ => format!("[{}, {}]", text(lo, Round::Down), text(hi, Round::Up)),
+    }
 }
 
 /// The n of a term such as `nl_k(n)`, given its exact value if it has one.

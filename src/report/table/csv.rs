@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::layout::{Layout, Table};
 use super::line::{Field, Line, Name, is_decimal, printable};
 use super::remarks::{Heading, Remarks};
-use crate::kernel::arith::Number;
+use crate::language::Number;
 
 pub struct Csv;
 

@@ -9,9 +9,8 @@ use super::layout::{Column, Layout, Table, split_at_point};
 use super::line::{Field, Line, Name, printable};
 use super::remarks::{Heading, Remarks};
 use crate::kernel::Play;
-use crate::kernel::arith::Number;
 use crate::kernel::expr::Expr;
-use crate::language::{Parser, latex};
+use crate::language::{Number, Parser, latex};
 
 pub struct Latex;
 

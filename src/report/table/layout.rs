@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::line::{Field, Line, Name};
 use super::remarks::{Heading, Remarks};
 use crate::kernel::Play;
-use crate::kernel::arith::Number;
+use crate::language::Number;
 
 /// A format that shows a flat table. The defaults suit plain text.
 pub trait Layout: Sync {

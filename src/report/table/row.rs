@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::api::Status;
 use crate::kernel::Play;
-use crate::kernel::arith::{Big, Number};
+use crate::kernel::arith::Big;
+use crate::language::Number;
 use crate::search::simulate::Estimate;
 
 pub type Key = Cow<'static, str>;

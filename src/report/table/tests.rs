@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::api::Status;
-use crate::kernel::arith::{Big, Number};
+use crate::kernel::arith::Big;
+use crate::language::Number;
 use crate::search::simulate::Estimate;
 
 fn written(format: Format, rows: impl IntoIterator<Item = Row>) -> String {

@@ -2,11 +2,12 @@
 
 use rug::Rational;
 
-use crate::kernel::arith::{Enclosure, Number, Signed, simplest_between};
+use crate::kernel::arith::{Enclosure, Signed, simplest_between};
 use crate::kernel::expr::{Claim, Expr, brief};
 use crate::kernel::proof::claim::{Statement, Void};
 use crate::kernel::proof::draws::empty_range;
 use crate::kernel::{Cell, Error, ErrorKind, Result};
+use crate::language::Number;
 use crate::search::{Options, Question};
 
 /// A value for each range.

@@ -3,9 +3,10 @@
 use rug::Float;
 
 use super::window::{BITS, Scale, Window, float};
-use crate::kernel::arith::{Big, Number};
+use crate::kernel::arith::Big;
 use crate::kernel::expr::{Declaration, Expr};
 use crate::kernel::{Error, ErrorKind, Reason, Result, cancel};
+use crate::language::Number;
 use crate::search::{Answer, Options, Question};
 
 /// What is to be sampled.

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use rug::{Complete, Rational};
 
 use super::scan::HORIZON;
-use crate::kernel::arith::{
-    Big, Enclosure, Fast, Number, Real, Signed, exact_text, simplest_between,
-};
+use crate::kernel::arith::{Big, Enclosure, Fast, Real, Signed, exact_text, simplest_between};
 use crate::kernel::game::{GameFamily, LocalTransition, Phase, Span};
 use crate::kernel::proof::draws::{Frame, Ledger, Phases, Region, Simple};
 use crate::kernel::proof::{Checker, Exact, Segment, SegmentRule, Trial};
 use crate::kernel::{Budget, Cell, Effort, Error, Part, Parts, Result, Step, branch};
+use crate::language::Number;
 use crate::search::{Answer, Footprint, Left, Options};
 
 /// Ends a hopeless sweep within a few seconds.

@@ -1,9 +1,10 @@
 //! When a search on boxes has its digits, and how it tells them from a tie in rounding.
 
 use crate::kernel::Result;
-use crate::kernel::arith::{Big, Enclosure, Number};
+use crate::kernel::arith::{Big, Enclosure};
 use crate::kernel::expr::{Claim, Expr};
 use crate::kernel::proof::claim::Statement;
+use crate::language::Number;
 use crate::search::{Answer, Footprint, Left, Options, Question};
 
 /// Ends a hopeless search within a few seconds.

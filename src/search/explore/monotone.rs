@@ -6,9 +6,10 @@ use super::patch::Patch;
 use super::survey::Survey;
 use super::transitions::Flow;
 use super::zeros::{Item, Piece, ZeroSearch, clear, is_strict};
-use crate::kernel::arith::{Big, Enclosure, Number, Real, Signed};
+use crate::kernel::arith::{Big, Enclosure, Real, Signed};
 use crate::kernel::proof::claim::Signs;
 use crate::kernel::{Part, Reason};
+use crate::language::Number;
 
 /// An exact zero is proved to be alone up to this multiplicity.
 const MULTIPLICITY: usize = 8;

@@ -7,9 +7,10 @@ use super::extremum::{Candidate, Contest, FEW, highest};
 use super::function::BoxFunction;
 use super::patch::Patch;
 use super::transitions::{Flow, across_transitions};
-use crate::kernel::arith::{Big, Enclosure, Number, Real, Signed};
+use crate::kernel::arith::{Big, Enclosure, Real, Signed};
 use crate::kernel::expr::Expr;
 use crate::kernel::{Cell, Error, Reason, Result};
+use crate::language::Number;
 use crate::search::{Answer, Question};
 
 /// More places than this are reported as one box.

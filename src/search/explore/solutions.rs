@@ -7,11 +7,12 @@ use super::function::BoxFunction;
 use super::reduce::same_zeros;
 use super::transitions::across_transitions;
 use super::zeros::{Item, is_strict, sort};
-use crate::kernel::arith::{Big, Enclosure, Number, Signed, exact_text};
+use crate::kernel::arith::{Big, Enclosure, Signed, exact_text};
 use crate::kernel::expr::{Claim, Expr, Relation};
 use crate::kernel::proof::claim::Signs;
 use crate::kernel::quantity::Scene;
 use crate::kernel::{Error, ErrorKind, Reason, Result};
+use crate::language::Number;
 use crate::search::{Answer, Left, Question};
 
 /// How far past its start an unbounded range is searched.

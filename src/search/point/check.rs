@@ -3,11 +3,12 @@
 use rug::Rational;
 use rug::float::Round;
 
-use crate::kernel::arith::{Big, Decimal, Enclosure, Number, Real, Signed, power_of_ten};
+use crate::kernel::arith::{Big, Decimal, Enclosure, Real, Signed, power_of_ten};
 use crate::kernel::expr::{Claim, Expr, Relation, Symbol, plain};
 use crate::kernel::proof::claim::{Knowledge, Signs, Statement};
 use crate::kernel::quantity::Evaluator;
 use crate::kernel::{Effort, ErrorKind, Reason, Result};
+use crate::language::Number;
 use crate::search::{Answer, Footprint, Job, Left, Question, climb};
 
 const MIXED: &str = "this rests on an equation whose sides agree, and that is no proof of it";

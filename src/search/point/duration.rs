@@ -1,9 +1,10 @@
 //! How long a game lasts, to the digits asked for.
 
 use super::values::Point;
-use crate::kernel::arith::{Big, Enclosure, Number, Signed};
+use crate::kernel::arith::{Big, Enclosure, Signed};
 use crate::kernel::game::GameKey;
 use crate::kernel::{Effort, Result};
+use crate::language::Number;
 use crate::limits;
 use crate::search::{Answer, Job, Question, climb, numbers};
 

@@ -1,9 +1,11 @@
 //! Every fixed point of H with its slope and its automaton, to the digits asked for.
 
+use super::isolation::Fixed;
 use super::values::Point;
-use crate::kernel::arith::{Dual, Enclosure, Number};
-use crate::kernel::game::{Fixed, Game, GameKey};
+use crate::kernel::arith::{Dual, Enclosure};
+use crate::kernel::game::{Game, GameKey};
 use crate::kernel::{Effort, Reason, Result};
+use crate::language::Number;
 use crate::search::{Answer, Job, Left, Question, climb, settle};
 
 /// A fixed point of H_k or J_k.

@@ -3,10 +3,13 @@
 mod check;
 mod duration;
 mod fixed_points;
+mod isolation;
 mod outcomes;
 mod values;
 
 pub use check::Check;
 pub use duration::Duration;
 pub use fixed_points::{Automaton, FixedPoint};
+#[cfg(test)]
+pub use isolation::Fixed;
 pub use outcomes::Outcomes;

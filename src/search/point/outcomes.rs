@@ -1,9 +1,10 @@
 //! The chances of a loss, a win and a draw, to the digits asked for.
 
 use super::values::Point;
-use crate::kernel::arith::{Enclosure, Number};
+use crate::kernel::arith::Enclosure;
 use crate::kernel::game::GameKey;
 use crate::kernel::{Effort, Result};
+use crate::language::Number;
 use crate::search::{Answer, Job, Question, climb, numbers};
 
 /// With this many bits of ℓ beyond the digits, the first attempt seldom fails to round a number.

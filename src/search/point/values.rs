@@ -1,10 +1,11 @@
 //! The values of expressions, to the digits asked for.
 
-use crate::kernel::arith::{Big, Enclosure, Number, Real};
+use crate::kernel::arith::{Big, Enclosure, Real};
 use crate::kernel::expr::{Declaration, Expr};
 use crate::kernel::game::{Game, GameKey};
 use crate::kernel::quantity::{Evaluator, Scene};
 use crate::kernel::{Effort, Reason, Result};
+use crate::language::Number;
 use crate::search::{Answer, Footprint, Job, Left, Options, Question, climb, numbers, settle};
 
 /// A scene, ready to be evaluated at any precision.

@@ -3,11 +3,10 @@
 use super::offspring::Offspring;
 use super::run::Experiment;
 use super::tally::Estimate;
-use crate::kernel::arith::Number;
-use crate::kernel::expr::plain;
-use crate::kernel::expr::{Expr, Symbol, applied};
+use crate::kernel::expr::{Expr, Symbol, applied, plain};
 use crate::kernel::game::GameKey;
 use crate::kernel::{Error, Play, Result};
+use crate::language::Number;
 use crate::search::{Answer, Options, Question};
 
 /// Enough to round a parameter to a double.

@@ -5,9 +5,9 @@ use rug::{Float, Rational};
 
 use super::Sampler;
 use crate::kernel::arith::decimal::{Decimal, exact_text, parse, power_of_ten, simplest_between};
-use crate::kernel::arith::number::Number;
 use crate::kernel::arith::real::{Enclosure, Real};
 use crate::kernel::arith::tiers::{Big, Double};
+use crate::language::Number;
 
 fn read(text: &str) -> Rational {
     parse(text).unwrap()

@@ -3,7 +3,8 @@
 use num_bigfloat::{ONE, ZERO};
 
 use super::*;
-use crate::kernel::arith::{Number, Signed};
+use crate::kernel::arith::Signed;
+use crate::language::Number;
 use crate::search::point::Duration;
 use crate::search::{Answer, Options};
 

@@ -3,8 +3,8 @@
 use super::*;
 use crate::kernel::arith::{Double, Fast, Jet, Shape, Signed};
 use crate::kernel::game::equation::Equation;
-use crate::kernel::game::fixed_points::Fixed;
 use crate::kernel::game::least::{Least, Phase};
+use crate::search::point::Fixed;
 
 /// Each case takes every `STRIDE`th precision, from a start of its own.
 const STRIDE: usize = 7;

@@ -1,11 +1,9 @@
 //! Every fixed point of H on its domain, and the laws of the tree automaton that they give.
 
-use super::Game;
-use super::equation::Equation;
-use super::triangle::Triangle;
 use crate::kernel::arith::{Big, Enclosure, Fast, Real};
+use crate::kernel::game::{Equation, Game, Triangle};
 use crate::kernel::roots::{Zero, isolate};
-use crate::kernel::{Effort, Play, Reason};
+use crate::kernel::{Effort, Reason};
 
 /// An interval with exactly one fixed point, a simple one, unless it is `unclear`.
 #[derive(Clone, Debug)]
@@ -17,14 +15,6 @@ pub struct Fixed<T> {
 }
 
 impl<T: Enclosure> Game<T> {
-    /// c_{k-1}, where the domain of F_k and H ends.
-    pub fn domain_end(&self, effort: Effort) -> T {
-        match self.k {
-            1 => self.shift.int(1),
-            k => Game::new(self.law.clone(), k - 1, Play::Normal, self.bits()).centre(effort),
-        }
-    }
-
     /// Disjoint intervals, in increasing order, that hold every fixed point on [0, c_{k-1}].
     pub fn fixed_points(&self, effort: Effort) -> Vec<Fixed<T>> {
         let is_clear = |points: &[Fixed<T>]| points.iter().all(|point| point.unclear.is_none());

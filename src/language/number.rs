@@ -5,10 +5,8 @@ use std::fmt;
 use rug::Rational;
 use rug::float::Round;
 
-use super::decimal::Decimal;
-use super::real::{Enclosure, Signed};
-use super::tiers::{Big, Double};
-use crate::kernel::limits;
+use crate::kernel::arith::{Big, Decimal, Double, Enclosure, Signed};
+use crate::limits;
 
 /// Bounds show this many digits more than the value.
 const GUARD_DIGITS: usize = 4;
