@@ -11,6 +11,7 @@ from .family import Family
 from .forms import Form, Play
 from .reading import Value
 from .scene import Setting, Variable
+from .signs import comparisons
 from .syntax import read_claim, read_expression, read_law, read_name
 from .theorem import Theorem, read_labels
 from .tree import COMPARISONS, OUTCOMES, QUANTITIES, THRESHOLDS, Node, apply, number
@@ -41,7 +42,12 @@ class ClaimProof:
 
         self.setting = self._setting()
         tree = self.written.evaluated().replaced(self.setting.values)
-        self.claim = Claim(tree, self.setting, self.thresholds, self.uses_law)
+        total = frozenset(
+            node.evaluated().replaced(self.setting.values)
+            for node in comparisons(self.written)
+            if all(not side.args or side.kind == "chi" for side in node.args)
+        )
+        self.claim = Claim(tree, self.setting, self.thresholds, self.uses_law, total)
         self._check_law()
         self._check_rounds_and_derivatives()
         self.theorem = self._statement()

@@ -47,6 +47,8 @@ class Claim:
     setting: Setting
     thresholds: Mapping[Play, DrawsProof]
     uses_law: bool
+    # The comparisons of two lone tokens, which have values at every point that counts.
+    total: frozenset[Node] = frozenset()
 
     @cached_property
     def expressions(self) -> list[Node]:
@@ -136,7 +138,7 @@ class Claim:
         names = self.setting.family.names if self.setting.family else ()
         ranges = dict(zip(names, known.box or (), strict=False))
         facts, distances = self._facts(ranges)
-        facts.unbounded = set(comparisons(self.tree))
+        facts.unbounded = set(comparisons(self.tree)) - self.total
         yield facts, []
         for pair in distances:
             yield from self._enclose(facts, [pair], known, box)
