@@ -137,8 +137,8 @@ impl Phases {
     /// The transition, if it is proved to be the only one wherever the law is valid.
     pub fn threshold(&self) -> Option<Threshold> {
         let GameFamily { law, parameter, .. } = &self.family;
-        let Span { from, to } = self.span.clone();
-        let is_global = || law.natural_range(parameter) == Some((from, to));
+        let Span { from, to } = &self.span;
+        let is_global = || law.natural_range(parameter) == Some((from.clone(), to.clone()));
         (self.only_transition()).filter(|_| *self.is_global.get_or_init(is_global))
     }
 
