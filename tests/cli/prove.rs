@@ -233,3 +233,12 @@ fn a_theorem_names_a_derivative_in_a_value() {
     let run = crate::kjump("prove y=y --over x=-1..1 --at y=diff(abs(x),x)").exits(0);
     assert!((run.stdout + &run.stderr).contains("with diff(abs(x), x) defined"));
 }
+
+#[test]
+fn a_threshold_keeps_its_parameter_at_a_point_of_the_range() {
+    let law = r#"--law "pmf(0: 1-t, 2: t*a, 3: t*(1-a))" --at a=1/2"#;
+    let line = format!(r#"prove "t < mcrit_1 implies ml_1 >= -0.001" {law} --over t=0..0.75"#);
+    assert_eq!(rows(&line)[0]["verdict"], "proved");
+    let line = format!("prove G(t/mcrit_1)>0 {law} --over t=0.5..0.99");
+    crate::refuses(&line, "is outside");
+}

@@ -3,12 +3,13 @@
 use rug::Rational;
 
 use crate::kernel::arith::{Enclosure, Signed, simplest_between};
-use crate::kernel::expr::{Claim, Expr, brief};
+use crate::kernel::expr::{Claim, Declaration, Expr, brief};
 use crate::kernel::proof::claim::{Statement, Void};
 use crate::kernel::proof::draws::empty_range;
+use crate::kernel::quantity::Scene;
 use crate::kernel::{Cell, Error, ErrorKind, Result};
 use crate::language::Number;
-use crate::search::{Options, Question};
+use crate::search::{Answer, Options, Question};
 
 /// A value for each range.
 pub type Point = Vec<Expr>;
@@ -42,11 +43,8 @@ impl Probe<'_> {
             .ok()?;
         self.point(|axis, from, to, known| {
             let enclosed = |end: &Expr| {
-                let number = known
-                    .values(std::slice::from_ref(end), &options)
-                    .ok()?
-                    .value
-                    .pop()?;
+                let end = std::slice::from_ref(end);
+                let number = self.values(known.variables, end, &options).ok()?.pop()?;
                 Some(number.enclosure().mid().rational_ends()?.0)
             };
             let value = |end| known.exact(end).or_else(|| enclosed(end));
@@ -81,16 +79,30 @@ impl Probe<'_> {
 
     /// The values of the sides of `claim`. An error says where it happened.
     pub fn evaluate(&self, claim: &Claim, point: &Point) -> Result<Vec<Number>> {
-        let (sides, variables) = (
-            Vec::from_iter(claim.sides().into_iter().cloned()),
-            &self.statement.scene.pinned(point),
+        let sides = Vec::from_iter(claim.sides().into_iter().cloned());
+        let (variables, options) = (
+            self.statement.scene.pinned(point),
+            Options::default().max_bits(1024)?,
         );
+        (self.values(&variables, &sides, &options)).map_err(|error| self.located(error, point))
+    }
+
+    /// A threshold stays that of the statement, although its parameter has a value here.
+    fn values(
+        &self,
+        variables: &[Declaration],
+        expressions: &[Expr],
+        options: &Options,
+    ) -> Result<Vec<Number>> {
+        let thresholds = self.statement.scene.thresholds.clone();
+        let scene = Scene::new(self.question.law, variables, thresholds, expressions);
         let question = Question {
             variables,
             ..*self.question
         };
-        let answer = question.values(&sides, &Options::default().max_bits(1024)?);
-        (answer.map(|answer| answer.value)).map_err(|error| self.located(error, point))
+        Ok(question
+            .values_in(|| Ok(Answer::new(scene, Vec::new())), expressions, options)?
+            .value)
     }
 
     /// Says what is wrong in a box that has no value, or no valid law.

@@ -18,32 +18,38 @@ pub(super) struct Point<'a> {
 
 impl Question<'_> {
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
+        self.values_in(|| self.scene(expressions), expressions, options)
+    }
+
+    /// The same in a `scene` that has other thresholds than the question's own.
+    pub fn values_in(
+        &self,
+        scene: impl FnOnce() -> Result<Answer<Scene>>,
+        expressions: &[Expr],
+        options: &Options,
+    ) -> Result<Answer<Vec<Number>>> {
         let footprint = Footprint::of(self.law, expressions).with_numbers(expressions.len());
-        let point = self.point(expressions, footprint, options)?;
+        let point = Point {
+            options: self.fitted(footprint, options)?,
+            scene: scene()?,
+            expressions,
+        };
         Ok(point.answer(climb(&point, &point.options)?))
     }
 
     /// The point at which to find this many numbers about a game, if they fit in memory.
     pub(super) fn point_for_game(&self, k: usize, numbers: usize) -> Result<Point<'static>> {
-        self.point(
-            &[],
-            Footprint::of_game(self.law, k).with_numbers(numbers),
-            self.options,
-        )
+        let footprint = Footprint::of_game(self.law, k).with_numbers(numbers);
+        Ok(Point {
+            options: self.fitted(footprint, self.options)?,
+            scene: self.scene(&[])?,
+            expressions: &[],
+        })
     }
 
-    fn point<'a>(
-        &self,
-        expressions: &'a [Expr],
-        footprint: Footprint,
-        options: &Options,
-    ) -> Result<Point<'a>> {
+    fn fitted(&self, footprint: Footprint, options: &Options) -> Result<Options> {
         let bound = self.variables.iter().flat_map(Declaration::expressions);
-        Ok(Point {
-            options: footprint.or(Footprint::of(self.law, bound)).fit(options)?,
-            scene: self.scene(expressions)?,
-            expressions,
-        })
+        footprint.or(Footprint::of(self.law, bound)).fit(options)
     }
 }
 
