@@ -1,7 +1,8 @@
-"""The algebra that proves a law's mass: rational functions, and the rules for powers."""
+"""The algebra that proves a mass or an identity: rational functions, and the rules for powers."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
 from flint import fmpq
@@ -9,7 +10,7 @@ from flint import fmpq
 from . import limits
 from .errors import Undecided
 from .rational import Fraction, Ring, product_of
-from .tree import Node, apply, number
+from .tree import Node, apply, folded, number
 
 _E = Node("e")
 # Above this degree, cancelling could make far more terms than there were.
@@ -40,7 +41,9 @@ class _Algebra(Ring):
             exponent = node.args[1] if node.kind == "^" else number(fmpq(1, 2))
             base = node.args[0]
             return self._raised(base if base == _E else self.simplified(base), exponent)
-        plain = apply(node.kind, *map(self.simplified, node.args)) if node.args else node
+        if node.kind == "diff":
+            return self.symbol(node)
+        plain = folded(replace(node, args=tuple(map(self.simplified, node.args))))
         return self.symbol(plain) if plain.number is None else self.expand(plain)
 
     def _raised(self, base: Node, exponent: Node) -> Fraction:

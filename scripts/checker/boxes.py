@@ -39,11 +39,30 @@ def samples(box: Box) -> set[Box]:
     return {point(*(lo for lo, _ in box)), middle(box), point(*(hi for _, hi in box))}
 
 
-def halves(box: Box, axis: int) -> tuple[Box, Box]:
+def with_side(box: Box, axis: int, lo: fmpq, hi: fmpq) -> Box:
+    return (*box[:axis], (lo, hi), *box[axis + 1 :])
+
+
+def face(box: Box, axis: int, end: int) -> Box:
+    """The lower face if `end` is 0, and the upper one if it is 1."""
+    return with_side(box, axis, box[axis][end], box[axis][end])
+
+
+def free_axes(box: Box) -> list[int]:
+    return [axis for axis, (lo, hi) in enumerate(box) if lo != hi]
+
+
+def is_inside(inner: Box, outer: Box) -> bool:
+    return all(a <= lo <= hi <= b for (lo, hi), (a, b) in zip(inner, outer, strict=True))
+
+
+def cut(box: Box, axis: int, at: fmpq) -> tuple[Box, Box]:
     lo, hi = box[axis]
-    cut = (lo + hi) / 2
-    before, after = box[:axis], box[axis + 1 :]
-    return (*before, (lo, cut), *after), (*before, (cut, hi), *after)
+    return with_side(box, axis, lo, at), with_side(box, axis, at, hi)
+
+
+def halves(box: Box, axis: int) -> tuple[Box, Box]:
+    return cut(box, axis, middle(box)[axis][0])
 
 
 def offsets(box: Box) -> list[Interval]:
@@ -74,13 +93,15 @@ class Enclosure:
     value: Interval = EVERYTHING
     at_middle: Interval = EVERYTHING
     gradient: Sequence[Interval] = ()
+    # That of its highest Taylor form.
+    order: int = 0
 
     def doubt(self, box: Box) -> list[arb]:
         pairs = zip(self.gradient, offsets(box), strict=False)
         return [(slope * offset).magnitude() for slope, offset in pairs]
 
 
-def _taylor(whole: Jet, centre: Jet, box: Box, derivative: Monomial, order: int) -> Interval:
+def taylor(whole: Jet, centre: Jet, box: Box, derivative: Monomial, order: int) -> Interval:
     """The meet of a partial derivative's Taylor forms up to an order, with Lagrange remainders."""
     shape, steps = total(len(box), order), offsets(box)
     outer = whole.partial(derivative, shape)
@@ -103,7 +124,7 @@ def _power(steps: Sequence[Interval], monomial: Monomial) -> Interval:
     return result
 
 
-def enclosures(field: Field, box: Box) -> Iterator[Enclosure]:
+def enclosures(field: Field, box: Box, orders: Sequence[int] = ORDERS) -> Iterator[Enclosure]:
     """Ever tighter and dearer enclosures of a field on a box."""
     try:
         limits.meter.spend()
@@ -112,23 +133,27 @@ def enclosures(field: Field, box: Box) -> Iterator[Enclosure]:
         if all(lo == hi for lo, hi in box):
             return
         tried = box
-        for order in ORDERS if len(box) <= 4 else ORDERS[:1]:
+        for order in orders if len(box) <= 4 else orders[:1]:
             limits.meter.spend()
             whole, centre = field(box, order), field(middle(box), order - 1)
-            value = value.meet(_taylor(whole, centre, box, (0,) * len(box), order))
-            gradient = [_taylor(whole, centre, box, unit, order - 1) for unit in units(len(box))]
-            yield Enclosure(value, centre.value, gradient)
+            value = value.meet(taylor(whole, centre, box, (0,) * len(box), order))
+            gradient = [taylor(whole, centre, box, unit, order - 1) for unit in units(len(box))]
+            yield Enclosure(value, centre.value, gradient, order)
             # The end nearer to 0 is reached on a face, if the field is monotone.
             upper = centre.value.negative()
-            face = lowest_face(box, [-slope for slope in gradient] if upper else gradient)
-            if face != tried and face != box:
-                tried = face
-                for on_face in enclosures(field, face):
+            extreme = lowest_face(box, [-slope for slope in gradient] if upper else gradient)
+            if extreme != tried and extreme != box:
+                tried = extreme
+                for on_face in enclosures(field, extreme):
                     lo, hi = on_face.value.lo, on_face.value.hi
                     value = value.meet(Interval(value.lo, hi) if upper else Interval(lo, value.hi))
-                    yield Enclosure(value, centre.value, gradient)
+                    yield Enclosure(value, centre.value, gradient, order)
     except Undecided:
         return
+
+
+def tightest(field: Field, box: Box) -> Enclosure:
+    return [Enclosure(), *enclosures(field, box)][-1]
 
 
 def bisected(holds: Callable[[arb], bool], good: arb, bad: arb) -> arb:
@@ -183,7 +208,7 @@ def precision_on(box: Box, bits: int) -> int:
 
 
 def _axis(box: Box, doubt: Sequence[arb], splits: Sequence[int]) -> int:
-    axes = [axis for axis, (lo, hi) in enumerate(box) if lo != hi]
+    axes = free_axes(box)
     laggard = min(axes, key=lambda axis: splits[axis])
     if not doubt or not all(share.is_finite() for share in doubt):
         return laggard
@@ -192,7 +217,13 @@ def _axis(box: Box, doubt: Sequence[arb], splits: Sequence[int]) -> int:
     return max(axes, key=lambda axis: doubt[axis].mid())
 
 
-def show(test: Callable[[Box], Doubt], box: Box, bits: int = 0, boxes: int = limits.STEPS) -> None:
+def show(
+    test: Callable[[Box], Doubt],
+    box: Box,
+    bits: int = 0,
+    boxes: int = limits.STEPS,
+    depth: int = limits.SPLIT_DEPTH,
+) -> None:
     """Splits a box until `test` settles every part, or raises Undecided.
 
     `bits` is the extra precision that the functions need. It rises as the boxes shrink.
@@ -211,8 +242,8 @@ def show(test: Callable[[Box], Doubt], box: Box, bits: int = 0, boxes: int = lim
         if not stack:
             return None
         box, splits, doubt = stack.pop()
-        if sum(splits) >= limits.SPLIT_DEPTH:
-            raise Undecided(f"not confirmed after {limits.SPLIT_DEPTH} halvings")
+        if sum(splits) >= depth:
+            raise Undecided(f"not confirmed after {depth} halvings")
         axis = _axis(box, doubt, splits)
         parts, splits = halves(box, axis), (*splits[:axis], splits[axis] + 1, *splits[axis + 1 :])
     raise Undecided(f"not confirmed in {boxes} boxes")

@@ -13,11 +13,21 @@ from types import FrameType
 
 from . import limits
 from .claims import ClaimProof
+from .counterexamples import CounterexampleProof
 from .draws import DrawsProof
 from .errors import Malformed, Rejected, Undecided
+from .extrema import ExtremumProof
 from .reading import Value, read_proofs
+from .solutions import SolutionsProof
+from .statement import Statement
 from .theorem import Obligation, Theorem
 
+_FROM_VERSION_2: dict[str, type[Statement]] = {
+    "counterexample": CounterexampleProof,
+    "solutions": SolutionsProof,
+    "maximum": ExtremumProof,
+    "minimum": ExtremumProof,
+}
 _CHUNK = 8
 # Forked workers inherit the obligations, which cannot be pickled.
 _pending: list[Obligation] = []
@@ -27,9 +37,11 @@ class _Timeout(BaseException):
     pass
 
 
-def _read_theorem(source: Value, assume: bool) -> Theorem:
-    about_draws = source["theorem"].one_of("draws", "claim") == "draws"
-    return (DrawsProof if about_draws else ClaimProof)(source, assume).theorem
+def _read_theorem(source: Value, version: int, assume: bool) -> Theorem:
+    kind = source["theorem"].one_of("draws", "claim", *(_FROM_VERSION_2 if version >= 2 else ()))
+    if kind == "draws":
+        return DrawsProof(source, assume).theorem
+    return _FROM_VERSION_2.get(kind, ClaimProof)(source, version, assume).theorem
 
 
 def _failure(index: int) -> str | None:
@@ -78,8 +90,8 @@ def _meet(theorem: Theorem, jobs: int) -> None:
 
 def _check(path: str, jobs: int) -> list[str]:
     """The lines to print, if every proof holds."""
-    sources = read_proofs(path)
-    theorems = [_read_theorem(source, assume=False) for source in sources]
+    version, sources = read_proofs(path)
+    theorems = [_read_theorem(source, version, assume=False) for source in sources]
     lines = []
     for source, theorem in zip(sources, theorems, strict=True):
         try:
@@ -87,7 +99,7 @@ def _check(path: str, jobs: int) -> list[str]:
         except Rejected:
             if not theorem.has_formula:
                 raise
-            theorem = _read_theorem(source, assume=True)
+            theorem = _read_theorem(source, version, assume=True)
             _meet(theorem, jobs)
         lines += theorem.lines()
         lines += [f"  assuming that {sentence}" for sentence in theorem.assumptions]

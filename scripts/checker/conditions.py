@@ -6,6 +6,7 @@ A theorem is empty if one of them fails on the whole range.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from flint import ctx
@@ -61,12 +62,14 @@ class Conditions:
             return self._shown(lambda box: self._generates(args[0], box))
         if kind == "defined":
             return self._is_defined(args[0])
-        a, b = args
-        if kind == ">=" and self._is_within(a, 0):
-            return True
-        if kind == "<=" and self._is_within(a, b.index):
-            return True
-        return self._has_sign(apply("-", a, b), SATISFYING[kind])
+        return self.is_evident(requirement) or self._has_sign(apply("-", *args), SATISFYING[kind])
+
+    def is_evident(self, comparison: Node) -> bool:
+        """Whether it asks that a term be at least 0, or at most 1 or c_j, as its form shows."""
+        a, b = comparison.args
+        if comparison.kind == "<=" and (b.number == 1 or b.kind == "c"):
+            return self._is_within(a, b.index)
+        return comparison.kind == ">=" and b.number == 0 and self._is_within(a, 0)
 
     def _is_within(self, node: Node, j: int) -> bool:
         """Whether its form puts it in [0, c_j], as a mean of 0 and of pieces that lie there."""
@@ -132,16 +135,19 @@ class Conditions:
         return True
 
 
-def show_not_empty(setting: Setting, claim: Node) -> None:
-    """Refuses a theorem if a plain enclosure shows that no point counts."""
+def show_not_empty(setting: Setting, subject: Node, uses_law: bool) -> None:
+    """Refuses a theorem on a claim or an expression if a plain enclosure shows it empty."""
     terms = [end for v in setting.variables for end in v.ends]
-    terms += comparisons(claim) if len(comparisons(claim)) == 1 else []
+    terms += (comparisons(subject) or [subject]) if len(comparisons(subject)) <= 1 else []
     requirements = [each for term in terms for each in of_terms(term, setting.values)]
     requirements += [Node("<=", tuple(v.ends)) for v in setting.ranging]
     with ctx.workprec(limits.EMPTINESS_PRECISION):
         scene = Scene.on(setting, Knowledge(), setting.cube, 0, everywhere=True)
         for requirement in filter(scene.refutes, requirements):
             raise Rejected(f"no point counts, as it is never true that {_words(requirement)}")
+        with suppress(Undecided):
+            if uses_law and scene.family.validity(scene.law_box) is False:
+                raise Rejected("no point counts, as the law is never valid")
 
 
 def _may_have_kink(node: Node) -> bool:

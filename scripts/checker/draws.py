@@ -2,13 +2,17 @@
 
 from itertools import pairwise
 
+from flint import fmpq
+
 from . import limits
+from .boxes import Range
 from .conditions import Conditions
 from .family import Family
+from .forms import Play
 from .game import Model
 from .reading import Value
 from .scene import Setting, Variable
-from .segments import Segment, read_end
+from .segments import Segment, Transition, read_end
 from .syntax import read_law, read_name
 from .theorem import Theorem, read_labels
 from .tree import number
@@ -26,6 +30,7 @@ class DrawsProof:
         if not 1 <= source["k"].integer() <= limits.JUMP_LENGTH:
             raise source["k"].error(f"it must be from 1 to {limits.JUMP_LENGTH}")
         self.model = Model(family, source["k"].integer(), misere)
+        self.play = Play(self.model.k, misere)
         self.start, self.end = source["from"].number(), read_end(source["to"])
         source.require(family.names == [self.parameter], "the law's variable must be the parameter")
 
@@ -41,6 +46,18 @@ class DrawsProof:
             agree = before.draws_at_ends()[1] == after.draws_at_ends()[0]
             after.source.require(agree, "it disagrees on draws with the one before it")
         self.transitions = [segment.transition for segment in segments if segment.transition]
+
+    @property
+    def transition(self) -> Transition:
+        """That of a proof with exactly one."""
+        return self.transitions[0]
+
+    def bracket(self) -> Range:
+        return self.transition.bracket
+
+    def spans(self, lo: fmpq, hi: fmpq | None) -> bool:
+        """Whether its range holds that one. None is infinity."""
+        return self.start <= lo and (self.end is None or hi is not None and hi <= self.end)
 
     def _conditions(self, last: Segment) -> str:
         # The law of a tail is valid on all of it.

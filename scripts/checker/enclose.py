@@ -1,4 +1,4 @@
-"""The rule `enclose`, on a leaf and on a tail."""
+"""The rules `enclose` and `bound` on a leaf, and the rule for a tail."""
 
 from __future__ import annotations
 
@@ -26,15 +26,17 @@ from .boxes import (
 from .draws import DrawsProof
 from .errors import Rejected, Undecided
 from .fields import tail_holds
-from .forms import UNIT, Form, Play, is_outcome, plays_in
+from .forms import Form, Play, is_outcome, plays_in
+from .function import signs_of
 from .interval import EVERYTHING, NIL, ONE, ZERO, Interval
 from .jet import Jet
 from .least import draw_sign, narrowed, show_at_least, show_at_most
+from .patch import Patch, Piece
 from .requirements import of_terms
 from .roots import centre
 from .scene import PROBABILITY, Knowledge, Scene, Setting
-from .signs import Facts, comparisons, difference, reduced
-from .tree import QUANTITIES, Node, variable
+from .signs import ANY, Facts, comparisons, difference, reduced, signs_of_probabilities
+from .tree import QUANTITIES, SATISFYING, Node, minus, variable
 
 Hints = Mapping[Play, Range]
 
@@ -60,15 +62,13 @@ class Claim:
 
     @cached_property
     def literal_bits(self) -> int:
-        """The precision that it may take to tell the claim's numbers from others."""
-        numbers = (n.number for node in self.expressions for n in node.walk())
-        return max((x.height_bits() for x in numbers if x is not None), default=0)
+        return max(node.literal_bits() for node in self.expressions)
 
     def laws_on(self, box: Box, within: Box | None = None) -> Box:
         """The ranges of the law's variables on a box of the cover."""
         return Scene.on(self.setting, Knowledge(within), box, 0, only_law=True).law_box
 
-    def check_leaf(self, box: Box, hints: Hints) -> None:
+    def check_leaf(self, box: Box, hints: Hints, rule: str = "enclose") -> None:
         bits, laws = self.literal_bits, None
         if self.uses_law or hints:
             with ctx.workprec(precision_on(box, bits)):
@@ -81,7 +81,7 @@ class Claim:
                     laws = self.laws_on(box)
                 for play, bracket in hints.items():
                     self._confirm(play, laws, bracket)
-        show(lambda part: self._test(part, laws, hints), box, bits)
+        show(lambda part: self._test(part, laws, hints, rule), box, bits)
 
     def _confirm(self, play: Play, laws: Box | None, bracket: Range) -> None:
         model, (lo, hi) = self.setting.model(play), bracket
@@ -108,16 +108,13 @@ class Claim:
         """The facts 3 and 5, and the differences that fact 5 adds to the comparisons."""
         facts, distances = Facts(self.tree, self.plays), []
         for play, proof in self.thresholds.items():
-            if play in self.plays and proof.parameter in ranges:
-                lo, hi = ranges[proof.parameter]
-                if proof.start <= lo and (proof.end is None or hi is not None and hi <= proof.end):
-                    distances.append(
-                        (variable(proof.parameter).replaced(self.setting.values), play.threshold())
-                    )
-                    facts.link(play, difference(*distances[-1]), proof.transitions[0])
+            t = proof.parameter
+            if play in self.plays and t in ranges and proof.spans(*ranges[t]):
+                distances.append((variable(t).replaced(self.setting.values), play.threshold()))
+                facts.link(play, difference(*distances[-1]), proof.transition)
         return facts, distances
 
-    def _test(self, box: Box, laws: Box | None, hints: Hints) -> Doubt:
+    def _test(self, box: Box, laws: Box | None, hints: Hints, rule: str) -> Doubt:
         known = Knowledge(least={play: Interval.between(*ends) for play, ends in hints.items()})
         doubt, verdict = [NIL] * len(box), None
         with suppress(Undecided):
@@ -125,7 +122,7 @@ class Claim:
                 known.box = self.laws_on(box, laws)
                 if self.setting.family.validity(known.box) is False:
                     return None
-            for facts, share in self._learn(box, known):
+            for facts, share in self._learn(box, known, rule):
                 doubt, verdict = share or doubt, facts.verdict()
                 if verdict is not None:
                     break
@@ -133,10 +130,14 @@ class Claim:
             raise Refuted("it is false at some point")
         return None if verdict else doubt if any(share > 0 for share in doubt) else ()
 
-    def _learn(self, box: Box, known: Knowledge) -> Iterator[tuple[Facts, list[arb]]]:
+    def _learn(self, box: Box, known: Knowledge, rule: str) -> Iterator[tuple[Facts, list[arb]]]:
         """The facts on a box as they grow, the cheap ones first."""
         names = self.setting.family.names if self.setting.family else ()
         ranges = dict(zip(names, known.box or (), strict=False))
+        # At fixed values, a threshold's parameter may enter the law through a value alone.
+        for name in {proof.parameter for proof in self.thresholds.values()} - set(names):
+            with suppress(Undecided):
+                ranges[name] = Scene.on(self.setting, known, box, 0).range_of(name)
         facts, distances = self._facts(ranges)
         facts.unbounded = set(comparisons(self.tree)) - self.total
         yield facts, []
@@ -151,9 +152,15 @@ class Claim:
         facts.unbounded -= set(bounded)
         for node in bounded:
             form, plain = difference(*node.args), scene(node.args[0]) - scene(node.args[1])
-            facts.learn(form, plain.value.signs() & _signs_of_probabilities(form))
+            facts.learn(form, plain.value.signs() & signs_of_probabilities(form))
         yield facts, []
         yield from self._enclose(facts, [(n.args[0], n.args[1]) for n in bounded], known, box)
+        if rule == "bound":
+            patch = Patch(Piece(self.setting), box, known)
+            for node in comparisons(self.tree):
+                wanted = [SATISFYING[node.kind], ANY - SATISFYING[node.kind]]
+                facts.where_defined[node] = signs_of(patch, minus(*node.args), *wanted)
+                yield facts, []
 
     def _learn_game(self, facts: Facts, play: Play, known: Knowledge) -> None:
         model, laws = self.setting.model(play), known.box or ()
@@ -205,7 +212,7 @@ class Claim:
                         signs &= {0} | inwards.signs()
         return signs
 
-    def check_tail(self, name: str, start: fmpq) -> None:
+    def holds_on_tail(self, name: str, start: fmpq) -> bool:
         facts, distances = self._facts({name: (start, None)})
         for play in plays_in([self.tree]):
             if not tail_holds(play.k, start):
@@ -214,12 +221,11 @@ class Claim:
         for pair in [*distances, *(node.args for node in comparisons(self.tree))]:
             form = reduced(difference(*pair))[1]
             facts.learn(form, self.tail_signs(name, start, form))
-        if not facts.verdict():
-            raise Rejected("it does not follow from the tail lemma")
+        return bool(facts.verdict())
 
     def tail_signs(self, name: str, start: fmpq, form: Form) -> frozenset[int]:
         """The signs that a form may have on a tail to which the tail lemma applies."""
-        bits = self.literal_bits + narrowness(tuple(self.setting.brackets.values()))
+        bits = self.literal_bits + narrowness(tuple(at() for at in self.setting.brackets.values()))
         with ctx.workprec(working_precision(bits)):
             small = (1 - arb(start)).exp()
             bounds = {variable(name): Interval(arb(start), EVERYTHING.hi)}
@@ -240,21 +246,6 @@ class Claim:
         # The bounds on probabilities are strict.
         strict = total.side() and any(is_outcome(piece) for piece, _ in form.terms)
         return total.signs() - {0} if strict else total.signs()
-
-
-def _signs_of_probabilities(form: Form) -> set[int]:
-    """The signs that a form can have, as each piece that is a probability lies in [0, 1]."""
-    lo = hi = fmpq(0)
-    for piece, factor in form.terms:
-        if piece == UNIT:
-            lo, hi = lo + factor, hi + factor
-        elif not piece.is_probability():
-            return {-1, 0, 1}
-        elif factor < 0:
-            lo += factor
-        else:
-            hi += factor
-    return {sign for sign, may in ((-1, lo < 0), (0, lo <= 0 <= hi), (1, hi > 0)) if may}
 
 
 def _is_bounded(scene: Scene, comparison: Node) -> bool:

@@ -123,9 +123,13 @@ def phi_in_z(model: Model, derivative: int = 0) -> Field:
     return field
 
 
+def log_ends(model: Model, box: Box, order: int) -> tuple[Jet, Jet]:
+    """log H(0) and log c. Many leaves share them."""
+    return _log_ends(model, box, order, ctx.prec)
+
+
 @lru_cache(maxsize=1024)
 def _log_ends(model: Model, box: Box, order: int, _precision: int) -> tuple[Jet, Jet]:
-    """log H(0) and log c. Many leaves share them."""
     shape = total(len(box), order)
     values = variables(box, shape)
     return model.at(values, shape).log_floor(), log_centre(model, box, values, shape)
@@ -185,7 +189,7 @@ def phi_in_w(model: Model, in_z: int, in_t: int = 0, in_w: int = 0) -> Field:
         count = len(box) - 1
         first, then = (in_z,) + (0,) * count, (in_w,) + (in_t,) * count
         shape, inner = shape_for((in_z + in_w, *then[1:]), order), shape_for(then, order)
-        floor, centre = _log_ends(model, box[1:], order + in_t, ctx.prec)
+        floor, centre = log_ends(model, box[1:], order + in_t)
         w = Interval.between(*box[0])
         # z is linear in w, so each of its coefficients is extreme at an end.
         ends = [floor.scaled(ONE - end) + centre.scaled(end) for end in map(Interval.of, box[0])]

@@ -51,6 +51,20 @@ def plays_in(nodes: Iterable[Node]) -> list[Play]:
     return list(dict.fromkeys(Play.of(n) for node in nodes for n in node.walk() if is_outcome(n)))
 
 
+def without_draws(expression: Node, plays: Collection[Play]) -> Node:
+    """The expression where those games have no draws."""
+
+    def rule(node: Node) -> Node:
+        play = Play.of(node)
+        if not is_outcome(node) or play not in plays:
+            return node
+        if node == play.win():
+            return apply("-", UNIT, play.centre())
+        return play.centre() if node == play.loss() else number(0)
+
+    return expression.rewritten(rule)
+
+
 def _identities(node: Node) -> Node:
     """An expression with the same value, wherever the given one is defined."""
     if node.kind in ("F", "H", "J") and not node.primes:
@@ -107,16 +121,7 @@ class Form:
 
     def without_draws(self, plays: Collection[Play]) -> Form:
         """The form where those games have no draws."""
-
-        def rule(node: Node) -> Node:
-            play = Play.of(node)
-            if not is_outcome(node) or play not in plays:
-                return node
-            if node == play.win():
-                return apply("-", UNIT, play.centre())
-            return play.centre() if node == play.loss() else number(0)
-
-        forms = (Form.of(piece.rewritten(rule)) * factor for piece, factor in self.terms)
+        forms = (Form.of(without_draws(piece, plays)) * factor for piece, factor in self.terms)
         return sum(forms, Form.sum([]))
 
     def for_enclosing(self) -> Form:

@@ -62,9 +62,10 @@ def show_cases(
     show(test, box, bits + model.scale_bits(box[start:]), boxes)
 
 
-def show_at_least(model: Model, box: Box, x: fmpq, known: arb | None = None) -> None:
-    """Shows ℓ ≥ x. With a lower bound that is `known`, it starts there, and gives up early."""
-    boxes = limits.STEPS if known is None else _FEW
+def show_at_least(
+    model: Model, box: Box, x: fmpq, known: arb | None = None, boxes: int = limits.STEPS
+) -> None:
+    """Shows ℓ ≥ x. With a lower bound that is `known`, it starts there."""
     above, falling = fields.phi_in_z(model), fields.negated(fields.phi_in_z(model, 1))
     bits = ctx.prec - 128
 
@@ -97,7 +98,7 @@ def show_at_most(model: Model, box: Box, *points: fmpq, boxes: int = limits.STEP
         show_positive(model, box, *witnesses, past_centre, bits=ctx.prec - 128, boxes=boxes)
 
 
-def narrowed(model: Model, box: Box, known: Interval) -> Interval:
+def narrowed(model: Model, box: Box, known: Interval, boxes: int = _FEW) -> Interval:
     """A tight enclosure of ℓ on the box, given any enclosure."""
     x = known.meet(Interval(model.on(box, 0).floor().value.lo, centre(model, box).hi))
 
@@ -117,7 +118,7 @@ def narrowed(model: Model, box: Box, known: Interval) -> Interval:
     guesses = [guess(at) for at in samples(box)]
     lo, hi = x.lo, x.hi
     for end in (z.exp().mid() for z in widening(guesses, -1, 3)):
-        if end > lo and succeeds(partial(show_at_least, model, box, rational(end), lo)):
+        if end > lo and succeeds(partial(show_at_least, model, box, rational(end), lo, boxes)):
             lo = end
     for end in (z.exp().mid() for z in widening(guesses, 1, 3)):
         if end < hi and is_above(end):

@@ -15,7 +15,7 @@ from .boxes import Box, Range, halves
 from .errors import Malformed, Rejected, Undecided
 from .syntax import quote, read_number
 
-VERSION = 1
+VERSION = 2
 T = TypeVar("T")
 
 
@@ -95,6 +95,22 @@ class Value:
         """Text that has been read, on one line."""
         return " ".join(self.text().split())
 
+    def shown_pair(self) -> str:
+        return f"[{', '.join(item.shown() for item in self.items())}]"
+
+    def bracket_or_none(self) -> Range | None:
+        """The `to` of a solution or a place."""
+        self.require(self.data != "inf", "it cannot be inf")
+        return None if self.data is None else self.pair()
+
+    def index(self, count: int) -> int:
+        self.require(self.integer() < count, f"it must be below {count}")
+        return self.integer()
+
+    def counted(self, count: int) -> list[Value]:
+        self.require(len(self.items()) == count, f"its length must be {count}")
+        return self.items()
+
     def leaves(self, box: Box) -> Iterator[tuple[Value, Box]]:
         """The leaves of a cover of the box."""
         stack = [(box, 0)]
@@ -130,7 +146,8 @@ _JSON = json.JSONDecoder(
 )
 
 
-def read_proofs(path: str) -> list[Value]:
+def read_proofs(path: str) -> tuple[int, list[Value]]:
+    """The version of the format, and the proofs."""
     try:
         with open(path, "rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
@@ -143,9 +160,9 @@ def read_proofs(path: str) -> list[Value]:
         raise Malformed(f"it is cut short, or is not JSON in UTF-8: {error}") from None
     root["format"].one_of("kjump-certificate")
     version = root["version"].integer()
-    if version != VERSION:
-        raise Malformed(f"it has version {version}, and this checker reads only version {VERSION}")
+    if not 1 <= version <= VERSION:
+        raise Malformed(f"it has version {version}, and this checker reads versions 1 to {VERSION}")
     root.only("format", "version", "proofs")
     if not root["proofs"].items():
         raise root["proofs"].error("there must be at least one proof")
-    return root["proofs"].items()
+    return version, root["proofs"].items()

@@ -34,16 +34,22 @@ def phi(game: Game, z: Jet) -> Jet:
 
 
 def approximate(model: Model, at: Box, equation: Equation, lo: arb, hi: arb) -> arb:
-    """A guess at the first root in [lo, hi], by Newton's method from the left, with bisection."""
+    """A guess at the equation's first root in [lo, hi], for one law."""
     game = model.held(at, _LINE)
+    return newton(lambda z: equation(game, _LINE.variable(Interval.of(z), 0)).terms, lo, hi)
+
+
+def newton(function: Callable[[arb], Sequence[Interval]], lo: arb, hi: arb) -> arb:
+    """A guess at the first root in [lo, hi], by Newton's method from the left, with bisection.
+
+    The function gives its value, which is positive left of the root, and its slope.
+    """
     z = lo = lo.mid()
     hi = hi.mid()
     older = old = 2 * (hi - lo)
     for _ in range(200):
         try:
-            value, slope = (
-                term.lo for term in equation(game, _LINE.variable(Interval.of(z), 0)).terms
-            )
+            value, slope = (term.lo for term in function(z))
         except Undecided:
             value, slope = arb(-1), NIL
         if not (value > 0 or value < 0):

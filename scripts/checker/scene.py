@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import factorial
+
+from flint import fmpq
 
 from . import fields, limits
 from .boxes import UNIT, Box, Range
@@ -16,11 +18,11 @@ from .family import Family
 from .forms import Form, Play
 from .game import Game, Model
 from .interval import NIL, ONE, Interval
-from .jet import Jet, total
+from .jet import Jet, Shape, total
 from .laws import Law
 from .least import narrowed
 from .roots import centre_jet, phi, root_jet
-from .tree import OUTCOMES, QUANTITIES, SATISFYING, THRESHOLDS, Node, variable
+from .tree import OUTCOMES, QUANTITIES, SATISFYING, Node, apply, minus, number, variable
 
 PROBABILITY = Interval(NIL, ONE.hi)
 
@@ -32,6 +34,16 @@ class Variable:
     name: str
     start: Node
     end: Node | None = None
+    # The range of its coordinate, and whether that is the variable itself.
+    side: Range = UNIT
+    is_own: bool = False
+
+    def at(self, u: fmpq) -> Variable:
+        """With the value that it has at a coordinate."""
+        if self.is_own or not self.end:
+            return Variable(self.name, number(u) if self.end else self.start)
+        way = apply("+", self.start, apply("*", number(u), minus(self.end, self.start)))
+        return Variable(self.name, self.start if u == 0 else self.end if u == 1 else way)
 
     @property
     def ends(self) -> list[Node]:
@@ -44,7 +56,8 @@ class Setting:
     variables: Sequence[Variable]
     # The value of each variable that has one, with the values before it in place.
     values: Mapping[str, Node]
-    brackets: Mapping[Play, Range]
+    # The bracket of each threshold or other transition, which may narrow as the precision rises.
+    brackets: Mapping[Node, Callable[[], Range]]
 
     @property
     def ranging(self) -> list[Variable]:
@@ -52,11 +65,23 @@ class Setting:
 
     @property
     def cube(self) -> Box:
-        return (UNIT,) * len(self.ranging)
+        return tuple(v.side for v in self.ranging)
 
     def first(self, count: int) -> Setting:
         """With its first variables alone."""
         return replace(self, variables=self.variables[:count])
+
+    def with_variables(self, *changed: Variable) -> Setting:
+        """With these for the variables of the same names, and all values in place."""
+        new = {v.name: v for v in changed}
+        values: dict[str, Node] = {}
+        variables = []
+        for v in (new.get(v.name, v) for v in self.variables):
+            start, end = v.start.replaced(values), v.end and v.end.replaced(values)
+            variables.append(replace(v, start=start, end=end))
+            if end is None:
+                values[v.name] = start
+        return replace(self, variables=variables, values=values)
 
     def count(self, node: Node) -> int | None:
         """The exact value of an expression, if it is a whole number and not negative."""
@@ -100,9 +125,10 @@ class Scene(Evaluator):
         order: int,
         only_law: bool = False,
         everywhere: bool = False,
+        shape: Shape | None = None,
     ) -> Scene:
-        """With `only_law`, it stops at the law's last variable."""
-        shape = total(len(box), order)
+        """With `only_law`, it stops at the law's last variable. A `shape` may keep fewer terms."""
+        shape = shape or total(len(box), order)
         values: dict[str, Jet] = {}
         scene = Scene(
             shape, values, everywhere, order == 1, setting=setting, known=known, ranges={}
@@ -120,6 +146,9 @@ class Scene(Evaluator):
 
     def _ranging(self, variable: Variable, end: Node, axis: int, side: Range) -> Jet:
         u = self.shape.variable(Interval.between(*side), axis)
+        if variable.is_own:
+            self.ranges[variable.name] = side
+            return u
         first, last = self(variable.start), self(end)
         jet = (first + u * (last - first)).meet((1 - u) * first + u * last)
         a, b = variable.start.number, end.number
@@ -198,8 +227,8 @@ class Scene(Evaluator):
 
     def _quantity(self, node: Node) -> Jet:
         kind, play = node.kind, Play.of(node)
-        if kind in THRESHOLDS:
-            return self.shape.constant(Interval.between(*self.setting.brackets[play]))
+        if node in self.setting.brackets:
+            return self.shape.constant(Interval.between(*self.setting.brackets[node]()))
         if kind == "diff":
             return self._derivative(node.args[0], node.name)
         if kind in ("c", "cm"):

@@ -33,7 +33,12 @@ class Transition:
     shown: str
     # 1 if the draws are above, and -1 if they are below.
     direction: int
-    jump: bool
+    segment: Range
+    window: Range | None
+
+    @property
+    def jump(self) -> bool:
+        return self.window is not None
 
 
 class Segment:
@@ -124,8 +129,10 @@ class Segment:
         self.direction = 1 if source["draws"].one_of("above", "below") == "above" else -1
         a, b = source["bracket"].pair()
         source.require(start <= a < b <= end, "the bracket must be a range within the segment")
-        shown = ", ".join(item.shown() for item in source["bracket"].items())
-        self.transition = Transition((a, b), f"[{shown}]", self.direction, self.rule == "jump")
+        window = source["window"].pair() if self.rule == "jump" else None
+        self.transition = Transition(
+            (a, b), source["bracket"].shown_pair(), self.direction, span, window
+        )
         self.show_valid((span,))
         near, far = ((start, b), (a, end))[:: self.direction]
         if self.rule == "jump":

@@ -6,8 +6,10 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from itertools import product
 
+from flint import fmpq
+
 from . import limits
-from .forms import UNIT, Form, Play
+from .forms import UNIT, Form, Play, plays_in
 from .segments import Transition
 from .tree import COMPARISONS, SATISFYING, Node, apply, number
 
@@ -30,6 +32,36 @@ def reduced(form: Form, drawless: frozenset[Play] = frozenset()) -> tuple[int, F
     return (form.without_draws(drawless) if drawless else form).normalised()
 
 
+def signs_of_probabilities(form: Form) -> set[int]:
+    """The signs that a form can have, as each piece that is a probability lies in [0, 1]."""
+    lo = hi = fmpq(0)
+    for piece, factor in form.terms:
+        if piece == UNIT:
+            lo, hi = lo + factor, hi + factor
+        elif not piece.is_probability():
+            return {-1, 0, 1}
+        elif factor < 0:
+            lo += factor
+        else:
+            hi += factor
+    return {sign for sign, may in ((-1, lo < 0), (0, lo <= 0 <= hi), (1, hi > 0)) if may}
+
+
+def signs_of_draws(form: Form) -> Signs:
+    """The signs that a form can have, if it is a multiple of a draw probability or of c - ℓ."""
+    sign, form = reduced(form)
+    for play in plays_in(piece for piece, _ in form.terms):
+        for factor, other in map(reduced, _measures_of_draws(play)):
+            if other == form:
+                return frozenset({0, sign * factor})
+    return ANY
+
+
+def _measures_of_draws(play: Play) -> list[Form]:
+    """Forms that are positive if there are draws, and else 0."""
+    return [difference(play.draw(), number(0)), difference(play.centre(), play.loss())]
+
+
 def _turned(signs: Collection[int], sign: int) -> Signs:
     return frozenset(sign * each for each in signs)
 
@@ -42,12 +74,13 @@ class Facts:
         self.signs: dict[Form, Signs] = {}
         # Comparisons with a side that has no finite enclosure.
         self.unbounded: set[Node] = set()
+        # The signs that a comparison's difference may have wherever it has a value.
+        self.where_defined: dict[Node, Signs] = {}
         # The forms whose signs follow from that of the draw probability: with none, and with some.
         self.links: dict[Play, list[tuple[Form, Signs, Signs]]] = {}
         zero, plus = frozenset({0}), frozenset({1})
         for play in plays:
-            forms = (difference(play.draw(), number(0)), difference(play.centre(), play.loss()))
-            self.links[play] = [(form, zero, plus) for form in forms]
+            self.links[play] = [(form, zero, plus) for form in _measures_of_draws(play)]
             if not play.misere:
                 excess = difference(play.loss(), apply("chi", number(0)))
                 self.links[play].append((excess, plus, plus))
@@ -111,7 +144,9 @@ class Facts:
         """The truth values that the claim takes."""
         values = {}
         for node, (sign, key) in keys.items():
-            values[node] = {each in SATISFYING[node.kind] for each in _turned(possible[key], sign)}
+            signs = _turned(possible[key], sign) & self.where_defined.get(node, ANY)
+            # With no sign left it has no value, and a claim that is true with either is not false.
+            values[node] = {each in SATISFYING[node.kind] for each in signs} or {True}
         verdicts = _truth(self.claim, values)
         open_keys = [key for node, (_, key) in keys.items() if len(values[node]) > 1]
         if len(verdicts) == 1:

@@ -16,7 +16,7 @@ class Obligation:
     place: str
     statement: str
     box: Box
-    check: Callable[[], None]
+    check: Callable[[], object]
 
     def describe(self) -> str:
         sides = (
@@ -37,7 +37,10 @@ class Theorem:
     assumptions: list[str] = field(default_factory=list)
     obligations: list[Obligation] = field(default_factory=list)
 
-    def owe(self, source: Value, statement: str, box: Box, check: Callable[[], None]) -> None:
+    def assume(self, sentences: list[str]) -> None:
+        self.assumptions = list(dict.fromkeys(self.assumptions + sentences))
+
+    def owe(self, source: Value, statement: str, box: Box, check: Callable[[], object]) -> None:
         self.obligations.append(Obligation(source.place, statement, box, check))
 
 

@@ -63,6 +63,10 @@ class Node:
     def mentions(self, kinds: tuple[str, ...]) -> bool:
         return any(node.kind in kinds for node in self.walk())
 
+    def literal_bits(self) -> int:
+        """The precision that it may take to tell its numbers from others."""
+        return max((n.number.height_bits() for n in self.walk() if n.number is not None), default=0)
+
     def is_probability(self) -> bool:
         """Whether it lies in [0, 1] wherever it is defined."""
         return self.kind in QUANTITIES and self.kind not in ("g", "gamma") and not self.primes
@@ -103,6 +107,10 @@ def variable(name: str) -> Node:
 
 def apply(kind: str, *args: Node) -> Node:
     return folded(Node(kind, args))
+
+
+def minus(a: Node, b: Node) -> Node:
+    return a if b.number == 0 else apply("-", a, b)
 
 
 def _power(base: fmpq, exponent: fmpq) -> fmpq | None:

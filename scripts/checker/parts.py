@@ -1,0 +1,176 @@
+"""Bounds of an expression and of its difference quotients, from those of its parts: Lemma 18."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cache, reduce
+
+from flint import fmpq
+
+from . import limits
+from .algebra import simplified
+from .bounds import Bounds
+from .boxes import ORDERS, units
+from .errors import Undecided
+from .interval import EVERYTHING
+from .jet import shape_for
+from .patch import Patch
+from .reductions import fraction
+from .scene import Scene
+from .tree import Node, apply, number
+
+# The bases of a product, and their exponents.
+Factors = dict[Node, fmpq]
+_OPERATIONS = ("+", "-", "*", "/", "^", "negate", "exp", "log", "sqrt", "abs", "min", "max")
+_HALF = number(fmpq(1, 2))
+
+
+class Parts:
+    """Its expressions are `placed` on the patch."""
+
+    def __init__(self, patch: Patch) -> None:
+        self.patch = patch
+        self.enclosure, self.bounds = cache(patch.tightest), cache(self._bounds)
+
+    def _bounds(self, node: Node) -> Bounds:
+        if node.number is not None:
+            return Bounds.of(node.number)
+        found = self.enclosure(node)
+        if node.kind not in _OPERATIONS:
+            value = found.value
+            # This enclosure knows that probabilities lie in [0, 1].
+            with suppress(Undecided):
+                value = value.meet(self.patch.scene(self.patch.box, 0, True)(node).value)
+            if not value.finite():
+                raise Undecided("a quantity has no enclosure")
+            return Bounds(value)
+        bounds, is_smooth = Bounds(found.value), found.order >= ORDERS[-1] and found.value.finite()
+        if is_smooth and 0 not in bounds.signs:
+            return bounds
+        bounds = bounds.meet(self._operation(node))
+        if node.kind in ("*", "/") and not is_smooth:
+            bounds = bounds.meet(self._product(_factors(node)))
+        if node.kind in ("+", "-") and not is_smooth:
+            top, bottom = fraction(node)
+            if bottom.number != 1:
+                bounds = bounds.meet(self._product(_factors(Node("/", (top, bottom)))))
+        return bounds
+
+    def _operation(self, node: Node) -> Bounds:
+        kind, (u, *others) = node.kind, map(self.bounds, node.args)
+        if kind in ("+", "-"):
+            return u + (others[0] if kind == "+" else -others[0])
+        if kind in ("*", "/"):
+            return u * (others[0] if kind == "*" else others[0].reciprocal())
+        if kind == "max":
+            return reduce(Bounds.larger, others, u)
+        if kind == "min":
+            return -reduce(Bounds.larger, (-v for v in others), -u)
+        if kind in ("^", "sqrt"):
+            base, exponent = _power(node)
+            if exponent.number is not None:
+                return u.power(exponent.number)
+            positive = self.bounds(Node("*", (exponent, Node("log", (base,))))).exp()
+            return u.raised(positive, 1 in others[0].signs)
+        return {"negate": u.__neg__, "abs": u.__abs__, "exp": u.exp, "log": u.log}[kind]()
+
+    def _product(self, factors: Factors) -> Bounds:
+        for log, n in factors.items():
+            if log.kind == "log" and n > 0 and n.q == 1:
+                for u, p in factors.items():
+                    if p > 0 and any(_ratio(u, v) for v in _factors(log.args[0])) and u != log:
+                        rest = {base: e for base, e in factors.items() if base not in (u, log)}
+                        return self._power_log(u, p, log.args[0], n) * self._product(rest)
+        powers = (self.bounds(base).power(p) for base, p in factors.items())
+        return reduce(Bounds.__mul__, powers, Bounds.of(1))
+
+    def _power_log(self, u: Node, p: fmpq, v: Node, n: fmpq) -> Bounds:
+        """u^p (log v)^n, as ±(|u|^r log v)^n."""
+        r, total = p / n, Bounds.of(0)
+        for factor, a in _factors(v).items():
+            y = abs(self.bounds(factor))
+            if ratio := _ratio(u, factor):
+                term = Bounds.of(abs(ratio)).power(r) * y.power_log(r)
+            else:
+                term = abs(self.bounds(u)).power(r) * y.log()
+            total += Bounds.of(a) * term
+        is_odd = p.q == 1 and p.p % 2 == 1
+        signs = [Bounds.of(sign) for sign in self.bounds(u).signs - {0} if is_odd]
+        return reduce(Bounds.hull, signs or [Bounds.of(1)]) * total.power(n)
+
+    def quotients(self, node: Node, axis: int) -> Bounds:
+        """Those of any two points that differ in this coordinate alone."""
+        found, slope = self.enclosure(node), EVERYTHING
+        # This needs no derivative in the other coordinates.
+        with suppress(Undecided):
+            limits.meter.spend()
+            patch, shape = self.patch, shape_for(units(len(self.patch.box))[axis], 0)
+            slope = Scene.on(patch.setting, patch.known, patch.box, 1, shape=shape)(node).terms[1]
+        bounds = Bounds(slope.meet(found.gradient[axis]) if found.gradient else slope)
+        if node.kind not in _OPERATIONS or bounds.signs in ({-1}, {0}, {1}):
+            return bounds
+        return bounds.meet(self._chain_rule(node, axis))
+
+    def _chain_rule(self, node: Node, axis: int) -> Bounds:
+        kind, (du, *others) = node.kind, (self.quotients(arg, axis) for arg in node.args)
+        if kind in ("+", "-"):
+            return du + (others[0] if kind == "+" else -others[0])
+        if kind == "negate":
+            return -du
+        if kind in ("abs", "min", "max"):
+            return reduce(Bounds.hull, others or [-du], du)
+        u, v = self.bounds(node.args[0]), self.bounds(node.args[-1])
+        if kind == "*":
+            return du * v + u * others[0]
+        if kind == "/":
+            return du * v.reciprocal() + u * _of_reciprocal(v, others[0])
+        if kind in ("exp", "log"):
+            return du * (u.exp() if kind == "exp" else u.where(1).reciprocal())
+        base, exponent = _power(node)
+        if (n := exponent.integer()) is not None:
+            u, du = (u, du) if n >= 0 else (u.reciprocal(), _of_reciprocal(u, du))
+            # The derivative is taken strictly between two values.
+            between = u.hull(Bounds.of(0)) if {-1, 1} <= u.signs else u.where(-1, 1)
+            return du * Bounds.of(abs(n)) * between.power(fmpq(abs(n) - 1))
+        if not others or others[0].signs == {0}:
+            p = self.bounds(exponent)
+            return du * p * ((p + Bounds.of(-1)) * u.log()).exp()
+        if 0 in u.signs:
+            return Bounds()
+        return self._chain_rule(Node("exp", (Node("*", (exponent, Node("log", (base,)))),)), axis)
+
+
+def _of_reciprocal(u: Bounds, quotients: Bounds) -> Bounds:
+    return -quotients * u.reciprocal() * u.reciprocal()
+
+
+def _power(node: Node) -> tuple[Node, Node]:
+    return node.args[0], node.args[1] if node.kind == "^" else _HALF
+
+
+def _factors(node: Node) -> Factors:
+    """A product as powers of its bases, with those of one base joined."""
+    joined: Factors = {}
+    stack = [(node, fmpq(1))]
+    while stack:
+        node, p = stack.pop()
+        kind = node.kind
+        if kind in ("*", "/"):
+            stack += [(node.args[0], p), (node.args[1], p if kind == "*" else -p)]
+        elif kind == "negate":
+            stack += [(node.args[0], p), (number(-1), p)]
+        elif kind in ("^", "sqrt") and (exponent := _power(node)[1].number) is not None:
+            # Only a whole power may be passed on to the parts of its base, whose signs are unknown.
+            if exponent.q == 1:
+                stack.append((node.args[0], p * exponent))
+            else:
+                joined[node.args[0]] = joined.get(node.args[0], fmpq(0)) + p * exponent
+        else:
+            joined[node] = joined.get(node, fmpq(0)) + p
+    return {base: p for base, p in joined.items() if p != 0}
+
+
+def _ratio(u: Node, v: Node) -> fmpq | None:
+    """u / v, if that is a rational number by algebra."""
+    ratio = simplified(apply("/", u, v))
+    return ratio.number if ratio else None

@@ -1,0 +1,181 @@
+"""Proofs that an equation has these solutions and no others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby, pairwise
+
+from flint import ctx
+
+from . import pieces
+from .boxes import Box, Range, face, is_inside, precision_on, succeeds
+from .errors import Undecided
+from .function import plain
+from .patch import Patch, Piece
+from .reading import Value
+from .reductions import REDUCTIONS, reduced
+from .splitting import (
+    show_continuous,
+    show_counts,
+    show_has_value,
+    show_level,
+    show_signs,
+    show_trend,
+    sign_at,
+)
+from .statement import Statement
+from .tree import Node
+
+_OF_POINTS = ("apart", "zero", "open")
+
+
+@dataclass(frozen=True)
+class Step:
+    source: Value
+    piece: Piece
+    rule: str
+    box: Box
+    # Where the solution of a `root` lies. For any other rule it is the box.
+    bracket: Box
+
+    @property
+    def is_point(self) -> bool:
+        return self.box[0][0] == self.box[0][1]
+
+
+class SolutionsProof(Statement):
+    SUBJECT = "equation"
+    KEYS = ("tail", "reduction", "solutions", *pieces.KEYS)
+
+    def read_proof(self) -> None:
+        source, sides = self.source, self.written.args
+        if self.written.kind != "=":
+            raise source["equation"].error("expected one comparison A = B")
+        source.require(len(self.setting.ranging) == 1, "there must be exactly one range")
+        self.read_ranges(Node("<", sides), Node(">", sides))
+        self.text = Node("-", sides).evaluated()
+        reduction = source["reduction"].one_of(*REDUCTIONS)
+        self.g = source["reduction"].within(reduced, self.text, reduction, self.setting)
+        steps = [step for each in pieces.read_pieces(self) for step in _read_steps(*each)]
+        for step in steps:
+            check = partial(self._check_step, step)
+            self.theorem.owe(step.source, f"the rule `{step.rule}`", step.box, check)
+        findings = list(_findings(steps))
+        entries = zip(source["solutions"].counted(len(findings)), findings, strict=True)
+        self.rows = [self._read_entry(entry, finding) for entry, finding in entries]
+
+    def _check_step(self, step: Step) -> None:
+        piece, box = step.piece, step.box
+        if step.rule == "apart":
+            show_signs(piece, box, self.g, {-1, 1}, self.text)
+        elif step.rule == "zero":
+            show_level(piece, box, self.g, self.text)
+        elif step.rule == "steady":
+            self._show_steady(piece, box)
+        elif step.rule in ("root", "crossing"):
+            self._show_solution(piece, step.bracket)
+            if step.rule == "root":
+                show_trend(piece, box, self.g, 0)
+
+    def _show_steady(self, piece: Piece, box: Box) -> None:
+        # Without its phases g may have a value where it had none, as at an end with no valid law.
+        with ctx.workprec(precision_on(box, piece.bits)):
+            g = plain(Patch(piece, box), self.g)
+        direction = show_trend(piece, box, g, 0)
+
+        def show_end(end: int, sign: int) -> None:
+            show_signs(piece, face(box, 0, end), g, {0, sign})
+            show_has_value(piece, face(box, 0, end), g)
+
+        ends = [partial(show_end, 0, direction), partial(show_end, 1, -direction)]
+        if direction and not any(map(succeeds, ends)):
+            raise Undecided("neither end has the sign that is needed")
+
+    def _show_solution(self, piece: Piece, box: Box) -> None:
+        """There is one in this point, or strictly inside this interval."""
+        show_counts(piece, box, self.text)
+        if box[0][0] == box[0][1]:
+            return show_signs(piece, box, self.g, {0}, self.text)
+        if sign_at(piece, face(box, 0, 0), self.g) * sign_at(piece, face(box, 0, 1), self.g) >= 0:
+            raise Undecided("the ends do not have opposite signs")
+        show_continuous(piece, box, self.g)
+
+    def _read_entry(self, entry: Value, finding: list[Step]) -> str:
+        """Owes that the entry holds its finding, and says what that is."""
+        entry.only("at", "to")
+        at, to = entry["at"].pair(), entry["to"].bracket_or_none()
+        zeros = [step for step in finding if step.rule == "zero"]
+        is_interval = not all(step.is_point for step in zeros)
+        entry.require((to is not None) == is_interval, "`to` is for a finding with a zero stretch")
+
+        def owe(bracket: Range, *ends: tuple[Step, int]) -> None:
+            for step, end in ends:
+                check = partial(
+                    pieces.show_values, step.piece, face(step.bracket, 0, end), [bracket]
+                )
+                self.theorem.owe(entry, "that it holds its finding", (), check)
+
+        if to is None:
+            owe(at, (finding[0], 0), (finding[-1], 1))
+            is_single = all(step.rule in ("root", "zero") for step in finding)
+            count = "one solution" if is_single else "one solution or more"
+            return f"{count}, in {entry['at'].shown_pair()}"
+        owe(at, (finding[0], 0), (zeros[0], 0))
+        owe(to, (zeros[-1], 1), (finding[-1], 1))
+        between = f"{entry['at'].shown_pair()} and {entry['to'].shown_pair()}"
+        return f"every point strictly between {between}, and perhaps points of those two"
+
+    def lines(self) -> list[str]:
+        verdict = "has these solutions and no others" if self.rows else "has no solution"
+        head = f"  {verdict}, {self.among()}" + ":" * bool(self.rows)
+        return [
+            *self.opening("the equation "),
+            head,
+            *(f"    {row}" for row in self.rows),
+            *self.closing(),
+        ]
+
+
+def _read_steps(piece: Piece, cover: Value) -> Iterator[Step]:
+    """Those of a piece, without its limits."""
+    items = cover.items()
+    is_point = [isinstance(item.data, dict) and "at" in item.data for item in items]
+    rules = [_read_rule(*each) for each in zip(items, is_point, strict=True)]
+    in_turn = [n % 2 == 0 for n in range(len(items))]
+    cover.require(
+        is_point == in_turn and len(items) % 2 == 1, "points and stretches must alternate"
+    )
+    points = [item["at"].number() for item in items[::2]]
+    cover.require((points[0], points[-1]) == piece.setting.cube[0], "it must span its piece")
+    cover.require(all(a < b for a, b in pairwise(points)), "its points must increase")
+    for n, (item, rule) in enumerate(zip(items, rules, strict=True)):
+        box: Box = ((points[n // 2], points[(n + 1) // 2]),)
+        bracket = (item["bracket"].pair(),) if rule == "root" else box
+        is_at_end = rule == "root" and bracket in (face(box, 0, 0), face(box, 0, 1))
+        item.require(
+            is_inside(bracket, box) and not is_at_end, "the bracket must lie in the stretch"
+        )
+        if piece.is_limit(box):
+            item.require(rule == "apart", "a limit must be `apart`")
+        else:
+            yield Step(item, piece, rule, box, bracket)
+
+
+def _read_rule(item: Value, is_point: bool) -> str:
+    if isinstance(item.data, str):
+        return item.one_of(*_OF_POINTS, "steady", "crossing")
+    item.only("rule", "at" if is_point else "bracket")
+    return item["rule"].one_of(*_OF_POINTS if is_point else ("root",))
+
+
+def _findings(steps: list[Step]) -> Iterator[list[Step]]:
+    for is_run, group in groupby(steps, lambda step: step.rule in ("zero", "open")):
+        run = list(group)
+        if not is_run:
+            yield from ([step] for step in run if step.rule in ("root", "crossing"))
+            continue
+        rules = [rule for rule, _ in groupby(step.rule for step in run)]
+        run[0].source.require(rules.count("zero") == 1, "a run must hold one row of `zero` steps")
+        yield run

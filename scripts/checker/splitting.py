@@ -1,0 +1,228 @@
+"""Establishes the facts about a function on the parts of a box, one by one.
+
+Each function raises Undecided unless it confirms its fact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+
+from flint import arb, ctx, fmpq
+
+from . import limits
+from .boxes import (
+    Box,
+    Doubt,
+    Refuted,
+    free_axes,
+    middle,
+    point,
+    precision_on,
+    show,
+    succeeds,
+    with_side,
+)
+from .errors import Undecided
+from .forms import Play
+from .function import (
+    has_value,
+    holds,
+    is_continuous,
+    is_defined,
+    is_lawless,
+    is_nearly_valid,
+    is_void,
+    plain,
+    signs_of,
+    trend_of,
+)
+from .interval import NIL
+from .patch import Patch, Piece
+from .tree import Node, minus, number
+
+_NOTHING = number(0)
+# How many halvings of its piece may lie between a limit and the points that count next to it.
+_NEIGHBOURHOODS = (8, 32, 128, 512)
+
+
+def show_on_parts(
+    piece: Piece,
+    box: Box,
+    test: Callable[[Patch], bool],
+    steering: Node | None = None,
+    boxes: int = limits.STEPS,
+) -> None:
+    """The slopes of `steering` decide which coordinate is halved."""
+
+    def attempt(part: Box) -> Doubt:
+        patch = Patch(piece, part)
+        try:
+            return None if test(patch) else _doubt(patch, steering)
+        except Refuted:
+            raise
+        except Undecided:
+            return ()
+
+    show(attempt, box, piece.bits + lost_bits(piece, box), boxes, limits.FUNCTION_DEPTH)
+
+
+def lost_bits(piece: Piece, box: Box) -> int:
+    """The precision that is lost to the game's small numbers."""
+    with ctx.workprec(precision_on(box, piece.bits)):
+        laws = Patch(piece, middle(box)).known.box if piece.uses_law else None
+    return 0 if laws is None else piece.setting.model(Play(1, True)).scale_bits(laws)
+
+
+def _doubt(patch: Patch, node: Node | None) -> Sequence[arb]:
+    if node is None or len(patch.box) < 2:
+        return ()
+    shares = dict(
+        zip(patch.axes, patch.tightest(plain(patch, node)).doubt(patch.box), strict=False)
+    )
+    is_informed = any(share > 0 for share in shares.values())
+    return [shares.get(axis, NIL) for axis in range(len(patch.whole))] if is_informed else ()
+
+
+def _centre(patch: Patch) -> Patch:
+    return Patch(patch.piece, middle(patch.whole), patch.known)
+
+
+def show_signs(
+    piece: Piece,
+    box: Box,
+    node: Node,
+    wanted: Collection[int],
+    text: Node | None = None,
+    boxes: int = limits.STEPS,
+) -> None:
+    """The function has one of these signs wherever `text` has a value, by default its own text."""
+    text = text or node
+
+    def test(patch: Patch) -> bool:
+        if is_lawless(patch, text) or signs_of(patch, node, wanted).issubset(wanted):
+            return True
+        if is_void(patch, text):
+            return True
+        centre = _centre(patch)
+        if signs_of(centre, node, wanted).isdisjoint(wanted) and has_value(centre, text):
+            raise Refuted("it is false at some point")
+        return False
+
+    show_on_parts(piece, box, test, node, boxes)
+
+
+def sign_at(piece: Piece, box: Box, node: Node) -> int:
+    """The sign of a function at a point, if it has a value there."""
+    signs: set[int] = set()
+
+    def test(patch: Patch) -> bool:
+        signs.clear()
+        signs.update(signs_of(patch, node, {-1}, {0}, {1}))
+        return len(signs) == 1
+
+    show_on_parts(piece, box, test)
+    return signs.pop()
+
+
+def show_order(piece: Piece, nodes: Sequence[Node], box: Box = ()) -> None:
+    """The expressions have values on the box, and each is at most the next."""
+    for a, b in pairwise(nodes):
+        show_counts(piece, box, minus(b, a))
+        show_signs(piece, box, minus(b, a), {0, 1})
+
+
+def show_counts(piece: Piece, box: Box, text: Node = _NOTHING) -> None:
+    """The text has a value on the whole box, and the law is valid if the statement needs it."""
+    if piece.is_limit(box):
+        return _show_approached(piece, box, text)
+
+    def test(patch: Patch) -> bool:
+        if (not piece.uses_law or patch.validity()) and has_value(patch, text):
+            return True
+        for end in (0, 1):
+            corner = Patch(piece, point(*(side[end] for side in patch.whole)), patch.known)
+            if (piece.uses_law and corner.validity() is False) or is_void(corner, text):
+                raise Refuted("some point does not count")
+        return False
+
+    show_on_parts(piece, box, test)
+
+
+def show_has_value(piece: Piece, box: Box, node: Node) -> None:
+    """Unlike counting, this asks for a law only if the function or a variable does."""
+    show_on_parts(piece, box, lambda patch: has_value(patch, node))
+
+
+def _show_approached(piece: Piece, limit: Box, text: Node) -> None:
+    """A limit is the limit of values only if the points next to it count."""
+    (lo, hi), end = piece.setting.cube[0], limit[0][0]
+    for halvings in _NEIGHBOURHOODS:
+        reach = (hi - lo) / 2**halvings
+        with suppress(Undecided):
+            return show_counts(piece, ((max(lo, end - reach), min(hi, end + reach)),), text)
+    raise Undecided("the points next to the limit may not count")
+
+
+def show_nearly_counts(piece: Piece, box: Box, text: Node) -> None:
+    """The box counts, except that the law may fail to be valid at single points."""
+    if not free_axes(box):
+        return show_counts(piece, box, text)
+    # The middle may be one of those points.
+    inner = (
+        point(*(lo + (hi - lo) * share for lo, hi in box)) for share in (fmpq(1, 2), fmpq(3, 7))
+    )
+    if not any(succeeds(partial(show_counts, piece, at, text)) for at in inner):
+        raise Undecided("no point is shown to count")
+
+    def test(patch: Patch) -> bool:
+        return (not piece.uses_law or is_nearly_valid(patch)) and is_defined(patch, text)
+
+    show_on_parts(piece, box, test)
+
+
+def show_level(piece: Piece, box: Box, node: Node, text: Node, boxes: int = limits.STEPS) -> None:
+    """The function is level at 0, where it is `text` that must count."""
+    show_signs(piece, box, node, {0}, text, boxes)
+    show_nearly_counts(piece, box, text)
+
+
+def show_continuous(piece: Piece, box: Box, node: Node) -> None:
+    show_on_parts(piece, box, lambda patch: is_continuous(patch, node))
+
+
+def show_trend(piece: Piece, box: Box, node: Node, axis: int, direction: int = 0) -> int:
+    """The function rises along a coordinate (1) or falls (-1). With 0, either will do."""
+    lo, hi = box[axis]
+
+    def is_void_on(part: Box, start: fmpq, end: fmpq) -> bool:
+        return is_void(Patch(piece, with_side(part, axis, start, end)), node)
+
+    def test(patch: Patch) -> bool:
+        nonlocal direction
+        part, (start, end) = patch.whole, patch.whole[axis]
+        if is_void(patch, node):
+            # No two points with values may lie on different sides of it.
+            return is_void_on(part, lo, end) or is_void_on(part, start, hi)
+        found = trend_of(patch, node, patch.axes.index(axis))
+        if not found:
+            return False
+        direction = direction or found
+        if found != direction:
+            raise Refuted("it goes the other way somewhere")
+        joint = patch.face(patch.axes.index(axis), 0)
+        return start == lo or has_value(joint, node) or is_void_on(part, lo, start)
+
+    if lo < hi:
+        show_on_parts(piece, box, test, node)
+    return direction
+
+
+def show_ordered(piece: Piece, a: Node, b: Node) -> None:
+    """a ≤ b on the whole piece, wherever both have values."""
+    order = Node("<=", (a, b))
+    show_on_parts(
+        piece, piece.setting.cube, lambda patch: holds(patch, order) or is_void(patch, order)
+    )
