@@ -69,7 +69,8 @@ class Curve:
         floor = proof.model.at(t, shape).log_floor()
         centre = log_centre(proof.model, (scene.range_of(proof.parameter),), t, shape)
         w = shape.variable(Interval.between(*box[1]), 1)
-        scene.memory[proof.play.loss()] = ((1 - w) * floor + w * centre).exp()
+        # Nothing may be left of what the variables' values made of the true ℓ.
+        scene.memory = {proof.play.loss(): ((1 - w) * floor + w * centre).exp()}
         return scene
 
 

@@ -39,17 +39,19 @@ class _Values:
         self.table.append((argument, value))
         return value
 
-    def learn_roots(self, node: Node) -> None:
-        """F(c) = c + s and H(ℓ) = ℓ, written out in G. H(c) = c follows from the first."""
+    def equations(self, node: Node) -> Iterator[tuple[Node, Node]]:
+        """F(c) = c + s and H(ℓ) + s = ℓ + s, each as an argument of G and its value there."""
+        definitions = self.definitions
         for c in dict.fromkeys(part for part in node.walk() if part.kind in ("c", "cm")):
             play = Play.of(c)
-            self._learn(minus(self.definitions.chain(c, play.k - 1)[-1], c), c, play)
-        if node.mentions(("G", "H", "J", "g", "gamma")):
-            for play in plays_in([node]):
-                self._learn(self.definitions.last_argument(play.loss(), play), play.loss(), play)
+            argument = minus(definitions.chain(c, play.k - 1)[-1], c)
+            yield argument, apply("+", c, definitions.shift(play))
+        for play in plays_in([node]):
+            if play.k <= limits.WRITTEN_OUT:
+                argument = definitions.last_argument(play.loss(), play)
+                yield argument, apply("+", play.loss(), definitions.shift(play))
 
-    def _learn(self, argument: Node, root: Node, play: Play) -> None:
-        value = apply("+", root, self.definitions.shift(play))
+    def learn(self, argument: Node, value: Node) -> None:
         self.table.append((simplified(argument) or argument, value))
 
 
@@ -60,22 +62,30 @@ def constant(node: Node, setting: Setting) -> fmpq | None:
 
 @lru_cache(maxsize=1 << 12)
 def _constant(node: Node, formula: Node | None) -> fmpq | None:
-    if (value := Form.of(node).constant()) is not None:
-        return value
-    for each in _rewritten(node, formula):
-        if (plain := simplified(each)) and plain.number is not None:
-            return plain.number
-    return None
+    found = (value for value in _attempts(node, formula) if value is not None)
+    return next(found, None)
 
 
-def _rewritten(node: Node, formula: Node | None) -> Iterator[Node]:
-    yield node
-    if formula is None:
-        return
-    # The other side of an identity may hold the formula of a value that is known.
-    for values, with_roots in ((None, True), (formula, True), (formula, False)):
+def _attempts(node: Node, formula: Node | None) -> Iterator[fmpq | None]:
+    yield Form.of(node).constant()
+    yield _by_algebra(node)
+    for law in (None, formula) if formula else ():
+        # With the known values, from which H(c) = c follows too.
         with suppress(Undecided):
-            table = _Values(values)
-            if with_roots:
-                table.learn_roots(node)
-            yield table.definitions.written_out(node)
+            values = _Values(law)
+            for equation in values.equations(node):
+                values.learn(*equation)
+            yield _by_algebra(values.definitions.written_out(node))
+        # Without them, since the expression may hold the formula of one.
+        with suppress(Undecided):
+            values = _Values(law)
+            written = values.definitions.written_out(node)
+            yield _by_algebra(written)
+            for argument, value in values.equations(node):
+                if _by_algebra(apply("/", written, minus(values.g(argument), value))) is not None:
+                    yield fmpq(0)
+
+
+def _by_algebra(node: Node) -> fmpq | None:
+    plain = simplified(node)
+    return plain.number if plain else None

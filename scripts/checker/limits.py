@@ -45,6 +45,8 @@ PRODUCTS = 8_000_000
 TERMS = 5000
 DIVISION_DEGREE = 200
 ALGEBRA_ROUNDS = 4
+# The largest k for which H(ℓ) = ℓ is written out in G.
+WRITTEN_OUT = 6
 # The orders of the Taylor series that may refute a formula: on a box, and at a point.
 FEW_COEFFICIENTS = 12
 MANY_COEFFICIENTS = 100

@@ -71,7 +71,7 @@ class Parts:
             if exponent.number is not None:
                 return u.power(exponent.number)
             positive = self.bounds(Node("*", (exponent, Node("log", (base,))))).exp()
-            return u.raised(positive, 1 in others[0].signs)
+            return u.raised(positive, 1 in others[0].signs and not _ratio(exponent, base))
         return {"negate": u.__neg__, "abs": u.__abs__, "exp": u.exp, "log": u.log}[kind]()
 
     def _product(self, factors: Factors) -> Bounds:

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from flint import ctx
 
 from . import pieces
-from .boxes import Box, Range, face, is_inside, precision_on, succeeds
+from .boxes import Box, Range, face, free_axes, is_inside, precision_on, succeeds
 from .errors import Undecided
 from .function import plain
 from .patch import Patch, Piece
@@ -28,7 +28,7 @@ from .splitting import (
 from .statement import Statement
 from .tree import Node
 
-_OF_POINTS = ("apart", "zero", "open")
+_OF_POINTS = ("apart", "zero", "open", "crossing")
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,6 @@ class Step:
     box: Box
     # Where the solution of a `root` lies. For any other rule it is the box.
     bracket: Box
-
-    @property
-    def is_point(self) -> bool:
-        return self.box[0][0] == self.box[0][1]
 
 
 class SolutionsProof(Statement):
@@ -63,21 +59,30 @@ class SolutionsProof(Statement):
             check = partial(self._check_step, step)
             self.theorem.owe(step.source, f"the rule `{step.rule}`", step.box, check)
         findings = list(_findings(steps))
+        for run in findings:
+            if run[0].rule == "crossing":
+                check = partial(self._show_change_of_sign, run)
+                self.theorem.owe(run[0].source, "the run of `crossing` steps", (), check)
         entries = zip(source["solutions"].counted(len(findings)), findings, strict=True)
         self.rows = [self._read_entry(entry, finding) for entry, finding in entries]
 
     def _check_step(self, step: Step) -> None:
         piece, box = step.piece, step.box
-        if step.rule == "apart":
+        if step.rule == "apart" and not piece.is_limit(box):
             show_signs(piece, box, self.g, {-1, 1}, self.text)
         elif step.rule == "zero":
             show_level(piece, box, self.g, self.text)
         elif step.rule == "steady":
             self._show_steady(piece, box)
-        elif step.rule in ("root", "crossing"):
-            self._show_solution(piece, step.bracket)
-            if step.rule == "root":
-                show_trend(piece, box, self.g, 0)
+        elif step.rule == "crossing":
+            self._show_continuous(step)
+        elif step.rule == "root":
+            self._show_continuous(step)
+            if free_axes(step.bracket):
+                self._show_change_of_sign([step])
+            else:
+                show_signs(piece, step.bracket, self.g, {0}, self.text)
+            show_trend(piece, box, self.g, 0)
 
     def _show_steady(self, piece: Piece, box: Box) -> None:
         # Without its phases g may have a value where it had none, as at an end with no valid law.
@@ -93,21 +98,24 @@ class SolutionsProof(Statement):
         if direction and not any(map(succeeds, ends)):
             raise Undecided("neither end has the sign that is needed")
 
-    def _show_solution(self, piece: Piece, box: Box) -> None:
-        """There is one in this point, or strictly inside this interval."""
-        show_counts(piece, box, self.text)
-        if box[0][0] == box[0][1]:
-            return show_signs(piece, box, self.g, {0}, self.text)
-        if sign_at(piece, face(box, 0, 0), self.g) * sign_at(piece, face(box, 0, 1), self.g) >= 0:
-            raise Undecided("the ends do not have opposite signs")
-        show_continuous(piece, box, self.g)
+    def _show_continuous(self, step: Step) -> None:
+        show_counts(step.piece, step.bracket, self.text)
+        if free_axes(step.bracket):
+            show_continuous(step.piece, step.bracket, self.g)
+
+    def _show_change_of_sign(self, run: list[Step]) -> None:
+        ends = ((run[0], 0), (run[-1], 1))
+        first, last = (sign_at(step.piece, face(step.bracket, 0, n), self.g) for step, n in ends)
+        if first * last >= 0:
+            raise Undecided("its ends do not have opposite signs")
 
     def _read_entry(self, entry: Value, finding: list[Step]) -> str:
         """Owes that the entry holds its finding, and says what that is."""
         entry.only("at", "to")
         at, to = entry["at"].pair(), entry["to"].bracket_or_none()
+        name = self.setting.ranging[0].name
         zeros = [step for step in finding if step.rule == "zero"]
-        is_interval = not all(step.is_point for step in zeros)
+        is_interval = any(free_axes(step.box) for step in zeros)
         entry.require((to is not None) == is_interval, "`to` is for a finding with a zero stretch")
 
         def owe(bracket: Range, *ends: tuple[Step, int]) -> None:
@@ -121,11 +129,11 @@ class SolutionsProof(Statement):
             owe(at, (finding[0], 0), (finding[-1], 1))
             is_single = all(step.rule in ("root", "zero") for step in finding)
             count = "one solution" if is_single else "one solution or more"
-            return f"{count}, in {entry['at'].shown_pair()}"
+            return f"{count}, with {name} in {entry['at'].shown_pair()}"
         owe(at, (finding[0], 0), (zeros[0], 0))
         owe(to, (zeros[-1], 1), (finding[-1], 1))
         between = f"{entry['at'].shown_pair()} and {entry['to'].shown_pair()}"
-        return f"every point strictly between {between}, and perhaps points of those two"
+        return f"every {name} strictly between {between}, and perhaps points of those two"
 
     def lines(self) -> list[str]:
         verdict = "has these solutions and no others" if self.rows else "has no solution"
@@ -139,7 +147,6 @@ class SolutionsProof(Statement):
 
 
 def _read_steps(piece: Piece, cover: Value) -> Iterator[Step]:
-    """Those of a piece, without its limits."""
     items = cover.items()
     is_point = [isinstance(item.data, dict) and "at" in item.data for item in items]
     rules = [_read_rule(*each) for each in zip(items, is_point, strict=True)]
@@ -157,25 +164,28 @@ def _read_steps(piece: Piece, cover: Value) -> Iterator[Step]:
         item.require(
             is_inside(bracket, box) and not is_at_end, "the bracket must lie in the stretch"
         )
-        if piece.is_limit(box):
-            item.require(rule == "apart", "a limit must be `apart`")
-        else:
-            yield Step(item, piece, rule, box, bracket)
+        item.require(rule == "apart" or not piece.is_limit(box), "a limit must be `apart`")
+        yield Step(item, piece, rule, box, bracket)
 
 
 def _read_rule(item: Value, is_point: bool) -> str:
     if isinstance(item.data, str):
-        return item.one_of(*_OF_POINTS, "steady", "crossing")
+        return item.one_of(*_OF_POINTS, "steady")
     item.only("rule", "at" if is_point else "bracket")
     return item["rule"].one_of(*_OF_POINTS if is_point else ("root",))
 
 
 def _findings(steps: list[Step]) -> Iterator[list[Step]]:
-    for is_run, group in groupby(steps, lambda step: step.rule in ("zero", "open")):
+    # A limit ends a run of `crossing` steps. Other runs pass over it.
+    kept = [
+        step
+        for before, step in zip([steps[0], *steps], steps, strict=False)
+        if not step.piece.is_limit(step.box) or before.rule == "crossing"
+    ]
+    for rule, group in groupby(kept, lambda step: "zero" if step.rule == "open" else step.rule):
         run = list(group)
-        if not is_run:
-            yield from ([step] for step in run if step.rule in ("root", "crossing"))
-            continue
-        rules = [rule for rule, _ in groupby(step.rule for step in run)]
-        run[0].source.require(rules.count("zero") == 1, "a run must hold one row of `zero` steps")
-        yield run
+        if rule == "zero":
+            rows = [each for each, _ in groupby(step.rule for step in run)]
+            run[0].source.require(rows.count("zero") == 1, "a run needs one row of `zero` steps")
+        if rule in ("zero", "root", "crossing"):
+            yield run
