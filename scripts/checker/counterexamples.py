@@ -1,14 +1,14 @@
 """Proofs that a claim is false at a point."""
 
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 
 from .boxes import succeeds
 from .patch import Piece
 from .scene import Variable
 from .splitting import show_counts, show_order
 from .statement import Statement
-from .tree import COMPARISONS, Node, number, variable
+from .tree import COMPARISONS, Node, minus, number, variable
 
 _FALSE = Node("<", (number(0), number(0)))
 
@@ -24,12 +24,17 @@ class CounterexampleProof(Statement):
         self.piece = Piece(self.setting.with_variables(*values), uses_law=self.uses_law)
         owe(self.source, "that the point counts", (), partial(show_counts, self.piece, ()))
         for v, item in self.point:
-            x = variable(v.name)
-            order = [v.start, x] if v.name in self.unbounded else [v.start, x, v.ends[1]]
-            owe(item, "that it lies in its range", (), partial(show_order, self.piece, order))
-        owe(self.source, "that the claim is false", (), self._check)
+            owe(item, "that it lies in its range", (), partial(self._check_range, v))
+        owe(self.source, "that the claim is false", (), self._check_claim)
 
-    def _check(self) -> None:
+    def _check_range(self, v: Variable) -> None:
+        x = variable(v.name)
+        order = [v.start, x] if v.name in self.unbounded else [v.start, x, v.ends[1]]
+        for a, b in pairwise(order):
+            show_counts(self.piece, (), minus(b, a))
+            show_order(self.piece, a, b)
+
+    def _check_claim(self) -> None:
         unknowns = (variable(f"?{n}") for n in count())
 
         def decisive(node: Node) -> Node:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .conditions import Conditions
 from .contact import contact_trend
@@ -25,33 +25,30 @@ from .rewriting import has_s
 from .signs import ANY, Signs, signs_of_draws, signs_of_probabilities
 from .tree import QUANTITIES, SATISFYING, Node, apply, minus
 
-_WEAK = ({0, 1}, {-1, 0})
+Goals = Collection[Collection[int]]
 
 
 @lru_cache(maxsize=1024)
 def plain(patch: Patch, node: Node) -> Node:
     """After the steps "values", "phases" and "branches"."""
+    return patch.placed(node).rewritten(partial(_branch, patch))
 
-    def rule(node: Node) -> Node:
-        if node.kind == "abs":
-            signs = signs_of(patch, node.args[0], *_WEAK)
-            return (
-                node.args[0]
-                if -1 not in signs
-                else node
-                if 1 in signs
-                else apply("negate", *node.args)
-            )
-        if node.kind not in ("min", "max"):
-            return node
-        kept, ahead = list(node.args), 1 if node.kind == "max" else -1
-        for branch in node.args:
-            others = kept[: kept.index(branch)] + kept[kept.index(branch) + 1 :]
-            if any(ahead not in signs_of(patch, minus(branch, v), {0, -ahead}) for v in others):
-                kept = others
-        return kept[0] if len(kept) == 1 else replace(node, args=tuple(kept))
 
-    return patch.placed(node).rewritten(rule)
+def _branch(patch: Patch, node: Node) -> Node:
+    if node.kind == "abs":
+        signs = signs_of(patch, node.args[0], {0, 1}, {-1, 0})
+        if -1 not in signs:
+            return node.args[0]
+        return node if 1 in signs else apply("negate", node.args[0])
+    if node.kind not in ("min", "max"):
+        return node
+    kept, ahead = list(node.args), 1 if node.kind == "max" else -1
+    for branch in node.args:
+        others = kept.copy()
+        others.remove(branch)
+        if any(ahead not in signs_of(patch, minus(branch, v), {0, -ahead}) for v in others):
+            kept = others
+    return kept[0] if len(kept) == 1 else replace(node, args=tuple(kept))
 
 
 def signs_of(patch: Patch, node: Node, *goals: Collection[int]) -> Signs:
@@ -67,7 +64,7 @@ def signs_of(patch: Patch, node: Node, *goals: Collection[int]) -> Signs:
     return signs
 
 
-def _signs(patch: Patch, f: Node, goals: Collection[Collection[int]]) -> Iterator[Collection[int]]:
+def _signs(patch: Patch, f: Node, goals: Goals) -> Iterator[Collection[int]]:
     """What each way to the signs of a plain function allows, the cheap ones first."""
     enclosures = (found.value.signs() for found in patch.enclosures(f))
     yield next(enclosures, ANY)
@@ -79,15 +76,18 @@ def _signs(patch: Patch, f: Node, goals: Collection[Collection[int]]) -> Iterato
         yield Parts(patch).bounds(f).signs
     for axis in range(len(patch.box)):
         if direction := trend_of(patch, f, axis):
-            # It is least on one face, and greatest on the other.
-            for sign in (1, -1):
-                side = patch.face(axis, int(sign * direction < 0))
-                useful = [
-                    goal for goal in goals if -sign not in goal or len(goal) == 2 and 0 not in goal
-                ]
-                if useful and has_value(side, f):
-                    lowest = min((sign * s for s in signs_of(side, f, *useful)), default=-1)
-                    yield {s for s in ANY if sign * s >= lowest}
+            least, greatest = (0, 1)[::direction]
+            yield _beyond_face(patch.face(axis, least), f, 1, goals)
+            yield _beyond_face(patch.face(axis, greatest), f, -1, goals)
+
+
+def _beyond_face(face: Patch, f: Node, way: int, goals: Goals) -> Signs:
+    """The signs of a function that is nowhere less (1), or nowhere greater (-1), than on a face."""
+    within_reach = [goal for goal in goals if way in goal]
+    if not (within_reach and has_value(face, f)):
+        return ANY
+    on_face = signs_of(face, f, *within_reach)
+    return frozenset(sign for sign in ANY if any(way * sign >= way * each for each in on_face))
 
 
 def trend_of(patch: Patch, node: Node, axis: int) -> int:

@@ -17,15 +17,18 @@ from .boxes import (
     Field,
     bisected,
     enclosures,
+    face,
     point,
     positive,
     samples,
     show,
     succeeds,
+    tightest,
 )
 from .errors import Undecided
 from .game import Model
 from .interval import EVERYTHING, NIL, Interval, rational
+from .jet import Jet
 from .roots import approximate, centre, centre_guess, contracted, phi, widening
 
 # Boxes for a fact that may be false, or that a split of the caller's box makes easier.
@@ -62,11 +65,29 @@ def show_cases(
     show(test, box, bits + model.scale_bits(box[start:]), boxes)
 
 
+def _falling_to_cusp(model: Model) -> Field:
+    """1 - σ. At a cusp it has a double root, and Taylor forms would need ever smaller boxes."""
+    falling, curvature, bending = (fields.negated(fields.phi_in_z(model, n)) for n in (1, 2, 3))
+
+    def field(box: Box, order: int) -> Jet:
+        jet, top = falling(box, order), face(box, 0, 1)
+        # If it is convex, and decreases at the upper end, then it is least there.
+        is_convex = order == 1 and bending(box, 0).value.positive()
+        if is_convex and tightest(curvature, top).value.negative():
+            least = Interval(tightest(falling, top).value.lo, EVERYTHING.hi)
+            return jet.with_value(jet.value.meet(least))
+        return jet
+
+    return field
+
+
 def show_at_least(
-    model: Model, box: Box, x: fmpq, known: arb | None = None, boxes: int = limits.STEPS
+    model: Model, box: Box, x: fmpq, known: arb | None = None, thorough: bool = False
 ) -> None:
-    """Shows ℓ ≥ x. With a lower bound that is `known`, it starts there."""
+    """Shows ℓ ≥ x. With a lower bound that is `known`, it starts there, and gives up early."""
+    boxes = limits.STEPS if known is None else _SOME if thorough else _FEW
     above, falling = fields.phi_in_z(model), fields.negated(fields.phi_in_z(model, 1))
+    falling = _falling_to_cusp(model) if thorough else falling
     bits = ctx.prec - 128
 
     def test(part: Box) -> Doubt:
@@ -98,8 +119,8 @@ def show_at_most(model: Model, box: Box, *points: fmpq, boxes: int = limits.STEP
         show_positive(model, box, *witnesses, past_centre, bits=ctx.prec - 128, boxes=boxes)
 
 
-def narrowed(model: Model, box: Box, known: Interval, boxes: int = _FEW) -> Interval:
-    """A tight enclosure of ℓ on the box, given any enclosure."""
+def narrowed(model: Model, box: Box, known: Interval, thorough: bool = False) -> Interval:
+    """A tight enclosure of ℓ on the box, given any enclosure. `thorough` costs more."""
     x = known.meet(Interval(model.on(box, 0).floor().value.lo, centre(model, box).hi))
 
     def is_above(end: arb) -> bool:
@@ -118,7 +139,7 @@ def narrowed(model: Model, box: Box, known: Interval, boxes: int = _FEW) -> Inte
     guesses = [guess(at) for at in samples(box)]
     lo, hi = x.lo, x.hi
     for end in (z.exp().mid() for z in widening(guesses, -1, 3)):
-        if end > lo and succeeds(partial(show_at_least, model, box, rational(end), lo, boxes)):
+        if end > lo and succeeds(partial(show_at_least, model, box, rational(end), lo, thorough)):
             lo = end
     for end in (z.exp().mid() for z in widening(guesses, 1, 3)):
         if end < hi and is_above(end):

@@ -31,8 +31,6 @@ FUNCTION_DEPTH = 160
 # The most that a proof's hint adds to the precision.
 HINTED_BITS = 1 << 15
 NEWTON_STEPS = 8
-# Boxes for a bound of the least fixed point, which is a multiple root at a transition.
-LEAST_BOXES = 400
 # Boxes before a leaf of an extremum is taken not to be level.
 LEVEL_BOXES = 64
 # Enclosures and sign assignments for one leaf, or for one condition of a segment.

@@ -85,7 +85,7 @@ class Patch:
                         phase.least(self.whole, scene.range_of(phase.proof.parameter))
                     )
                 if not (phase and phase.is_at_transition(self.whole)):
-                    least = narrowed(model, laws, least, limits.LEAST_BOXES)
+                    least = narrowed(model, laws, least, thorough=True)
             self.known.least[play] = least
 
     def placed(self, node: Node) -> Node:

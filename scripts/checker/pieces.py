@@ -17,7 +17,7 @@ from .forms import Play
 from .patch import Piece
 from .reading import Value
 from .scene import Variable
-from .splitting import show_counts, show_ordered, show_signs, sign_at
+from .splitting import show_counts, show_order, show_signs, sign_at
 from .statement import Statement
 from .transitions import Phase
 from .tree import Node, minus, number, variable
@@ -94,7 +94,7 @@ class _Reader:
         self.source.require(not self.source["cuts"].items(), "only a single range has cuts")
         for v in ranging:
             self.source.require(v.side[0] <= v.side[1], f"the range of {v.name} is empty")
-            check = partial(show_ordered, self._before(v), *v.ends)
+            check = partial(show_order, self._before(v), *v.ends)
             owe(self.source, f"that the range of {v.name} is not empty", (), check)
         return [self.whole]
 

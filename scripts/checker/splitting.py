@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
@@ -41,7 +40,7 @@ from .function import (
 )
 from .interval import NIL
 from .patch import Patch, Piece
-from .tree import Node, minus, number
+from .tree import Node, number
 
 _NOTHING = number(0)
 # How many halvings of its piece may lie between a limit and the points that count next to it.
@@ -79,15 +78,10 @@ def lost_bits(piece: Piece, box: Box) -> int:
 def _doubt(patch: Patch, node: Node | None) -> Sequence[arb]:
     if node is None or len(patch.box) < 2:
         return ()
-    shares = dict(
-        zip(patch.axes, patch.tightest(plain(patch, node)).doubt(patch.box), strict=False)
-    )
-    is_informed = any(share > 0 for share in shares.values())
+    doubt = patch.tightest(plain(patch, node)).doubt(patch.box)
+    shares = dict(zip(patch.axes, doubt, strict=False))
+    is_informed = any(share > 0 for share in doubt)
     return [shares.get(axis, NIL) for axis in range(len(patch.whole))] if is_informed else ()
-
-
-def _centre(patch: Patch) -> Patch:
-    return Patch(patch.piece, middle(patch.whole), patch.known)
 
 
 def show_signs(
@@ -106,7 +100,7 @@ def show_signs(
             return True
         if is_void(patch, text):
             return True
-        centre = _centre(patch)
+        centre = Patch(piece, middle(patch.whole), patch.known)
         if signs_of(centre, node, wanted).isdisjoint(wanted) and has_value(centre, text):
             raise Refuted("it is false at some point")
         return False
@@ -127,11 +121,14 @@ def sign_at(piece: Piece, box: Box, node: Node) -> int:
     return signs.pop()
 
 
-def show_order(piece: Piece, nodes: Sequence[Node], box: Box = ()) -> None:
-    """The expressions have values on the box, and each is at most the next."""
-    for a, b in pairwise(nodes):
-        show_counts(piece, box, minus(b, a))
-        show_signs(piece, box, minus(b, a), {0, 1})
+def show_order(piece: Piece, a: Node, b: Node) -> None:
+    """a ≤ b on the whole piece, wherever both have values."""
+    order = Node("<=", (a, b))
+
+    def test(patch: Patch) -> bool:
+        return holds(patch, order) or is_void(patch, order)
+
+    show_on_parts(piece, piece.setting.cube, test)
 
 
 def show_counts(piece: Piece, box: Box, text: Node = _NOTHING) -> None:
@@ -171,9 +168,7 @@ def show_nearly_counts(piece: Piece, box: Box, text: Node) -> None:
     if not free_axes(box):
         return show_counts(piece, box, text)
     # The middle may be one of those points.
-    inner = (
-        point(*(lo + (hi - lo) * share for lo, hi in box)) for share in (fmpq(1, 2), fmpq(3, 7))
-    )
+    inner = (middle(box), point(*((4 * lo + 3 * hi) / 7 for lo, hi in box)))
     if not any(succeeds(partial(show_counts, piece, at, text)) for at in inner):
         raise Undecided("no point is shown to count")
 
@@ -218,11 +213,3 @@ def show_trend(piece: Piece, box: Box, node: Node, axis: int, direction: int = 0
     if lo < hi:
         show_on_parts(piece, box, test, node)
     return direction
-
-
-def show_ordered(piece: Piece, a: Node, b: Node) -> None:
-    """a ≤ b on the whole piece, wherever both have values."""
-    order = Node("<=", (a, b))
-    show_on_parts(
-        piece, piece.setting.cube, lambda patch: holds(patch, order) or is_void(patch, order)
-    )
