@@ -156,7 +156,10 @@ impl Task {
             labels,
             lines,
         };
-        Ok(Answer { value, left, notes })
+        Ok(Answer {
+            notes,
+            ..Answer::new(value, left)
+        })
     }
 }
 

@@ -10,7 +10,6 @@ use super::verify::VerifyFlags;
 use crate::api::{Reach, Request, Status};
 use crate::kernel::Result;
 use crate::report::table::{Files, Format, tabulate};
-use crate::search::claims::Verdict;
 use crate::search::simulate::Sampling;
 
 /// A certified workbench for k-jump games on Galton-Watson trees.
@@ -85,6 +84,8 @@ pub enum Command {
         equation: String,
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        file: CertificateFile,
     },
     /// The global maximum of an expression on a range or a box
     #[command(after_help = "Example: kjump maximize \"nd_2 - nd_1\" --lambda 2..10")]
@@ -182,6 +183,8 @@ pub struct ExtremumFlags {
     expression: String,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    file: CertificateFile,
 }
 
 #[derive(clap::Args, Clone, Copy)]
@@ -225,9 +228,7 @@ impl Command {
                     (_, None) => Reach::Global,
                     (_, Some(_)) => Reach::AllDigits,
                 })?;
-                run.report_with_proofs(tabulate::critical(&plan), file.certificate, |found| {
-                    found.certificate.take()
-                })
+                run.report_with_proofs(tabulate::critical(&plan), file.certificate)
             }
             Self::Outcomes { common, games } => {
                 let (request, run) = common.start(Some(games))?;
@@ -256,17 +257,38 @@ impl Command {
                 let (request, run) = common.start(None)?;
                 run.plot(&request.plot(&expressions, log_y)?)
             }
-            Self::Solve { equation, common } => {
+            Self::Solve {
+                equation,
+                common,
+                file,
+            } => {
                 let (request, run) = common.start(None)?;
-                run.report(tabulate::solve(&request.solve(&equation)?))
+                run.report_with_proofs(
+                    tabulate::solve(&request.solve(&equation)?),
+                    file.certificate,
+                )
             }
-            Self::Maximize(ExtremumFlags { expression, common }) => {
+            Self::Maximize(ExtremumFlags {
+                expression,
+                common,
+                file,
+            }) => {
                 let (request, run) = common.start(None)?;
-                run.report(tabulate::extremum(&request.maximize(&expression)?))
+                run.report_with_proofs(
+                    tabulate::extremum(&request.maximize(&expression)?),
+                    file.certificate,
+                )
             }
-            Self::Minimize(ExtremumFlags { expression, common }) => {
+            Self::Minimize(ExtremumFlags {
+                expression,
+                common,
+                file,
+            }) => {
                 let (request, run) = common.start(None)?;
-                run.report(tabulate::extremum(&request.minimize(&expression)?))
+                run.report_with_proofs(
+                    tabulate::extremum(&request.minimize(&expression)?),
+                    file.certificate,
+                )
             }
             Self::Check { claim, common } => {
                 let (request, run) = common.start(None)?;
@@ -278,13 +300,7 @@ impl Command {
                 file,
             } => {
                 let (request, run) = common.start(None)?;
-                let plan = request.prove(&claim)?;
-                run.report_with_proofs(tabulate::proofs(&plan), file.certificate, |verdict| {
-                    match verdict {
-                        Verdict::Proved(certificate) => Some(certificate.clone()),
-                        _ => None,
-                    }
-                })
+                run.report_with_proofs(tabulate::proofs(&request.prove(&claim)?), file.certificate)
             }
             Self::Duration {
                 common,

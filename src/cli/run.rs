@@ -8,7 +8,6 @@ use indicatif::ProgressBar;
 use super::output::Output;
 use super::stop::Watch;
 use crate::api::{Case, Ending, Leftover, Outline, Status};
-use crate::kernel::proof::Certificate;
 use crate::kernel::{Error, Result};
 use crate::report::table::{
     Destination, Files, Heading, Proofs, Report, Tabulation, check_k_column_rows, tell,
@@ -65,12 +64,11 @@ impl Run {
         self.finish(self.fill(table, self.files(), |_, _| Ok(()), Ok)?, None)
     }
 
-    /// The same, with a certificate of what `proof` takes from each answer, if there is a `path` for it.
+    /// The same, with the certificates of the answers in one file, if there is a `path` for it.
     pub fn report_with_proofs<T: Send + 'static>(
         &self,
         table: Tabulation<T>,
         path: Option<String>,
-        proof: fn(&mut T) -> Option<Certificate>,
     ) -> Result<Status> {
         let (mut files, mut proofs) = (self.files(), Proofs::default());
         let file = path
@@ -78,9 +76,11 @@ impl Run {
             .transpose()?;
         let is_wanted = file.is_some();
         let take = move |_: &Case, answer: &mut Answer<T>| {
-            Ok(is_wanted.then(|| proof(&mut answer.value)).flatten())
+            Ok(answer.certificate.take().filter(|_| is_wanted))
         };
+        let mut is_whole = true;
         let mut report = self.fill(table, files, take, |proof| {
+            is_whole &= proof.is_some();
             proof.map_or(Ok(()), |proof| proofs.add(proof))
         })?;
         let staged = file
@@ -90,7 +90,7 @@ impl Run {
             None if is_wanted => {
                 report.note("nothing was proved in full, so no certificate was written".into())
             }
-            Some(_) if report.status().exit_code() != 0 => {
+            Some(_) if !is_whole || report.status() == Status::Undecided => {
                 report.note("the certificate holds only the rows that were proved in full".into());
             }
             _ => {}

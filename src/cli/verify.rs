@@ -16,7 +16,7 @@ use crate::report::table::{Cell, Heading, Row};
 #[derive(clap::Args)]
 #[command(after_help = "Example: kjump verify convex.json")]
 pub struct VerifyFlags {
-    /// Written by `critical` or `prove` with --certificate
+    /// Written with --certificate; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Allow each step of a proof N times the usual work and memory
@@ -86,7 +86,10 @@ impl VerifyFlags {
 
 fn read(path: &Path) -> Result<Certificate> {
     let mut bytes = Vec::new();
-    let file = std::fs::File::open(path);
+    let file: std::io::Result<Box<dyn Read>> = match path == Path::new("-") {
+        true => Ok(Box::new(std::io::stdin())),
+        false => std::fs::File::open(path).map(|file| Box::new(file) as _),
+    };
     let read = file.and_then(|file| {
         file.take(limits::CERTIFICATE_BYTES + 1)
             .read_to_end(&mut bytes)

@@ -26,5 +26,5 @@ pub use cancel::Cancel;
 pub use cell::{Cell, enclose};
 pub use error::{Error, ErrorKind, Result, TextSpan};
 pub use play::Play;
-pub use precision::{FAST_BITS, Precision, ROOT_BOXES};
+pub use precision::{FAST_BITS, MPFR_BITS, Precision, ROOT_BOXES};
 pub use work::{Allowance, Excess, FLOAT_BYTES, FLOATS, size};

@@ -24,10 +24,12 @@ pub struct Precision {
 
 impl Precision {
     /// What `verify` uses: MPFR alone.
-    pub const STRICT: Self = Self {
-        hardware: false,
-        highest: limits::CHECKER_BITS,
-    };
+    pub const STRICT: Self = Self::strict(limits::CHECKER_BITS);
+
+    pub const fn strict(highest: u32) -> Self {
+        let hardware = false;
+        Self { hardware, highest }
+    }
 
     pub fn up_to(highest: u32) -> Self {
         let hardware = highest >= MPFR_BITS;

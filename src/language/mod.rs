@@ -2,7 +2,7 @@
 
 pub mod latex;
 pub mod law_file;
-mod law_formulas;
+mod law_mean;
 mod lexer;
 mod number;
 pub mod parser;

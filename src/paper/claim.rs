@@ -18,6 +18,8 @@ pub struct Finding {
     pub certificates: Vec<Certificate>,
     /// Exact values at which it is false, if it is refuted on a range.
     pub counterexample: Option<Vec<(String, String)>>,
+    /// The proof of that counterexample.
+    pub refutation: Option<Certificate>,
     pub(super) claim: &'static Assertion,
     pub(super) scope: Scope,
     /// The digits to which its equations are checked, if they are not to be proved.
@@ -34,6 +36,7 @@ impl Request {
             verdict: Status::Proved,
             certificates: Vec::new(),
             counterexample: None,
+            refutation: None,
             claim,
             scope: Scope::new(claim, crossings),
             digits: (claim.expect == Expectation::Agrees).then_some(self.options.digits),
@@ -60,14 +63,21 @@ impl Request {
             }
         } else {
             for answer in request.prove(&claim.claim)?.answers() {
-                let Answer { value, left, .. } = answer?;
+                let Answer {
+                    value,
+                    left,
+                    certificate,
+                    ..
+                } = answer?;
                 goes_on((&value).into(), left);
                 match value {
                     Verdict::Proved(certificate) => {
                         finding.certificates.push(certificate);
                         continue;
                     }
-                    Verdict::Refuted(point) => finding.counterexample = Some(point),
+                    Verdict::Refuted(point) => {
+                        (finding.counterexample, finding.refutation) = (Some(point), certificate)
+                    }
                     Verdict::Undecided(_) => {}
                 }
                 finding.certificates.clear();

@@ -8,6 +8,7 @@ use super::contents::Equation;
 use crate::api::Request;
 use crate::kernel::Result;
 use crate::kernel::arith::exact_text;
+use crate::kernel::proof::Certificate;
 use crate::language::Number;
 use crate::search::{Answer, Left};
 
@@ -19,6 +20,8 @@ pub struct Crossing {
     pub equation: &'static Equation,
     /// `None` unless the equation was solved in full, with a solution for each name.
     pub value: Option<Number>,
+    /// The proof of all the solutions of its equation. Only the first of them has it.
+    pub certificate: Option<Certificate>,
 }
 
 impl Crossing {
@@ -49,6 +52,7 @@ impl Request {
             name,
             equation,
             value: found.is_complete().then(|| found.value[i].at.clone()),
+            certificate: found.certificate.clone().filter(|_| i == 0),
         };
         Ok(Answer::new(
             equation.names.iter().enumerate().map(crossing).collect(),

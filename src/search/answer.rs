@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::kernel::Reason;
+use crate::kernel::proof::Certificate;
 use crate::language::Number;
 
 /// A result, complete if nothing is [`left`](Self::left).
@@ -15,6 +16,9 @@ pub struct Answer<T> {
     pub left: Vec<Left>,
     /// What a reader of the value should know.
     pub notes: Vec<String>,
+    /// The proof of a complete answer of `critical`, `prove`, `solve`, `maximize` or `minimize`. That
+    /// of a claim that is refuted proves the counterexample.
+    pub certificate: Option<Certificate>,
 }
 
 /// A region in which a question stays open.
@@ -34,14 +38,29 @@ impl<T> Answer<T> {
     }
 
     pub(crate) fn new(value: T, left: Vec<Left>) -> Self {
-        let notes = Vec::new();
-        Self { value, left, notes }
+        let (notes, certificate) = Default::default();
+        Self {
+            value,
+            left,
+            notes,
+            certificate,
+        }
     }
 
     pub(crate) fn map<U>(self, f: impl FnOnce(T) -> U) -> Answer<U> {
-        let Self { value, left, notes } = self;
+        let Self {
+            value,
+            left,
+            notes,
+            certificate,
+        } = self;
         let value = f(value);
-        Answer { value, left, notes }
+        Answer {
+            value,
+            left,
+            notes,
+            certificate,
+        }
     }
 }
 
@@ -76,10 +95,7 @@ impl fmt::Display for Reason {
                 "not decided at the highest precision: this may be an exact tie, a multiple root \
                  or a transition; the setting `max_bits` may help"
             }
-            Self::Boxes => {
-                "the budget of boxes ran out, as it must at an exact tie; \
-                 otherwise the setting `max_boxes` may help"
-            }
+            Self::Boxes => "the budget of boxes ran out; the setting `max_boxes` may help",
             Self::Interrupted => "stopped by a timeout or Ctrl-C",
             Self::Undefined => {
                 "no finite enclosure: there may be a pole, a kink or the edge of a domain"

@@ -152,16 +152,17 @@ impl Question<'_> {
         left.extend(vague.map(|one| Left::on(around(&one.at), reason)));
         let (starts_with_draws, certificate) = proof.unzip();
         let parameter = family.parameter.to_string();
-        Ok(Answer::new(
-            Transitions {
-                list,
-                certificate,
-                parameter,
-                coverage,
-                starts_with_draws,
-            },
-            left,
-        ))
+        let transitions = Transitions {
+            list,
+            certificate: certificate.clone(),
+            parameter,
+            coverage,
+            starts_with_draws,
+        };
+        Ok(Answer {
+            certificate,
+            ..Answer::new(transitions, left)
+        })
     }
 }
 

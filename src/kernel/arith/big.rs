@@ -22,14 +22,14 @@ const BALL_PRODUCT_BITS: u32 = 1024;
 /// Bounds exp w for a width w below 2⁻²⁰.
 const GROWTH: f32 = 1.0 + 1.0 / (1 << 19) as f32;
 
-fn down<V>(bits: u32, value: V) -> Float
+pub(super) fn down<V>(bits: u32, value: V) -> Float
 where
     Float: AssignRound<V, Round = Round, Ordering = Ordering>,
 {
     Float::with_val_round(bits, value, Round::Down).0
 }
 
-fn up<V>(bits: u32, value: V) -> Float
+pub(super) fn up<V>(bits: u32, value: V) -> Float
 where
     Float: AssignRound<V, Round = Round, Ordering = Ordering>,
 {
@@ -83,6 +83,21 @@ impl Big {
     /// The ends as exact numbers, unless unknown.
     pub fn rational_ends(&self) -> Option<(Rational, Rational)> {
         self.lo.to_rational().zip(self.hi.to_rational())
+    }
+
+    /// Exact bounds that are short however small the ends are: none is nearer to 0 than 2^-`bits`,
+    /// but for 0 itself. `None` if an end is past 2^`bits`.
+    pub fn short_ends(&self, bits: u32) -> Option<[Rational; 2]> {
+        let short = |end: &Float, outward: Ordering| match log_magnitude(end) {
+            size if size > f64::from(bits) => None,
+            size if size >= -f64::from(bits) || !end.is_finite() => end.to_rational(),
+            _ if end.cmp0() == Some(outward) => Some(Rational::from(2 * outward as i32) >> bits),
+            _ => Some(Rational::new()),
+        };
+        Some([
+            short(&self.lo, Ordering::Less)?,
+            short(&self.hi, Ordering::Greater)?,
+        ])
     }
 
     fn point(x: Float) -> Self {

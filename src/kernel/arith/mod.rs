@@ -12,6 +12,7 @@
 //! `docs/arithmetic.md` derives the error bounds.
 
 mod big;
+mod bounds;
 pub mod decimal;
 mod double;
 mod double_functions;
@@ -28,6 +29,7 @@ mod shape;
 mod tests;
 mod tiers;
 
+pub use bounds::Bounds;
 pub use decimal::{Decimal, exact_text, leading_exponent, power_of_ten, simplest_between, ten_to};
 pub use dual::Dual;
 pub use jet::Jet;

@@ -89,12 +89,17 @@ impl Fault {
         let expr = expr.brief();
         match self {
             Self::Domain(cause) => Error::domain(format!("`{expr}` is not defined: {cause}")),
-            Self::Magnitude => Error::limit(format!(
-                "the size of `{expr}` is past the limit of exp(±{:e})",
-                limits::LOG_MAGNITUDE
-            )),
+            Self::Magnitude => past_magnitude(&expr),
         }
     }
+}
+
+/// The error for a part whose size is too large, or too small, to compute with.
+pub fn past_magnitude(part: &str) -> Error {
+    Error::limit(format!(
+        "the size of `{part}` is past the limit of exp(±{:e})",
+        limits::LOG_MAGNITUDE
+    ))
 }
 
 fn binary<T: Real>(operator: Operator, x: &T, y: &T, right: &Expr) -> Result<T, Fault> {
@@ -112,14 +117,14 @@ fn binary<T: Real>(operator: Operator, x: &T, y: &T, right: &Expr) -> Result<T, 
     })
 }
 
-/// A product or quotient, unless it lost its sign by passing the limit. `join` gives its logarithm
+/// A product or quotient, unless it is unknown because it passed the limit. `join` gives its logarithm
 /// from those of the operands.
 fn in_range<T: Real>(
     result: T,
     operands: [&T; 2],
     join: fn(&T::Base, &T::Base) -> T::Base,
 ) -> Result<T, Fault> {
-    if !result.base().is_nonzero() && operands.iter().all(|x| x.base().is_nonzero()) {
+    if !result.base().is_known() && operands.iter().all(|x| x.base().is_nonzero()) {
         let [x, y] = operands.map(|x| x.base().abs().ln());
         check_magnitude(&join(&x, &y))?;
     }
@@ -143,9 +148,9 @@ fn whole_exponent<B: Signed>(x: &B, y: &B, exponent: &Expr) -> Result<Option<i64
     }
 }
 
+/// A number that is too small is no fault: its enclosure reaches down to 0.
 fn check_magnitude<B: Signed>(logarithm: &B) -> Result<(), Fault> {
-    let limit = logarithm.float(limits::LOG_MAGNITUDE);
-    match limit.is_below(logarithm) || logarithm.is_below(&limit.neg()) {
+    match logarithm.float(limits::LOG_MAGNITUDE).is_below(logarithm) {
         true => Err(Fault::Magnitude),
         false => Ok(()),
     }

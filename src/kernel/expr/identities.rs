@@ -21,6 +21,14 @@ pub fn plain(symbol: Symbol, index: usize) -> Expr {
     applied(symbol, index, Vec::new())
 }
 
+/// The shift s of a game.
+pub fn shift(play: Play) -> Expr {
+    match play {
+        Play::Normal => 0.into(),
+        Play::Misere => plain(Symbol::Chi, 0),
+    }
+}
+
 /// The symbol and subscript of an expression such as `nd_2`.
 pub fn as_plain(expr: &Expr) -> Option<(Symbol, usize)> {
     match expr {
@@ -45,6 +53,13 @@ impl Expr {
             None if matches!(self, Self::Diff(..)) => self.clone(),
             None => self.map_children(&mut |child| child.with_outcomes((play, k), outcomes)),
         }
+    }
+
+    /// The outcomes of a game as smooth functions of its least fixed point, which is written `least`.
+    pub fn through_least(&self, (play, k): (Play, usize), least: Self) -> Self {
+        let rest = applied(Symbol::F, k, vec![least.clone()]) - shift(play);
+        let outcomes = [least.clone(), rest.clone().complement(), rest - least];
+        self.with_outcomes((play, k), &outcomes)
     }
 
     /// The expression where a game has no draws (Lemma 4).

@@ -3,6 +3,7 @@
 mod build;
 mod eval;
 mod exact;
+mod fraction;
 mod grammar;
 mod identities;
 mod names;
@@ -14,9 +15,9 @@ mod tree;
 mod walk;
 
 pub use build::CHAIN;
-pub use eval::{Elementary, Scope, evaluate};
+pub use eval::{Elementary, Scope, evaluate, past_magnitude};
 pub use grammar::{Grammar, expected, number, subscripted};
-pub use identities::{applied, as_plain, plain, resolved, simplified};
+pub use identities::{applied, as_plain, plain, resolved, shift, simplified};
 pub use names::{
     CONNECTIVES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning, no_value, spelling,
 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::identities::plain;
-use super::tree::{Claim, Expr, Function, Name, Relation, Symbol, Term};
+use super::tree::{Claim, Expr, Function, Name, Operator, Relation, Symbol, Term};
 use crate::kernel::{Play, work};
 
 /// The memory of one node, with what the allocator adds.
@@ -118,6 +118,14 @@ impl Expr {
             _ => false,
         };
         !has_corners && self.children().all(Self::is_analytic)
+    }
+
+    /// Whether an elementary operation in it may have a corner, a pole or an infinite slope.
+    pub fn has_edges(&self) -> bool {
+        matches!(
+            self,
+            Self::Call(..) | Self::Binary(Operator::Div | Operator::Pow, ..)
+        ) || self.children().any(Self::has_edges)
     }
 
     pub fn nodes(&self) -> usize {

@@ -18,7 +18,7 @@ mod triangle;
 pub use equation::Equation;
 pub use family::{GameFamily, GameKey, Span};
 pub use least::{Least, Phase};
-pub use transition::{Kind, LocalTransition, ProvedTransition, Side, Threshold};
+pub use transition::{Digits, Kind, LocalTransition, ProvedTransition, Side, Threshold};
 pub use triangle::{Chain, Triangle};
 
 use crate::kernel::Play;

@@ -86,7 +86,11 @@ impl LocalTransition {
             .or_else(|| Self::near_on::<Big>(family, kind, [x.convert(192), t.convert(192)]))
     }
 
-    fn near_on<T: Enclosure>(family: &GameFamily, kind: Kind, guess: [T; 2]) -> Option<Self> {
+    pub(in crate::kernel) fn near_on<T: Enclosure>(
+        family: &GameFamily,
+        kind: Kind,
+        guess: [T; 2],
+    ) -> Option<Self> {
         let solution = SystemRoot::near(&(kind, family), &guess.map(|value| value.mid()))?;
         let (x, t, j) = (
             &solution.unknowns[0],
@@ -143,7 +147,7 @@ pub struct ProvedTransition {
     pub kind: Kind,
     pub draws: Side,
     pub bracket: [Rational; 2],
-    /// It is proved to be this transition. A certificate has none.
+    /// It is proved to be this transition. A claim has none.
     pub solution: Option<LocalTransition>,
     /// Each is refined afresh, so that none depends on which thread asked first.
     pub(in crate::kernel) refined: Mutex<BTreeMap<u32, [Big; 2]>>,
@@ -154,6 +158,14 @@ pub struct ProvedTransition {
 pub struct Threshold {
     pub(in crate::kernel) span: Span,
     pub(in crate::kernel) transition: Arc<ProvedTransition>,
+}
+
+/// How much a proof may use of a transition's value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Digits {
+    /// Its bracket alone, as in a claim.
+    Bracket,
+    All,
 }
 
 impl ProvedTransition {
@@ -176,8 +188,18 @@ impl ProvedTransition {
 }
 
 impl Threshold {
-    /// What a certificate has of it: the bracket, and no further digits.
-    pub(in crate::kernel) fn bracketed(self) -> Self {
+    pub fn transition(&self) -> &Arc<ProvedTransition> {
+        &self.transition
+    }
+
+    pub fn span(&self) -> &Span {
+        &self.span
+    }
+
+    pub(in crate::kernel) fn with(self, digits: Digits) -> Self {
+        if digits == Digits::All {
+            return self;
+        }
         let transition = Arc::new(ProvedTransition {
             family: self.transition.family.clone(),
             bracket: self.transition.bracket.clone(),

@@ -1,4 +1,4 @@
-//! The exact algebra that a law's validity needs: that a total is 1, and that a quotient cancels.
+//! The exact algebra of laws: that an expression is constant, and that a quotient cancels.
 
 use std::collections::BTreeMap;
 
@@ -24,11 +24,17 @@ impl Expr {
 
     /// [`Self::constant_value`], which here also knows exp(a + b) = exp(a) exp(b), x^-a = 1/x^a, and
     /// arguments that are equal by algebra.
-    pub(super) fn evident_value(&self) -> Option<Rational> {
+    pub fn evident_value(&self) -> Option<Rational> {
         // The first pass finds the common denominator, and the second uses it throughout.
         let mut denominator = Integer::from(1);
         let mut pass = || canonical(self, &mut denominator).constant_value();
         self.constant_value().or_else(&mut pass).or_else(&mut pass)
+    }
+
+    /// The same function where it is defined, written in a way that equal polynomials share.
+    pub fn collected(&self) -> Self {
+        let constant = self.constant_value().map(Self::from);
+        (constant.or_else(|| multiplied_out(self).map(sum))).unwrap_or_else(|| self.clone())
     }
 }
 
@@ -36,7 +42,9 @@ impl Expr {
 fn canonical(expr: &Expr, denominator: &mut Integer) -> Expr {
     match expr.map_children(&mut |child| canonical(child, denominator)) {
         Expr::Call(Function::Exp, mut x) => exponential(x.remove(0), denominator),
-        Expr::Call(function, x) => Expr::Call(function, x.iter().map(collected).collect()).folded(),
+        Expr::Call(function, x) => {
+            Expr::Call(function, x.iter().map(Expr::collected).collect()).folded()
+        }
         Expr::Binary(Operator::Pow, x, y) if *x == Expr::E => exponential(*y, denominator),
         Expr::Binary(Operator::Pow, x, y) => power(&x, &y),
         other => other,
@@ -73,11 +81,6 @@ fn multiplied_out(expr: &Expr) -> Option<BTreeMap<Expr, Rational>> {
         .then(|| terms(&numerator.times(&scale), &atoms))
 }
 
-fn collected(expr: &Expr) -> Expr {
-    let constant = expr.constant_value().map(Expr::from);
-    (constant.or_else(|| multiplied_out(expr).map(sum))).unwrap_or_else(|| expr.clone())
-}
-
 /// exp(Σ (n/d) x) as the product of the powers exp(x/d)^n. `d` grows to a common denominator.
 fn exponential(exponent: Expr, d: &mut Integer) -> Expr {
     let factor = |(x, q): (Expr, Rational)| {
@@ -85,7 +88,7 @@ fn exponential(exponent: Expr, d: &mut Integer) -> Expr {
         let root = Expr::E.pow((x / Rational::from(&*d).into()).folded());
         root.pow((q * &*d).into())
     };
-    match multiplied_out(&collected(&exponent)) {
+    match multiplied_out(&exponent.collected()) {
         Some(terms) if terms.len() <= 8 => {
             terms.into_iter().map(factor).fold(1.into(), Expr::times)
         }
@@ -94,7 +97,7 @@ fn exponential(exponent: Expr, d: &mut Integer) -> Expr {
 }
 
 fn power(base: &Expr, exponent: &Expr) -> Expr {
-    let exponent = collected(exponent);
+    let exponent = exponent.collected();
     if matches!(&exponent, Expr::Number(n) if n.is_integer()) {
         let constant = base.constant_value().map(Expr::from);
         return constant
@@ -103,11 +106,11 @@ fn power(base: &Expr, exponent: &Expr) -> Expr {
             .folded();
     }
     let first = multiplied_out(&exponent).and_then(|mut terms| terms.pop_first());
-    match collected(base) {
+    match base.collected() {
         // A power of 0 that is defined and not whole is 0.
         Expr::Number(x) if x == 0 || x == 1 => x.into(),
         base if first.is_some_and(|(_, q)| q.is_negative()) => {
-            Expr::from(1) / base.pow(collected(&-exponent))
+            Expr::from(1) / base.pow((-exponent).collected())
         }
         base => base.pow(exponent),
     }

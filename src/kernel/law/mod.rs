@@ -4,6 +4,7 @@ mod algebra;
 mod conditions;
 mod description;
 mod family;
+mod formula;
 mod generating;
 mod grammar;
 mod instance;

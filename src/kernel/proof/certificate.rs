@@ -11,14 +11,14 @@ use crate::kernel::expr::brief;
 use crate::kernel::{Error, Result, limits};
 
 const FORMAT: &str = "kjump-certificate";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Proofs that can be checked without the search that found them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Certificate {
     format: String,
-    version: u64,
+    pub(super) version: u64,
     pub(super) proofs: Vec<Proof>,
 }
 
@@ -26,13 +26,14 @@ impl Certificate {
     pub(in crate::kernel) fn of(proof: Proof) -> Self {
         Self {
             format: FORMAT.into(),
-            version: VERSION,
+            version: proof.version().max(1 + u64::from(proof.fixes_values())),
             proofs: vec![proof],
         }
     }
 
     /// Adds the proofs of `other` to these.
     pub fn append(&mut self, mut other: Self) {
+        self.version = self.version.max(other.version);
         self.proofs.append(&mut other.proofs);
     }
 
@@ -47,7 +48,7 @@ impl Certificate {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let header: Header = read(text)?;
         match (header.format.as_deref(), header.version) {
-            (Some(FORMAT), Some(VERSION)) => {}
+            (Some(FORMAT), Some(1..=VERSION)) => {}
             (Some(FORMAT), Some(version)) if version > VERSION => {
                 let message = format!(
                     "the certificate has format version {version}, which is newer than this \
@@ -73,9 +74,17 @@ impl Certificate {
 
     /// `verify` asks again, as a program may also get a certificate from serde.
     pub(super) fn check_header(&self) -> Result<()> {
-        match (self.format.as_str(), self.version, self.proofs.len()) {
-            (FORMAT, VERSION, 0) => Err(Error::input("the certificate holds no proof")),
-            (FORMAT, VERSION, _) => Ok(()),
+        match (
+            self.format.as_str(),
+            self.version,
+            self.proofs.iter().map(Proof::version).max(),
+        ) {
+            (FORMAT, 1..=VERSION, None) => Err(Error::input("the certificate holds no proof")),
+            (FORMAT, own @ 1..=VERSION, Some(needed)) if own < needed => Err(malformed(
+                "is malformed",
+                &format!("it has version {own}, and a proof in it needs version {needed}"),
+            )),
+            (FORMAT, 1..=VERSION, _) => Ok(()),
             _ => Err(Error::input("this is not a kjump certificate")),
         }
     }

@@ -1,4 +1,4 @@
-//! The certificate format, version 1. Releases must keep reading it: see `docs/certificates.md`.
+//! The certificate format. Releases must keep reading each version: see `docs/certificates.md`.
 
 use std::collections::BTreeMap;
 
@@ -15,6 +15,39 @@ use crate::kernel::{Play, Result};
 pub enum Proof {
     Draws(DrawsProof),
     Claim(ClaimProof),
+    Counterexample(CounterexampleProof),
+    Solutions(SolutionsProof),
+    Maximum(ExtremumProof),
+    Minimum(ExtremumProof),
+}
+
+impl Proof {
+    pub fn setting(&self) -> Option<&Setting> {
+        match self {
+            Self::Draws(_) => None,
+            Self::Claim(ClaimProof { setting, .. })
+            | Self::Counterexample(CounterexampleProof { setting, .. })
+            | Self::Solutions(SolutionsProof { setting, .. })
+            | Self::Maximum(ExtremumProof { setting, .. })
+            | Self::Minimum(ExtremumProof { setting, .. }) => Some(setting),
+        }
+    }
+
+    /// The lowest version that has its theorem and its rules.
+    pub fn version(&self) -> u64 {
+        match self {
+            Self::Draws(_) => 1,
+            Self::Claim(proof) if !has_bounds(&proof.cover) => 1,
+            _ => 2,
+        }
+    }
+
+    /// Whether a threshold is proved for another text than the law's, which version 1 does not allow.
+    pub fn fixes_values(&self) -> bool {
+        let is_other = |law: &Option<String>, proof: &Self| matches!(proof, Self::Draws(proof) if Some(&proof.law) != law.as_ref());
+        (self.setting())
+            .is_some_and(|own| own.thresholds.iter().any(|proof| is_other(&own.law, proof)))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,14 +140,21 @@ pub enum Leaf {
     Steepening,
 }
 
+/// What every theorem about an expression starts from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ClaimProof {
+pub struct Setting {
     pub law: Option<String>,
-    pub claim: String,
     pub variables: Vec<Variable>,
     pub assumptions: Vec<String>,
     pub thresholds: Vec<Proof>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClaimProof {
+    pub claim: String,
+    #[serde(flatten)]
+    pub setting: Setting,
     pub tail: Option<Exact>,
     pub cover: Cover<ClaimLeaf>,
 }
@@ -147,10 +187,148 @@ pub enum ClaimLeaf {
     },
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClaimRule {
     Enclose,
+    Bound,
+}
+
+impl ClaimLeaf {
+    pub fn rule(&self) -> ClaimRule {
+        let (Self::Plain(rule) | Self::Bracketed { rule, .. }) = self;
+        *rule
+    }
+}
+
+pub fn has_bounds(cover: &Cover<ClaimLeaf>) -> bool {
+    (cover.iter()).any(|node| matches!(node, Node::Leaf(leaf) if leaf.rule() == ClaimRule::Bound))
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CounterexampleProof {
+    pub claim: String,
+    #[serde(flatten)]
+    pub setting: Setting,
+    pub point: Vec<String>,
+}
+
+/// The cuts of a range, and a list of rules for each piece.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pieces<N> {
+    pub transitions: Vec<Proof>,
+    pub cuts: Vec<Cut>,
+    pub hints: Hints,
+    pub covers: Vec<Vec<N>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a cut is neither an expression nor the number of a transition"
+)]
+pub enum Cut {
+    Transition(usize),
+    At(String),
+}
+
+/// No theorem rests on these.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hints {
+    pub bits: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SolutionsProof {
+    pub equation: String,
+    #[serde(flatten)]
+    pub setting: Setting,
+    pub tail: Option<Exact>,
+    pub reduction: Reduction,
+    pub solutions: Vec<Entry<[Exact; 2]>>,
+    #[serde(flatten)]
+    pub pieces: Pieces<Step>,
+}
+
+/// A solution or a place of an extremum. With `to`, it is an interval.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry<At> {
+    pub at: At,
+    pub to: Option<[Exact; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reduction {
+    None,
+    Cleared,
+    SquareFree,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "a cover holds something that is not a known step"
+)]
+pub enum Step {
+    Stretch(StepRule),
+    Point { at: Exact, rule: StepRule },
+    Root { rule: RootRule, bracket: [Exact; 2] },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepRule {
+    Apart,
+    Steady,
+    Crossing,
+    Zero,
+    Open,
+    /// A search has left it, so that there is no certificate.
+    #[serde(skip)]
+    Left,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RootRule {
+    Root,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExtremumProof {
+    pub expression: String,
+    #[serde(flatten)]
+    pub setting: Setting,
+    pub value: [Exact; 2],
+    pub places: Vec<Entry<Vec<[Exact; 2]>>>,
+    pub witness: Witness,
+    #[serde(flatten)]
+    pub pieces: Pieces<Branch>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Witness {
+    pub piece: usize,
+    pub at: Vec<Exact>,
+}
+
+/// A node of the tree of an extremum.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "rule", rename_all = "lowercase", deny_unknown_fields)]
+pub enum Branch {
+    Cut { axis: usize, at: Exact },
+    Face { axis: usize, end: usize },
+    Peak { r#box: Vec<[Exact; 2]> },
+    Below {},
+    Place { index: usize },
 }
 
 /// An exact number, or `inf`. It stays text until it is used, as `1e9999999` is large.
@@ -172,6 +350,10 @@ impl Exact {
 
     pub fn pair([a, b]: &[Self; 2]) -> Result<[Rational; 2]> {
         Ok([a.value()?, b.value()?])
+    }
+
+    pub fn bracket(ends: &[Rational; 2]) -> [Self; 2] {
+        ends.each_ref().map(Self::from)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A claim as it was typed, and the verdicts on it.
+//! A claim or an equation as it was typed, with its law and its variables.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,51 +6,41 @@ use std::sync::Arc;
 use rug::Rational;
 
 use super::certificate::Certificate;
-use super::checker::Checker;
-use super::cover::confirm;
-use super::format::{ClaimProof, Cover, Exact, Proof, Variable};
+use super::format::{Proof, Setting, Variable};
 use super::refusal::Refusal;
-use super::words::Theorem;
-use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Grammar, Relation};
-use crate::kernel::game::Threshold;
+use super::words::{CLAUSE_BOXES, Theorem};
+use crate::kernel::expr::{Claim, Declaration, Expr, Grammar};
+use crate::kernel::game::{Digits, Threshold};
 use crate::kernel::law::Law;
-use crate::kernel::proof::claim::{Census, Enclose, Record, Statement};
+use crate::kernel::proof::claim::{CENSUS_BOXES, Census, Statement};
 use crate::kernel::proof::draws::Phases;
 use crate::kernel::quantity::Scene;
-use crate::kernel::{Cell, Error, Precision, Result};
+use crate::kernel::{Allowance, Error, Precision, Result};
 
 /// Stands in where a proof has no law. No quantity can then occur.
 pub const UNUSED_LAW: &str = "poisson(1)";
+pub const EMPTY: &str = "no point counts, so the theorem is empty";
+const TAIL: &str = "a range ends in inf exactly if there is a tail";
 
 /// A claim that is to be decided. Nothing can change it.
 pub struct Goal {
     /// What its certificate says, from which the statement was read.
-    proof: ClaimProof,
+    setting: Setting,
     statement: Statement,
 }
 
 /// A goal whose unbounded ranges are cut off, and whose points have been counted.
 pub struct Examined<'a> {
-    goal: &'a Goal,
-    cut: Option<Rational>,
+    pub(super) goal: &'a Goal,
+    pub(super) cut: Option<Rational>,
     bounded: Statement,
     census: Census,
 }
 
-/// The claim holds at every point that counts, and there is one.
+/// A theorem, and its proof.
 pub struct Proved {
     theorem: Theorem,
     certificate: Certificate,
-}
-
-/// The claim is false at a point of its ranges that counts.
-pub struct Refuted(Vec<Binding>);
-
-pub enum AtPoint {
-    Refuted(Refuted),
-    /// The claim holds there, or the point is not proved to count.
-    Harmless,
-    Unknown,
 }
 
 impl Proved {
@@ -59,19 +49,14 @@ impl Proved {
     }
 }
 
-impl Refuted {
-    pub fn point(&self) -> &[Binding] {
-        &self.0
-    }
-}
-
 impl Goal {
-    /// Writes the claim as its certificate will have it, and reads that as `verify` will.
+    /// Writes the claim as its certificate will have it, and reads that as `verify` will. The format
+    /// has no mean durations, so a claim with one is taken as it is.
     pub fn new(
         typed: &Law,
         claim: &Claim,
         variables: &[Declaration],
-        thresholds: &[Arc<Phases>],
+        (thresholds, digits): (&[Arc<Phases>], Digits),
     ) -> Result<Self> {
         let scene = Scene::new(typed, variables, Vec::new(), claim.sides());
         scene.derivatives.clone()?;
@@ -94,33 +79,39 @@ impl Goal {
         }
         let threshold = |phases: &Arc<Phases>| {
             let threshold = phases.threshold().filter(|_| phases.family.law == shared);
-            threshold.map(Threshold::bracketed).zip(phases.proof())
+            threshold.map(|one| one.with(digits)).zip(phases.proof())
         };
         let (thresholds, proofs) = thresholds.iter().filter_map(threshold).unzip();
-        let proof = ClaimProof {
+        let setting = Setting {
             law: uses_law.then(|| law.to_string()),
-            claim: claim.to_string(),
             variables: variables.iter().map(Variable::from).collect(),
             assumptions: Vec::new(),
             thresholds: proofs,
-            tail: None,
-            cover: Vec::new(),
         };
-        let law = Law::from_canonical(proof.law.as_deref().unwrap_or(UNUSED_LAW))?;
+        if Statement::has_durations(claim, variables) {
+            let statement = Statement::new(law, claim, variables, thresholds)?;
+            return Ok(Self { setting, statement });
+        }
+        let law = Law::from_canonical(setting.law.as_deref().unwrap_or(UNUSED_LAW))?;
         let law = if typed.is_assumed() {
             law.assume_valid()
         } else {
             law
         };
-        Self::read(proof, &law, thresholds)
+        let claim = Grammar::read(&claim.to_string(), Grammar::claim)?;
+        Self::read(setting, &claim, &law, thresholds)
     }
 
-    /// `law` is the proof's own.
-    pub(super) fn read(proof: ClaimProof, law: &Law, thresholds: Vec<Threshold>) -> Result<Self> {
-        let claim = Grammar::read(&proof.claim, Grammar::claim)?;
-        let variables: Result<Vec<_>> = proof.variables.iter().map(Variable::read).collect();
-        let statement = Statement::new(law, &claim, &variables?, thresholds)?;
-        Ok(Self { proof, statement })
+    /// `law` is that of the `setting`.
+    pub(super) fn read(
+        setting: Setting,
+        claim: &Claim,
+        law: &Law,
+        thresholds: Vec<Threshold>,
+    ) -> Result<Self> {
+        let variables: Result<Vec<_>> = setting.variables.iter().map(Variable::read).collect();
+        let statement = Statement::new(law, claim, &variables?, thresholds)?;
+        Ok(Self { setting, statement })
     }
 
     pub fn statement(&self) -> &Statement {
@@ -143,55 +134,31 @@ impl Goal {
         })
     }
 
-    /// Tries the claim with these `values` for its ranges.
-    pub fn try_at(&self, values: &[Expr], checker: &Checker) -> Result<AtPoint> {
-        let (Statement { claim, scene, .. }, mut ends) = (&self.statement, Vec::new());
-        for (name, from, to) in scene.ranges() {
-            let at_most =
-                |a: &Expr, b: &Expr| Claim::Compare(a.clone(), Relation::AtMost, b.clone());
-            let x = &Expr::Variable(name.clone());
-            ends.extend(
-                [at_most(from, x)]
-                    .into_iter()
-                    .chain(to.map(|to| at_most(x, to))),
-            );
-        }
-        let guarded = Claim::Implies(Box::new(Claim::And(ends)), Box::new(claim.clone()));
-        let variables = scene.pinned(values);
-        let at_point = self.statement.with(&guarded, &variables)?;
-        let point = variables.iter().filter_map(Declaration::binding).cloned();
-        Ok(match at_point.truth(checker) {
-            Some(false) if at_point.census(checker.precision, 1)?.has_point => {
-                AtPoint::Refuted(Refuted(point.collect()))
-            }
-            Some(_) => AtPoint::Harmless,
-            None => AtPoint::Unknown,
+    /// The same, as `verify` does it. Only several ranges need a long look, to show that none is empty.
+    pub(super) fn reexamine(&self, cut: Option<Rational>) -> Result<Examined<'_>, Refusal> {
+        self.admit(cut.is_some())?;
+        let boxes = if self.statement.cube().sides.len() > 1 {
+            CENSUS_BOXES
+        } else {
+            CLAUSE_BOXES
+        };
+        Refusal::step(Allowance::current(), || {
+            Refusal::unless(cut.is_some() == self.is_unbounded(), TAIL)?;
+            let examined = self.examine(cut, Precision::STRICT, boxes);
+            examined.map_err(|error| Refusal::Invalid(error.to_string()))
         })
     }
 
-    /// The theorem, if the certificate's own tail and cover prove it (Lemma 13).
-    pub(super) fn confirm(&self) -> Result<Theorem, Refusal> {
-        let tail = self.proof.tail.as_ref().map(Exact::value).transpose()?;
-        self.admit(tail.as_ref())?;
-        let bounded = self.statement.up_to(tail.as_ref())?;
-        let census = bounded.brief_census();
-        let is_empty = census.as_ref().is_some_and(Census::is_empty);
-        Refusal::unless(!is_empty, "no point counts, so the theorem is empty")?;
-        confirm(
-            Precision::STRICT,
-            &bounded.cube(),
-            &self.proof.cover,
-            |leaf| Enclose::of_leaf(&bounded, leaf),
-        )?;
-        Ok(self.statement.theorem(tail.as_ref(), census.as_ref()))
+    fn is_unbounded(&self) -> bool {
+        self.statement.scene.ranges().any(|(_, _, to)| to.is_none())
     }
 
-    /// All that `docs/certificates.md` asks of the proof of a claim, besides its cover (Lemma 8).
-    fn admit(&self, tail: Option<&Rational>) -> Result<(), Refusal> {
+    /// What `docs/certificates.md` asks of the law, the variables and the thresholds.
+    pub(super) fn admit(&self, has_tail: bool) -> Result<(), Refusal> {
         let (statement, scene) = (&self.statement, &self.statement.scene);
-        let is_spare = tail.is_some() && statement.tail_family().is_some_and(|f| f.is_poisson());
+        let is_spare = has_tail && statement.tail_family().is_some_and(|f| f.is_poisson());
         Refusal::unless(
-            statement.uses_law() == self.proof.law.is_some() || is_spare,
+            statement.uses_law() == self.setting.law.is_some() || is_spare,
             "the law is missing, or nothing uses it",
         )?;
         scene
@@ -207,30 +174,41 @@ impl Goal {
             "a threshold has no proof",
         )?;
         Refusal::unless(
-            families.iter().all(|family| family.law.is_same(&scene.law)),
-            "a certificate cannot hold a threshold at a fixed value of a variable that `diff` \
-             moves; put a number in the threshold's place",
+            families.iter().all(|family| scene.has_family(family)),
+            "a threshold is proved for another law",
         )?;
         let is_normalised = scene.moving_law.is_normalised() == Ok(true);
-        Refusal::unless(is_normalised, "the law's weights do not add up to 1")?;
+        Refusal::unless(is_normalised, "the law's weights do not add up to 1")
+    }
+
+    /// The same, and that Lemma 8 `settles` the statement on the `tail` of an unbounded range.
+    pub(super) fn admit_with_tail(
+        &self,
+        tail: Option<&Rational>,
+        settles: fn(&Statement, &Rational) -> bool,
+    ) -> Result<(), Refusal> {
+        self.admit(tail.is_some())?;
+        Refusal::unless(self.is_unbounded() == tail.is_some(), TAIL)?;
         Refusal::unless(
-            scene.ranges().any(|(_, _, to)| to.is_none()) == tail.is_some(),
-            "a range ends in inf exactly if there is a tail",
-        )?;
-        Refusal::unless(
-            tail.is_none_or(|start| statement.holds_from(start) && statement.starts_before(start)),
+            tail.is_none_or(|start| {
+                settles(&self.statement, start) && self.statement.starts_before(start)
+            }),
             "the tail lemma does not give the claim",
         )
     }
-}
 
-/// Why the rule `enclose` gave no theorem.
-pub enum Unproved {
-    /// These boxes are left.
-    Cells(Vec<Cell>),
-    /// It holds on all of them, but no point is proved to count.
-    NoPoint,
-    Refused(Refusal),
+    /// `theorem`, with the certificate that `proof` makes from the goal's setting.
+    pub(super) fn proved(&self, theorem: Theorem, proof: impl FnOnce(Setting) -> Proof) -> Proved {
+        let assumptions = theorem.assumptions.clone();
+        let certificate = Certificate::of(proof(Setting {
+            assumptions,
+            ..self.setting.clone()
+        }));
+        Proved {
+            theorem,
+            certificate,
+        }
+    }
 }
 
 impl Examined<'_> {
@@ -240,40 +218,5 @@ impl Examined<'_> {
 
     pub fn census(&self) -> &Census {
         &self.census
-    }
-
-    /// Covers the bounded ranges, and takes the cut for the start of a tail. `stop` is told of each
-    /// box in whose middle the claim fails.
-    pub fn prove(
-        &self,
-        checker: &Checker,
-        stop: impl FnMut(&Cell) -> bool,
-    ) -> Result<Proved, Unproved> {
-        let (goal, tail) = (self.goal, self.cut.as_ref());
-        let cover = checker.cover(
-            &Record(&self.bounded),
-            &self.bounded.cube(),
-            usize::MAX,
-            stop,
-        );
-        let cover: Cover<_> = cover.map_err(Unproved::Cells)?;
-        if !self.census.has_point {
-            return Err(Unproved::NoPoint);
-        }
-        let is_whole = tail.is_none_or(|start| goal.statement.is_tail(start));
-        Refusal::unless(is_whole, "the cut does not start a tail")
-            .and_then(|()| goal.admit(tail))
-            .map_err(Unproved::Refused)?;
-        let theorem = goal.statement.theorem(tail, Some(&self.census));
-        let certificate = Certificate::of(Proof::Claim(ClaimProof {
-            assumptions: theorem.assumptions.clone(),
-            tail: tail.map(Exact::from),
-            cover,
-            ..goal.proof.clone()
-        }));
-        Ok(Proved {
-            theorem,
-            certificate,
-        })
     }
 }

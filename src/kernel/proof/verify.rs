@@ -1,13 +1,20 @@
 //! `verify`: the kernel's rules on a certificate, on MPFR alone and with a meter on the work.
 
+use std::sync::Arc;
+
 use super::certificate::Certificate;
-use super::format::{ClaimProof, Proof};
-use super::goal::{Goal, UNUSED_LAW};
+use super::checker::Checker;
+use super::format::{Cut, Exact, ExtremumProof, Pieces, Proof, Setting};
+use super::goal::{Goal, Proved, UNUSED_LAW};
 use super::refusal::Refusal;
 use super::words::Theorem;
+use crate::kernel::expr::{Claim, Expr, Grammar, Relation};
+use crate::kernel::game::Digits;
 use crate::kernel::law::Law;
 use crate::kernel::proof::draws::Phases;
-use crate::kernel::{Allowance, Error, Excess, Result, cancel, limits};
+use crate::kernel::proof::function::{Division, Task};
+use crate::kernel::quantity::End;
+use crate::kernel::{Allowance, Budget, Error, Excess, Precision, Result, cancel, limits};
 
 /// What checking a certificate showed.
 #[derive(Clone, Debug)]
@@ -43,7 +50,7 @@ impl Certificate {
     pub(crate) fn verify_on(&self, allowance: Allowance) -> Result<Verification> {
         let mut theorems = Vec::new();
         for (number, proof) in (1..).zip(&self.proofs) {
-            let checked = Refusal::step(allowance, || check(proof));
+            let checked = Refusal::step(allowance, || check(proof, self.version));
             match checked.map_err(|refusal| refusal.within(format!("proof {number}"))) {
                 Ok(theorem) => theorems.push(theorem),
                 Err(_) if cancel::requested() => return Ok(Verification::Interrupted(theorems)),
@@ -67,32 +74,139 @@ impl Certificate {
 }
 
 /// Checks a proof for its law as it stands, and only if that fails, with its validity assumed.
-fn check(proof: &Proof) -> Result<Theorem, Refusal> {
-    let check = |law: &Law| match proof {
-        Proof::Draws(proof) => Ok(Phases::read(proof, law)?.theorem()),
-        Proof::Claim(proof) => check_claim(proof, law),
-    };
+fn check(proof: &Proof, version: u64) -> Result<Theorem, Refusal> {
     let law = Law::from_canonical(match proof {
         Proof::Draws(proof) => &proof.law,
-        Proof::Claim(proof) => proof.law.as_deref().unwrap_or(UNUSED_LAW),
+        _ => (proof.setting().and_then(|setting| setting.law.as_deref())).unwrap_or(UNUSED_LAW),
     })?;
+    let check = |law: &Law| Reader { law, version }.check(proof);
     check(&law).or_else(|refusal| match law.assume_valid() {
         law if law.assumptions().is_empty() => Err(refusal),
         law => check(&law),
     })
 }
 
-fn check_claim(proof: &ClaimProof, law: &Law) -> Result<Theorem, Refusal> {
-    let threshold = |proof: &Proof| {
+/// Hands the parts of one proof to the kernel's rules.
+struct Reader<'a> {
+    law: &'a Law,
+    version: u64,
+}
+
+impl Reader<'_> {
+    fn check(&self, proof: &Proof) -> Result<Theorem, Refusal> {
+        let claim = |text| Grammar::read(text, Grammar::claim);
+        match proof {
+            Proof::Draws(proof) => Ok(Phases::read(proof, self.law, Digits::Bracket)?.theorem()),
+            Proof::Claim(proof) => {
+                (self.goal(&proof.setting, &claim(&proof.claim)?, Digits::Bracket)?).confirm(proof)
+            }
+            Proof::Counterexample(proof) => {
+                let point = proof
+                    .point
+                    .iter()
+                    .map(|text| Grammar::read(text, Grammar::sum));
+                let point: Vec<Expr> = point.collect::<Result<_>>()?;
+                let goal = self.goal(&proof.setting, &claim(&proof.claim)?, Digits::Bracket)?;
+                goal.confirm_counterexample(&point)
+            }
+            Proof::Solutions(proof) => {
+                let equation @ Claim::Compare(_, Relation::Equal, _) = &claim(&proof.equation)?
+                else {
+                    return Err(Error::input("`equation` is not one equation").into());
+                };
+                let goal = self.goal(&proof.setting, equation, Digits::All)?;
+                let (tail, task) = (proof.tail.as_ref(), Task::Solve(proof.reduction));
+                self.on_pieces(&goal, (task, tail), &proof.pieces, |division| {
+                    division
+                        .findings(&proof.pieces.covers)?
+                        .judge(&proof.solutions)
+                })
+            }
+            Proof::Maximum(extremum) | Proof::Minimum(extremum) => {
+                let ExtremumProof {
+                    setting,
+                    value,
+                    places,
+                    witness,
+                    pieces,
+                    ..
+                } = extremum;
+                let about = Claim::about(Grammar::read(&extremum.expression, Grammar::sum)?);
+                let goal = self.goal(setting, &about, Digits::All)?;
+                let lowest = matches!(proof, Proof::Minimum(_));
+                self.on_pieces(
+                    &goal,
+                    (Task::Extremum { lowest }, None),
+                    pieces,
+                    |division| {
+                        division
+                            .summit(Some(witness), &pieces.covers)?
+                            .judge(value, places)
+                    },
+                )
+            }
+        }
+    }
+
+    /// The proof of a threshold, or of a transition at which a range is cut.
+    fn phases(&self, proof: &Proof, digits: Digits) -> Result<Phases, Refusal> {
         let Proof::Draws(proof) = proof else {
             return Err(Error::input("it needs a `draws` proof").into());
         };
-        let is_same = Law::from_canonical(&proof.law)?.is_same(law);
-        Refusal::unless(is_same, "it is proved for another law")?;
-        let threshold = Phases::read(proof, law)?.only_transition();
-        threshold.ok_or_else(|| Refusal::Invalid("its proof has not exactly one transition".into()))
-    };
-    let thresholds: Result<_, _> = proof.thresholds.iter().map(threshold).collect();
-    let thresholds = thresholds.map_err(|refusal| refusal.within("in a threshold"))?;
-    Goal::read(proof.clone(), law, thresholds)?.confirm()
+        let own = Law::from_canonical(&proof.law)?;
+        Refusal::unless(
+            self.version > 1 || own.is_same(self.law),
+            "it is proved for another law",
+        )?;
+        let own = if self.law.is_assumed() {
+            own.assume_valid()
+        } else {
+            own
+        };
+        Phases::read(proof, &own, digits)
+    }
+
+    fn goal(&self, setting: &Setting, claim: &Claim, digits: Digits) -> Result<Goal, Refusal> {
+        let threshold = |proof| {
+            let threshold = self.phases(proof, digits)?.only_transition();
+            threshold
+                .ok_or_else(|| Refusal::Invalid("its proof has not exactly one transition".into()))
+        };
+        let thresholds: Result<_, _> = setting.thresholds.iter().map(threshold).collect();
+        let thresholds = thresholds.map_err(|refusal| refusal.within("in a threshold"))?;
+        Ok(Goal::read(setting.clone(), claim, self.law, thresholds)?)
+    }
+
+    fn on_pieces<N>(
+        &self,
+        goal: &Goal,
+        (task, tail): (Task, Option<&Exact>),
+        pieces: &Pieces<N>,
+        judge: impl FnOnce(&Division) -> Result<Proved, Refusal>,
+    ) -> Result<Theorem, Refusal> {
+        let transitions = pieces
+            .transitions
+            .iter()
+            .map(|proof| self.phases(proof, Digits::All).map(Arc::new));
+        let transitions: Result<Vec<_>, _> = transitions.collect();
+        let transitions = transitions.map_err(|refusal| refusal.within("in a transition"))?;
+        let cut = |cut: &Cut| match cut {
+            Cut::At(text) => Ok(End::Given(Grammar::read(text, Grammar::sum)?)),
+            Cut::Transition(i) => (transitions
+                .get(*i)
+                .and_then(|phases| phases.transitions().first()))
+            .map(|transition| End::Transition(transition.clone()))
+            .ok_or_else(|| Refusal::Invalid("a cut names no transition".into())),
+        };
+        let cuts: Vec<End> = pieces.cuts.iter().map(cut).collect::<Result<_, _>>()?;
+        let examined = goal.reexamine(tail.map(Exact::value).transpose()?)?;
+        let bits = pieces.hints.bits.min(limits::BITS / 2) as u32;
+        let checker = Checker {
+            precision: Precision::strict((2 * bits).max(limits::CHECKER_BITS)),
+            budget: Budget::new(0),
+        };
+        let division = examined.divide(task, &checker, (&transitions, &cuts))?;
+        division.expect_certificate(bits);
+        Ok(judge(&division)?.into_parts().0)
+    }
 }

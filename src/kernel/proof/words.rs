@@ -2,14 +2,14 @@
 
 use rug::Rational;
 
-use crate::kernel::expr::{Claim, Declaration, Expr, Symbol, plain};
+use crate::kernel::expr::{Claim, Declaration, Expr, Name, Symbol, plain};
 use crate::kernel::game::{GameFamily, Kind, ProvedTransition, Side, Span, Threshold};
 use crate::kernel::proof::claim::{Census, Owner, Requirement, Statement, Test};
 use crate::kernel::proof::draws::Phases;
 use crate::kernel::{Allowance, Play, Precision};
 
 /// Boxes on which to try to prove a condition, which a theorem otherwise names.
-const CLAUSE_BOXES: u64 = 200;
+pub const CLAUSE_BOXES: u64 = 200;
 
 /// What a proof establishes.
 #[derive(Clone, Debug)]
@@ -22,6 +22,17 @@ pub struct Theorem {
     /// Only this file can word a theorem.
     _sealed: (),
 }
+
+/// What the leaves of a proof show of the terms that they use.
+#[derive(Clone, Copy, PartialEq)]
+enum Proves {
+    /// Finite enclosures: the domains of the elementary functions, and that the derivatives exist.
+    Domains,
+    Derivatives,
+    Nothing,
+}
+
+type Bracket = [Rational; 2];
 
 fn game_name(k: usize, play: Play) -> String {
     format!(
@@ -50,6 +61,21 @@ fn bracket_text([a, b]: &[Rational; 2]) -> String {
     interval(exact_text(a), Some(exact_text(b)))
 }
 
+fn within(bracket @ [lo, hi]: &Bracket) -> String {
+    match lo == hi {
+        true => format!("at {}", exact_text(lo)),
+        false => format!("in {}", bracket_text(bracket)),
+    }
+}
+
+fn span_between(at: &Bracket, to: &Bracket) -> String {
+    format!(
+        "an interval that starts {} and ends {}",
+        within(at),
+        within(to)
+    )
+}
+
 impl Phases {
     /// Says where the law is valid, unless that is proved for the whole span.
     fn conditions(&self) -> String {
@@ -66,7 +92,7 @@ impl Phases {
         else {
             return format!(" with {}", Test::Law);
         };
-        statement.conditions(None, statement.brief_census().as_ref())
+        statement.conditions(None, statement.brief_census().as_ref(), Proves::Domains)
     }
 
     /// The span must have no gap.
@@ -127,12 +153,18 @@ impl Statement {
 
     /// The clause that leaves out the points that do not count. It is empty if all are proved to.
     /// The `census` is that of the ranges up to `tail`.
-    fn conditions(&self, tail: Option<&Rational>, census: Option<&Census>) -> String {
+    fn conditions(
+        &self,
+        tail: Option<&Rational>,
+        census: Option<&Census>,
+        proves: Proves,
+    ) -> String {
         let mut unproved = census.map_or_else(|| self.requirements(), |c| c.unproved.clone());
-        // A leaf is decided by finite enclosures, which prove the domains of the elementary
-        // functions, and that the derivatives exist. A tail is not.
         let is_elementary = |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..));
-        unproved.retain(|r| !(matches!(r.owner, Owner::Comparison(_)) && is_elementary(&r.test)));
+        if proves == Proves::Domains {
+            unproved
+                .retain(|r| !(matches!(r.owner, Owner::Comparison(_)) && is_elementary(&r.test)));
+        }
         let defined = |owner| {
             move |x| Requirement {
                 test: Test::Defined(x),
@@ -142,6 +174,9 @@ impl Statement {
         if let Some(start) = tail {
             let all = self.requirements().into_iter();
             unproved.extend(all.filter(|r| !self.is_met_from(&r.test, start)));
+        }
+        // A tail has no enclosures.
+        if tail.is_some() || proves == Proves::Nothing {
             let derivatives = self.claim.sides().into_iter().flat_map(Expr::derivatives);
             unproved.extend(derivatives.map(defined(Owner::Comparison(0))));
         }
@@ -177,24 +212,113 @@ impl Statement {
             )
     }
 
-    pub(super) fn theorem(&self, tail: Option<&Rational>, census: Option<&Census>) -> Theorem {
+    /// "For the law and the variables: `conclusion`". `each` stands before a variable with a range.
+    fn scoped(&self, each: &str, conditions: &str, conclusion: &str) -> String {
         let law = (self.uses_law()).then(|| format!("the offspring law {}", self.scene.law));
         let variables = self.scene.variables.iter().map(|variable| match variable {
             Declaration::Value(binding) => format!("{} = {}", binding.name, binding.value),
             Declaration::Range { name, from, to } => {
-                format!("every {name} in {}", interval(from, to.as_ref()))
+                format!("{each}{name} in {}", interval(from, to.as_ref()))
             }
         });
-        let scope: Vec<String> = law.into_iter().chain(variables).collect();
-        let mut statement = match scope.is_empty() {
-            true => format!("{}.", self.claim),
-            false => format!(
-                "For {}{}: {}.",
-                scope.join(", "),
-                self.conditions(tail, census),
-                self.claim
+        match &Vec::from_iter(law.into_iter().chain(variables))[..] {
+            [] => format!("{conclusion}."),
+            scope => format!("For {}{conditions}: {conclusion}.", scope.join(", ")),
+        }
+    }
+
+    pub(super) fn theorem(
+        &self,
+        tail: Option<&Rational>,
+        census: Option<&Census>,
+        has_bounds: bool,
+    ) -> Theorem {
+        let proves = if has_bounds {
+            Proves::Derivatives
+        } else {
+            Proves::Domains
+        };
+        self.worded(self.scoped(
+            "every ",
+            &self.conditions(tail, census, proves),
+            &self.claim.to_string(),
+        ))
+    }
+
+    /// `point` has a value for each range.
+    pub(super) fn refutation(&self, point: &[Expr]) -> Theorem {
+        let values = self
+            .scene
+            .ranges()
+            .zip(point)
+            .map(|((name, ..), x)| format!("{name} = {x}"));
+        let mut conclusion = format!("it is false that {}", self.claim);
+        if !point.is_empty() {
+            conclusion += &format!(", as it is at {}", Vec::from_iter(values).join(", "));
+        }
+        self.worded(self.scoped("some ", "", &conclusion))
+    }
+
+    /// Each of the `solutions` has its brackets, and tells whether it is a single one.
+    pub(super) fn solved(
+        &self,
+        tail: Option<&Rational>,
+        census: &Census,
+        solutions: &[(Bracket, Option<Bracket>, bool)],
+    ) -> Theorem {
+        let one = |(at, to, is_single): &(Bracket, Option<Bracket>, bool)| match to {
+            Some(to) => span_between(at, to),
+            None if *is_single => format!("exactly one {}", within(at)),
+            None => format!("at least one {}", within(at)),
+        };
+        let conclusion = match &Vec::from_iter(solutions.iter().map(one))[..] {
+            [] => format!("{} has no solution", self.claim),
+            all => format!(
+                "{} has no solutions but these: {}",
+                self.claim,
+                all.join("; ")
             ),
         };
+        self.worded(self.scoped(
+            "",
+            &self.conditions(tail, Some(census), Proves::Nothing),
+            &conclusion,
+        ))
+    }
+
+    pub(super) fn extremum(
+        &self,
+        lowest: bool,
+        census: &Census,
+        value: &Bracket,
+        places: &[(Vec<Bracket>, Option<Bracket>)],
+    ) -> Theorem {
+        let names = Vec::from_iter(self.scene.ranges().map(|range| range.0));
+        let side = |(name, at): (&&Name, &Bracket)| format!("{name} {}", within(at));
+        let place = |(at, to): &(Vec<Bracket>, Option<Bracket>)| match to {
+            Some(to) => span_between(&at[0], to),
+            None => Vec::from_iter(names.iter().zip(at).map(side)).join(", "),
+        };
+        let conclusion = format!(
+            "the {} of {} is {}. It is attained or approached at each of these places, and attained nowhere else: {}",
+            if lowest { "infimum" } else { "supremum" },
+            self.claim.sides()[0],
+            if value[0] == value[1] {
+                exact_text(&value[0])
+            } else {
+                within(value)
+            },
+            Vec::from_iter(places.iter().map(place)).join("; "),
+        );
+        self.worded(self.scoped(
+            "",
+            &self.conditions(None, Some(census), Proves::Nothing),
+            &conclusion,
+        ))
+    }
+
+    /// Adds what the thresholds stand for.
+    fn worded(&self, mut statement: String) -> Theorem {
         for Threshold { span, transition } in &self.scene.thresholds {
             let GameFamily {
                 parameter, k, play, ..

@@ -9,7 +9,7 @@ use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{Binding, Declaration, Elementary, Expr, Name, Scope, Term, evaluate};
 use crate::kernel::game::{Game, GameKey, Least, Phase};
 use crate::kernel::law::{Pgf, Probability};
-use crate::kernel::{Effort, Error, Play, Result, limits, work};
+use crate::kernel::{Effort, Error, FAST_BITS, Play, Result, limits, work};
 
 /// log₂ χ(0) below which double-doubles would underflow.
 const DOUBLE_RANGE: f64 = -400.0;
@@ -212,7 +212,7 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
                     "χ(0) is so small that it is past the limit of exponents, near 1e-70000000",
                 ));
             }
-            in_range = T::MULTIPRECISION || size > DOUBLE_RANGE;
+            in_range = T::MULTIPRECISION || bits <= FAST_BITS || size > DOUBLE_RANGE;
         }
         Ok((in_range && (valid || on_box)).then_some(Instance { pgf, shape, valid }))
     }

@@ -107,6 +107,17 @@ impl Scene {
             && threshold.is_some_and(|threshold| threshold.family == *family)
     }
 
+    /// Whether the law of `family` is this one, with the values of the variables other than its parameter.
+    pub fn has_family(&self, family: &GameFamily) -> bool {
+        let others = self
+            .variables
+            .iter()
+            .filter(|other| *other.name() != family.parameter);
+        let fixed = self.law.with_values(&Vec::from_iter(others.cloned()));
+        let folded = |law: &Law| law.substitute(&|_| None);
+        family.law.is_same(&self.law) || folded(&family.law).is_same(&folded(&fixed))
+    }
+
     /// The value of `expr`, if exact arithmetic gives it.
     pub fn exact(&self, expr: &Expr) -> Option<Rational> {
         expr.exact(&|name| lookup(&self.exact, name))

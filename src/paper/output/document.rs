@@ -74,7 +74,11 @@ fn claim(finding: &Finding) -> String {
     let detail = match (&finding.counterexample, finding.digits, finding.verdict) {
         (Some(point), ..) => {
             let values: Vec<_> = point.iter().map(value).collect();
-            format!("at {}", values.join(", "))
+            format!(
+                r"at {}\newline\texttt{{{}}}",
+                values.join(", "),
+                escape(&claim.id)
+            )
         }
         (_, Some(digits), Status::Agrees) => format!("to {digits} digits"),
         (.., Status::Proved) => format!(r"\texttt{{{}}}", escape(&claim.id)),

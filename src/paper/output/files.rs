@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::document::report_tex;
-use super::names::{File, REPORT, TABLES, THRESHOLDS, certificate_name, figure_name};
+use super::names::{CROSSINGS, File, REPORT, TABLES, THRESHOLDS, certificate_name, figure_name};
 use crate::kernel::proof::Certificate;
 use crate::kernel::{Error, ErrorKind, Result};
 use crate::paper::{CriticalValue, Paper};
@@ -15,10 +15,13 @@ impl Paper {
     pub(crate) fn files(&self, directory: &Path, heading: &Heading) -> Result<Vec<File>> {
         let mut files = Vec::new();
         for finding in &self.findings {
-            files.extend(certificate_file(&finding.claim.id, &finding.certificates)?);
+            let proofs = finding.certificates.iter().chain(&finding.refutation);
+            files.extend(certificate_file(&finding.claim.id, proofs)?);
         }
         let proofs = self.thresholds.iter().flat_map(|one| &one.certificate);
         files.extend(certificate_file(THRESHOLDS, proofs)?);
+        let proofs = self.crossings.iter().flat_map(|one| &one.certificate);
+        files.extend(certificate_file(CROSSINGS, proofs)?);
         for (number, figure) in self.figures.iter().filter(|(_, figure)| !figure.is_empty()) {
             files.push((figure_name(number), figure.to_bytes(Image::Pdf)?));
         }

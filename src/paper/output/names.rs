@@ -6,6 +6,7 @@ use crate::report::table::Format;
 
 pub const CERTIFICATES: &str = "certificates";
 pub const THRESHOLDS: &str = "thresholds";
+pub const CROSSINGS: &str = "crossings";
 pub const TABLES: [(&str, Format); 2] = [
     ("thresholds.tex", Format::Latex),
     ("thresholds.csv", Format::Csv),
@@ -27,7 +28,11 @@ pub fn figure_name(number: &str) -> String {
 /// Every file that a run may write.
 pub fn file_names() -> Result<Vec<String>> {
     let contents = Contents::read()?;
-    let mut names = vec![REPORT.into(), certificate_name(THRESHOLDS)];
+    let mut names = vec![
+        REPORT.into(),
+        certificate_name(THRESHOLDS),
+        certificate_name(CROSSINGS),
+    ];
     names.extend(TABLES.map(|(name, _)| name.into()));
     names.extend(contents.figures.iter().map(|one| figure_name(&one.number)));
     names.extend(

@@ -169,13 +169,18 @@ impl Plot {
     /// The figure of what all its cases gave. The notes are on points that it leaves out.
     pub fn figure(&self, all: Vec<Sampled>) -> Result<Answer<Figure>> {
         let (Task { across, scale, .. }, law) = (&self.task, self.plan.outline.law.as_ref());
-        let Answer { value, left, notes } = self.curves(all)?;
+        let Answer {
+            value, left, notes, ..
+        } = self.curves(all)?;
         let mut value = Figure::new(value, across.name(), *scale, law)?;
         if !matches!(across, Across::Range(_)) {
             (value.series.iter_mut().enumerate())
                 .for_each(|(n, series)| series.pen = Pen::marks(n));
             value.scales[0] = across.scale();
         }
-        Ok(Answer { value, left, notes })
+        Ok(Answer {
+            notes,
+            ..Answer::new(value, left)
+        })
     }
 }

@@ -45,7 +45,7 @@ impl Hunt<'_> {
 
     fn at(&self, point: &Point) -> Result<Option<Refuted>> {
         match self.goal.try_at(point, self.checker)? {
-            AtPoint::Refuted(refuted) => Ok(Some(refuted)),
+            AtPoint::Refuted(refuted) => Ok(Some(*refuted)),
             AtPoint::Harmless => Ok(None),
             // The rule takes an error for a lack of knowledge, but a limit must be reported.
             AtPoint::Unknown => match self.probe.evaluate(&self.probe.statement.claim, point) {

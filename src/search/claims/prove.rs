@@ -3,25 +3,24 @@
 use rug::Rational;
 
 use super::counterexample::Hunt;
+use super::left::regions;
 use super::probe::Probe;
-use super::ranges::{CENSUS_BOXES, NO_POINT, Ranges};
-use crate::kernel::arith::{Big, exact_text};
-use crate::kernel::expr::{Binding, Claim, Expr, Name, Symbol};
-use crate::kernel::game::GameFamily;
-use crate::kernel::proof::claim::Statement;
+use super::ranges::{NO_POINT, Ranges};
+use crate::kernel::arith::exact_text;
+use crate::kernel::expr::{Binding, Claim, Name};
+use crate::kernel::game::{Digits, GameFamily};
+use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
 use crate::kernel::proof::{Certificate, Checker, Goal, Proved, Refuted, Unproved};
-use crate::kernel::{Cell, Error, Precision, Reason, Result};
+use crate::kernel::{Error, Precision, Result};
 use crate::search::draws::HORIZON;
 use crate::search::{Answer, Footprint, Left, Options, Question};
 
 /// Ends an undecidable claim within some seconds.
 const DEFAULT_BOXES: u64 = 150_000;
-/// The boxes that are left are reported as at most this many regions.
-const REGIONS: usize = 8;
 
 const NO_LEMMA: &str =
     "no lemma gives the claim on this unbounded end; prove it on a bounded range";
-const TOUCH: &str = "the two sides may touch here, or a term may have a pole or a kink";
+const ELSEWHERE: &str = "the claim is proved outside the regions that are left";
 
 /// What became of a claim.
 #[derive(Clone, Debug)]
@@ -39,19 +38,25 @@ pub enum Verdict {
 impl From<Proved> for Answer<Verdict> {
     fn from(proved: Proved) -> Self {
         let (theorem, certificate) = proved.into_parts();
-        let mut answer = Self::new(Verdict::Proved(certificate), Vec::new());
-        answer.notes.push(theorem.statement);
-        answer
+        Self {
+            notes: vec![theorem.statement],
+            certificate: Some(certificate.clone()),
+            ..Self::new(Verdict::Proved(certificate), Vec::new())
+        }
     }
 }
 
 impl From<Refuted> for Answer<Verdict> {
     fn from(refuted: Refuted) -> Self {
         let text = |Binding { name, value }: &Binding| (name.to_string(), value.to_string());
-        Self::new(
-            Verdict::Refuted(refuted.point().iter().map(text).collect()),
-            Vec::new(),
-        )
+        let (point, proved) = refuted.into_parts();
+        Self {
+            certificate: Some(proved.into_parts().1),
+            ..Self::new(
+                Verdict::Refuted(point.iter().map(text).collect()),
+                Vec::new(),
+            )
+        }
     }
 }
 
@@ -62,8 +67,7 @@ fn undecided(left: Vec<Left>) -> Answer<Verdict> {
 impl Question<'_> {
     pub fn prove(&self, claim: &Claim) -> Result<Answer<Verdict>> {
         let typed = Statement::new(self.law, claim, self.variables, Vec::new())?;
-        let mut terms = typed.expressions().flat_map(Expr::terms);
-        if terms.any(|term| matches!(term.symbol, Symbol::Duration(_))) {
+        if Statement::has_durations(claim, self.variables) {
             return Err(Error::input("proofs have no rule for mean durations")
                 .hint("`kjump check` compares them at points"));
         }
@@ -77,7 +81,12 @@ impl Question<'_> {
         if !thresholds.is_complete() {
             return Ok(undecided(thresholds.left));
         }
-        let goal = Goal::new(self.law, claim, self.variables, &thresholds.value)?;
+        let goal = Goal::new(
+            self.law,
+            claim,
+            self.variables,
+            (&thresholds.value, Digits::Bracket),
+        )?;
         Question { options, ..*self }.attempt(&goal)
     }
 
@@ -110,37 +119,31 @@ impl Question<'_> {
             found = hunt.near(cell, &cell.middle());
             found.is_some()
         });
-        let (regions, reason) = match outcome {
+        let (left, is_partial) = match outcome {
             Ok(proved) => return Ok(proved.into()),
             Err(Unproved::Cells(cells)) => {
                 let regions = regions(&cells);
-                for cell in regions.iter().chain(cells.first()).chain(cells.last()) {
+                let hulls = regions.iter().map(|region| &region.hull);
+                for cell in hulls.chain(cells.first()).chain(cells.last()) {
                     if found.is_none() {
                         found = hunt.at_simplest(cell)?;
                     }
                 }
-                let reason = match checker.budget.exhausted() {
-                    Some(reason @ Reason::Interrupted) => reason.to_string(),
-                    Some(reason) => format!("{TOUCH}: {reason}"),
-                    None => format!("{TOUCH}; the setting `max_bits` may help"),
-                };
-                (regions, reason)
+                let left = regions.iter().filter(|_| found.is_none());
+                (
+                    left.map(|region| probe.leave(region, checker)).collect(),
+                    regions[0].hull.sides != statement.cube().sides,
+                )
             }
-            Err(_) if !beyond.is_empty() => return Ok(undecided(beyond)),
-            Err(Unproved::NoPoint) => (vec![statement.cube()], NO_POINT.into()),
-            Err(Unproved::Refused(refusal)) => (vec![statement.cube()], refusal.reason()),
+            Err(_) if !beyond.is_empty() => (Vec::new(), examined.census().has_point),
+            Err(Unproved::NoPoint) => (vec![probe.left(&statement.cube(), NO_POINT)], false),
+            Err(Unproved::Refused(refusal)) => {
+                (vec![probe.left(&statement.cube(), refusal.reason())], false)
+            }
         };
-        let describe = |cell: &Cell| {
-            let resolution = cell.resolution().min(256);
-            let sides = (checker.precision)
-                .with_effort(|effort| statement.chart().position(cell, resolution + 64, effort));
-            let sides = sides.unwrap_or_else(|_| vec![Big::unknown_at(64); cell.sides.len()]);
-            self.left(&sides, 4 + resolution as usize * 3 / 10, &reason)
-        };
-        Ok(found.map_or_else(
-            || undecided(regions.iter().map(describe).chain(beyond).collect()),
-            Answer::from,
-        ))
+        let mut answer = undecided([left, beyond].concat());
+        answer.notes.extend(is_partial.then(|| ELSEWHERE.into()));
+        Ok(found.map_or(answer, Answer::from))
     }
 }
 
@@ -175,20 +178,4 @@ fn cut_off(statement: &Statement, precision: Precision) -> Result<Answer<Option<
     };
     let left = unbounded.into_iter().map(left).collect();
     Ok(Answer::new(Some(end), left))
-}
-
-/// A few boxes that hold all of `cells`, apart along the first axis.
-fn regions(cells: &[Cell]) -> Vec<Cell> {
-    let mut sorted: Vec<&Cell> = cells.iter().collect();
-    sorted.sort_by(|a, b| a.sides.cmp(&b.sides));
-    let mut regions: Vec<Cell> = Vec::new();
-    for cell in sorted {
-        let is_full = regions.len() == REGIONS;
-        let touches = |region: &Cell| {
-            (region.sides.first().zip(cell.sides.first())).is_none_or(|(a, b)| b[0] <= a[1])
-        };
-        let last = regions.pop_if(|region| is_full || touches(region));
-        regions.push(last.map_or(cell.clone(), |region| region.hull(cell)));
-    }
-    regions
 }

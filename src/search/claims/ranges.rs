@@ -4,13 +4,11 @@ use rug::Rational;
 
 use super::probe::Probe;
 use crate::kernel::expr::{Claim, brief};
-use crate::kernel::proof::claim::{Census, Owner, Test, Void};
+use crate::kernel::proof::claim::{CENSUS_BOXES, Census, Owner, Test, Void};
 use crate::kernel::{Error, ErrorKind, Result};
 use crate::search::draws::HORIZON;
 use crate::search::{Answer, Question};
 
-/// Enough to follow a few edges of domains down to a width of 1e-100.
-pub const CENSUS_BOXES: u64 = 3000;
 /// So many of the boxes that are left get a look at single points.
 const PROBES: usize = 4;
 
@@ -24,8 +22,6 @@ pub struct Ranges {
     pub is_ordered: bool,
     /// A condition for a range to have a point that fails on a stretch.
     pub gap: Option<String>,
-    /// Whether every range is proved to have a point, whatever the variables before it are.
-    pub is_full: bool,
     /// Why a stretch has no value, and why the law is not valid on one.
     pub undefined: Option<Error>,
     pub invalid: Option<Error>,
@@ -59,7 +55,6 @@ impl Ranges {
         }
         Ok(Self {
             gap: census.gap.as_ref().map(|test| brief(&test.to_string())),
-            is_full,
             has_point: census.has_point,
             is_ordered: census.is_ordered,
             invalid: invalid.map(|error| error.partial_if(census.has_point)),

@@ -1,14 +1,14 @@
 //! When a search on boxes has its digits, and how it tells them from a tie in rounding.
 
+use rug::Rational;
+
 use crate::kernel::Result;
 use crate::kernel::arith::{Big, Enclosure};
 use crate::kernel::expr::{Claim, Expr};
 use crate::kernel::proof::claim::Statement;
 use crate::language::Number;
-use crate::search::{Answer, Footprint, Left, Options, Question};
+use crate::search::{Answer, Footprint, Left, Obstacle, Options, Question};
 
-/// Ends a hopeless search within a few seconds.
-pub const DEFAULT_BOXES: u64 = 1_000_000;
 /// Bits beyond the digits asked for, at which a search stops even next to a tie in rounding.
 const SPARE_BITS: u32 = 24;
 /// The further digits that are tried, in turn.
@@ -31,15 +31,15 @@ impl Question<'_> {
         Number::new(x.clone(), self.options.digits).past_tie()
     }
 
-    pub(super) fn leave(&self, sides: &[Big], reason: impl ToString) -> Left {
-        self.left(sides, self.options.digits, reason)
+    pub(super) fn leave(&self, sides: &[Big], obstacle: &Obstacle) -> Left {
+        self.left(sides, self.options.digits, obstacle.text(self.options))
     }
 
-    /// The result of a `search` on `expr`. A number that stays at a tie keeps its one more digit.
+    /// The result of a `search` on `expr`, which is told of the ties that it has met. A number that stays at a tie keeps its one more digit.
     pub fn past_ties<T>(
         &self,
         expr: &Expr,
-        search: impl Fn(&Question) -> Result<Answer<T>>,
+        search: impl Fn(&Question, &[Rational]) -> Result<Answer<T>>,
         numbers: Numbers<T>,
     ) -> Result<Answer<T>> {
         let (footprint, digits) = (
@@ -51,19 +51,20 @@ impl Question<'_> {
             )?),
             self.options.digits,
         );
-        let search = |digits| {
+        let search = |digits, ties: &[Rational]| {
             let options = &footprint.fit(&Options {
                 digits,
                 ..*self.options
             })?;
-            search(&Question { options, ..*self })
+            search(&Question { options, ..*self }, ties)
         };
-        let mut found = search(digits)?;
+        let mut found = search(digits, &[])?;
         for more in MORE_DIGITS {
-            if numbers(&mut found.value).iter().all(|n| n.tie().is_none()) {
+            let ties = Vec::from_iter(numbers(&mut found.value).iter().filter_map(|n| n.tie()));
+            if ties.is_empty() {
                 break;
             }
-            match search(digits + more) {
+            match search(digits + more, &ties) {
                 Ok(finer) if finer.left.is_empty() => found = finer,
                 _ => break,
             }

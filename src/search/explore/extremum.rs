@@ -1,18 +1,16 @@
 //! Branch and bound for a global maximum.
 //!
-//! Every point at which the supremum is attained, or approached, stays in one of the candidates.
+//! It grows a tree for each piece. Every point at which the supremum is attained, or approached, stays
+//! in one of the candidates, which are the leaves that no rule has dropped.
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use rug::Rational;
-
-use super::function::BoxFunction;
-use super::patch::Patch;
 use super::propose::high_point;
-use super::survey::Survey;
-use super::transitions::{Flow, Stop};
-use crate::kernel::arith::{Big, Enclosure, Signed};
-use crate::kernel::expr::{Expr, Function};
+use super::terrain::{Flow, Stop, Terrain};
+use crate::kernel::arith::{Big, Enclosure, Real, Signed};
+use crate::kernel::proof::extremum::{is_concave, newton_lands};
+use crate::kernel::proof::format::{Branch, Exact};
+use crate::kernel::proof::function::{Patch, Survey};
 use crate::kernel::roots::eliminate;
 use crate::kernel::{Budget, Error, ErrorKind, Part, Precision, Step, branch};
 use crate::limits;
@@ -20,319 +18,420 @@ use crate::limits;
 /// With more candidates than this, they are not tested for being one place.
 pub const FEW: usize = 256;
 
-pub struct Candidate<'a> {
-    pub function: &'a BoxFunction<'a>,
+/// A box of a piece, and what is known of it.
+#[derive(Clone)]
+pub struct Candidate {
+    pub piece: usize,
     pub patch: Patch,
-    pub survey: Survey,
+    pub survey: Rc<Survey>,
     /// Whether it has its digits, and so waits while others may yet be dropped.
     waits: bool,
 }
 
-/// A candidate of which no more can be learnt is done.
-type Candidates<'a> = Vec<Part<Candidate<'a>, Candidate<'a>>>;
+pub enum Node {
+    /// In the tree of this piece.
+    Rule(usize, Branch),
+    /// No more can be learnt of it.
+    Stuck(Candidate),
+}
+
+/// The trees of all pieces, in preorder.
+pub type Forest = Vec<Part<Candidate, Node>>;
 
 /// Where the supremum may be.
 pub struct Contest<'a> {
-    pub candidates: Vec<&'a Candidate<'a>>,
-    /// A point at or below the supremum.
-    pub best: Option<&'a Big>,
+    pub forest: &'a Forest,
+    /// The highest point so far that counts.
+    pub witness: Option<&'a Candidate>,
 }
 
 struct PeakSearch<'a> {
-    budget: &'a Budget,
+    terrain: &'a Terrain<'a>,
     is_settled: &'a dyn Fn(&Contest) -> Flow<bool>,
-    best: Option<Big>,
-    /// Why some point has no value.
-    undefined: Option<Error>,
-    /// The faces among the candidates of this round, each with its function. Many patches share one.
-    faces: BTreeSet<(*const BoxFunction<'a>, Vec<[Rational; 2]>)>,
+    witness: Option<Candidate>,
+    /// Why the law is not valid somewhere.
+    invalid: Option<Error>,
 }
 
-impl Candidate<'_> {
-    /// Whether the function has one value on it.
-    pub fn is_flat(&self) -> bool {
-        let survey = &self.survey;
-        survey.is_nearly_valid
-            && (survey.constant.is_some() || survey.slopes.iter().all(Big::is_zero))
+impl Part<Candidate, Node> {
+    pub fn candidate(&self) -> Option<&Candidate> {
+        match self {
+            Self::Open(candidate) | Self::Done(Node::Stuck(candidate)) => Some(candidate),
+            Self::Done(Node::Rule(..)) => None,
+        }
     }
+}
 
-    /// Whether it gives the digits of both its value and its place.
-    fn is_sharp(&self) -> Flow<bool> {
-        let question = self.function.question;
-        Ok(question.is_sharp(&self.survey.range)
-            && (self.is_flat()
-                || self
-                    .function
-                    .place(&self.patch)?
-                    .iter()
-                    .all(|x| question.is_sharp(x))))
+impl<'a> Contest<'a> {
+    pub fn candidates(&self) -> Vec<&'a Candidate> {
+        self.forest.iter().filter_map(Part::candidate).collect()
     }
 }
 
 /// Refines the candidates until `is_settled`, or until nothing more can be done, and then hands them
-/// to `describe`. `pieces` holds one function or more.
-pub fn highest<'a, U>(
-    pieces: &'a [BoxFunction<'a>],
-    is_settled: &'a dyn Fn(&Contest) -> Flow<bool>,
-    describe: impl FnOnce(&Contest) -> Flow<U>,
+/// to `conclude`.
+pub fn highest<U>(
+    terrain: &Terrain,
+    is_settled: &dyn Fn(&Contest) -> Flow<bool>,
+    conclude: impl FnOnce(&Contest) -> Flow<U>,
 ) -> Flow<U> {
-    let mut search = PeakSearch {
-        budget: pieces[0].budget,
-        is_settled,
-        best: None,
-        undefined: None,
-        faces: BTreeSet::new(),
-    };
-    let mut parts = Vec::new();
-    for function in pieces {
-        search.sample(function, &high_point(function), &[])?;
-        parts.extend(
-            search
-                .candidate(function, function.domain())?
-                .map(Part::Open),
-        );
+    let (mut search, mut forest) = (
+        PeakSearch {
+            terrain,
+            is_settled,
+            witness: None,
+            invalid: None,
+        },
+        Vec::new(),
+    );
+    for (index, piece) in terrain.division.pieces().iter().enumerate() {
+        let whole = search.leaf(index, piece.domain())?;
+        if let Some(limit) = whole
+            .candidate()
+            .and_then(|whole| whole.survey.limit.clone())
+        {
+            return Err(limit.into());
+        }
+        search.sample(index, high_point(piece), &[])?;
+        forest.push(whole);
     }
-    match (branch(&mut search, parts)?, &search.undefined) {
-        (parts, Some(error)) if parts.is_empty() => Err(error.clone().into()),
-        (parts, _) => describe(&search.contest(&parts)),
+    let forest = &branch(&mut search, forest)?;
+    let contest = Contest {
+        forest,
+        witness: search.witness.as_ref(),
+    };
+    match search.invalid.clone() {
+        Some(error) if contest.candidates().is_empty() => Err(error.into()),
+        _ => conclude(&contest),
     }
 }
 
-impl<'a> Step for PeakSearch<'a> {
-    type Open = Candidate<'a>;
-    type Done = Candidate<'a>;
+impl Step for PeakSearch<'_> {
+    type Open = Candidate;
+    type Done = Node;
     type Stop = Stop;
 
     fn budget(&self) -> &Budget {
-        self.budget
+        self.terrain.piece(0).budget()
     }
 
-    fn review(&mut self, parts: &mut Candidates<'a>) -> Flow<bool> {
-        let best = self.best.as_ref();
-        parts.retain(|part| best.is_none_or(|best| !part.either().survey.range.is_below(best)));
-        if self.is_over() || parts.len() <= FEW && (self.is_settled)(&self.contest(parts))? {
+    fn review(&mut self, forest: &mut Forest) -> Flow<bool> {
+        let floor = self.floor();
+        for part in forest.iter_mut() {
+            if let Some(low) = part
+                .candidate()
+                .filter(|one| one.survey.bounds.is_below(&floor))
+            {
+                *part = Part::Done(Node::Rule(low.piece, Branch::Below {}));
+            }
+        }
+        let contest = Contest {
+            forest,
+            witness: self.witness.as_ref(),
+        };
+        if self.is_over() || contest.candidates().len() <= FEW && (self.is_settled)(&contest)? {
             return Ok(false);
         }
-        let mut open = Vec::from_iter(parts.iter_mut().filter_map(|part| match part {
+        let mut open = Vec::from_iter(forest.iter_mut().filter_map(|part| match part {
             Part::Open(candidate) => Some(candidate),
             Part::Done(_) => None,
         }));
-        let sharp: Vec<bool> = open.iter().map(|one| one.is_sharp()).collect::<Flow<_>>()?;
+        let sharp: Vec<bool> = open
+            .iter()
+            .map(|one| self.is_sharp(one))
+            .collect::<Flow<_>>()?;
         let are_all_sharp = !sharp.contains(&false);
         (open.iter_mut().zip(sharp))
             .for_each(|(one, is_sharp)| one.waits = is_sharp && !are_all_sharp);
-        self.faces.clear();
-        for stays in parts
-            .iter()
-            .filter(|part| part.open().is_none_or(|one| one.waits))
-        {
-            self.is_new(stays.either().function, &stays.either().patch);
-        }
         Ok(true)
     }
 
-    fn examine(
-        &mut self,
-        candidate: Candidate<'a>,
-        _: &[Part<Candidate<'a>, Candidate<'a>>],
-    ) -> Flow<Candidates<'a>> {
+    fn examine(&mut self, candidate: Candidate, _: &[Part<Candidate, Node>]) -> Flow<Forest> {
         if candidate.waits {
             return Ok(vec![Part::Open(candidate)]);
         }
-        let Some(patches) = self.parts(&candidate)? else {
-            self.is_new(candidate.function, &candidate.patch);
-            return Ok(vec![Part::Done(candidate)]);
+        let Candidate {
+            piece,
+            patch,
+            survey,
+            ..
+        } = &candidate;
+        if let Some(limit) = survey
+            .limit
+            .clone()
+            .filter(|_| survey.bounds.is_positive() && !survey.bounds.upper().is_known())
+        {
+            return Err(limit.into());
+        }
+        let forest = match patch.is_point() || survey.is_flat() {
+            true => self.sharper(&candidate)?,
+            false => self.subtree(*piece, patch, survey)?,
         };
-        let part = |patch| self.candidate(candidate.function, patch).transpose();
-        patches
-            .into_iter()
-            .filter_map(part)
-            .map(|one| one.map(Part::Open))
-            .collect()
+        Ok(forest.unwrap_or_else(|| vec![Part::Done(Node::Stuck(candidate))]))
     }
 }
 
-impl<'a> PeakSearch<'a> {
-    fn contest<'b>(&'b self, parts: &'b Candidates<'a>) -> Contest<'b> {
-        Contest {
-            candidates: parts.iter().map(Part::either).collect(),
-            best: self.best.as_ref(),
-        }
+impl PeakSearch<'_> {
+    fn precision(&self) -> Precision {
+        self.terrain.piece(0).precision()
     }
 
-    /// False for a face that this round has had.
-    fn is_new(&mut self, function: &BoxFunction<'a>, patch: &Patch) -> bool {
-        let sides = &patch.cell.sides;
-        patch.free().len() == sides.len() || self.faces.insert((function, sides.clone()))
+    /// At or below the value at the witness, or unknown.
+    fn floor(&self) -> Big {
+        self.terrain.floor(self.witness.as_ref())
     }
 
-    fn learn(&mut self, survey: &Survey) {
-        if survey.middle.is_known() && survey.is_guarded {
-            let lower = survey.middle.lower();
-            if self.best.as_ref().is_none_or(|best| best.is_below(&lower)) {
-                self.best = Some(lower);
+    /// Whether it gives the digits of both its value and its place.
+    fn is_sharp(
+        &self,
+        Candidate {
+            piece,
+            patch,
+            survey,
+            ..
+        }: &Candidate,
+    ) -> Flow<bool> {
+        let is_sharp = |x: &Big| self.terrain.question.is_sharp(x);
+        Ok(
+            (survey.constant.is_some() || is_sharp(&survey.bounds.enclosure()))
+                && (survey.is_flat() || self.terrain.place(*piece, patch)?.iter().all(is_sharp)),
+        )
+    }
+
+    /// Looks at a box. If it is a point that counts, it may be the next witness.
+    fn look(
+        &mut self,
+        piece: usize,
+        patch: Patch,
+        axes: &[usize],
+        order: usize,
+    ) -> Flow<Candidate> {
+        let survey = self.terrain.survey(piece, &patch, axes, order)?;
+        let seen = Candidate {
+            piece,
+            patch,
+            survey,
+            waits: false,
+        };
+        if seen.patch.is_point() && seen.survey.counts {
+            let (old, new) = (self.floor(), self.terrain.floor(Some(&seen)));
+            let is_sharper = seen.survey.constant.is_some() && !new.is_below(&old);
+            if !old.is_known() || old.is_below(&new) || is_sharper {
+                self.witness = Some(seen.clone());
             }
         }
+        Ok(seen)
     }
 
     /// Looks at a point, which need not have a value.
-    fn sample(
-        &mut self,
-        function: &BoxFunction,
-        point: &Patch,
-        axes: &[usize],
-    ) -> Flow<Option<Survey>> {
-        match function.survey(point, axes, 1) {
-            Ok(survey) => {
-                self.learn(&survey);
-                Ok(Some(survey))
-            }
+    fn sample(&mut self, piece: usize, point: Patch, axes: &[usize]) -> Flow<Option<Rc<Survey>>> {
+        match self.look(piece, point, axes, 1) {
             Err(Stop::Error(_)) => Ok(None),
-            Err(stop) => Err(stop),
+            seen => seen.map(|seen| Some(seen.survey)),
         }
     }
 
     /// Where the law is not valid there is nothing to find. A part without values is an error.
-    fn candidate(
-        &mut self,
-        function: &'a BoxFunction<'a>,
-        patch: Patch,
-    ) -> Flow<Option<Candidate<'a>>> {
-        if !self.is_new(function, &patch) {
-            return Ok(None);
-        }
+    fn leaf(&mut self, piece: usize, patch: Patch) -> Flow<Part<Candidate, Node>> {
         let free = patch.free();
         let order = if free.len() == 1 && patch.cell.resolution() < 64 {
             3
         } else {
             2
         };
-        let survey = match function.survey(&patch, &free, order) {
-            Err(Stop::Error(error)) if error.kind() == ErrorKind::InvalidLaw => {
-                self.undefined.get_or_insert(error);
-                return Ok(None);
+        let seen = self.look(piece, self.terrain.resolved(piece, patch), &free, order)?;
+        if seen.survey.is_flat() && !free.is_empty() {
+            self.sample(
+                piece,
+                seen.patch
+                    .at_least(seen.patch.bits(self.precision()))
+                    .inner(),
+                &[],
+            )?;
+        }
+        match seen.survey.void.clone() {
+            None => Ok(Part::Open(seen)),
+            Some(error) if error.kind() == ErrorKind::InvalidLaw => {
+                self.invalid.get_or_insert(error);
+                Ok(Part::Done(Node::Rule(piece, Branch::Below {})))
             }
-            survey => survey?,
-        };
-        self.learn(&survey);
-        Ok(Some(Candidate {
-            function,
-            patch,
-            survey,
-            waits: false,
-        }))
+            Some(error) => Err(error.into()),
+        }
     }
 
-    /// What takes the place of a candidate, or `None` if nothing would be better.
-    fn parts(&mut self, candidate: &Candidate) -> Flow<Option<Vec<Patch>>> {
-        let Candidate {
-            function,
+    /// The same box at the next precision, unless that has nothing to add.
+    fn sharper(
+        &mut self,
+        Candidate {
+            piece,
             patch,
             survey,
             ..
-        } = candidate;
-        let (question, free) = (function.question, patch.free());
-        let finer = patch.finer(question.options.precision());
-        if candidate.is_flat() {
-            let is_exact = survey.constant.is_some() && question.is_sharp(&survey.range);
-            return Ok(finer.filter(|_| !is_exact).map(|finer| vec![finer]));
+        }: &Candidate,
+    ) -> Flow<Option<Forest>> {
+        let is_exact =
+            survey.level().is_some() && self.terrain.question.is_sharp(&survey.bounds.enclosure());
+        let finer = patch.finer(self.precision()).filter(|_| !is_exact);
+        finer
+            .map(|finer| Ok(vec![self.leaf(*piece, finer)?]))
+            .transpose()
+    }
+
+    /// What takes the place of a candidate, or `None` if nothing would be better.
+    fn subtree(
+        &mut self,
+        piece: usize,
+        patch: &Patch,
+        survey: &Rc<Survey>,
+    ) -> Flow<Option<Forest>> {
+        let (free, precision) = (patch.free(), self.precision());
+        if let Some(forest) = self.face(piece, patch, survey)? {
+            return Ok(Some(forest));
         }
-        if free.is_empty() {
-            return Ok(finer.map(|finer| vec![finer]));
-        }
-        if let Some(entry) = survey.trends.iter().position(Option::is_some) {
-            // A smooth function goes on rising past an inner face.
-            let (axis, end) = (free[entry], usize::from(survey.trends[entry] == Some(true)));
-            let is_passed = survey.is_smooth
-                && survey.slopes[entry].is_nonzero()
-                && !function.touches(patch, axis, end);
-            return Ok(Some(Vec::from_iter(
-                (!is_passed).then(|| patch.face(axis, end)),
-            )));
-        }
-        if free.len() > 1 && !survey.is_smooth && has_corners(&function.expr) {
-            // A corner across one axis hides the slopes along all that move with it.
-            for &axis in &free {
-                if let Some(rises) = function.survey(patch, &[axis], 1)?.trends[0] {
-                    return Ok(Some(vec![patch.face(axis, usize::from(rises))]));
-                }
+        let (wanted, mut is_noise) = (
+            patch.bits(Precision::up_to(limits::BITS as u32)),
+            survey.is_noise(),
+        );
+        let centre = if survey.is_smooth {
+            patch.centre(precision)
+        } else {
+            patch.at_least(wanted).inner()
+        };
+        let at = self.sample(
+            piece,
+            centre.clone(),
+            if survey.is_smooth { &free } else { &[] },
+        )?;
+        if let Some(at) = at.filter(|at| at.is_smooth && survey.is_smooth) {
+            if let Some(forest) = self.peak(piece, (patch, survey), (&centre, &at))? {
+                return Ok(Some(forest));
             }
-            self.sample(function, &patch.centre(question.options.precision()), &[])?;
-        }
-        let mut is_noise = survey.is_noise();
-        if survey.is_smooth {
-            let centre = patch.centre(question.options.precision());
-            if let Some(at) = self
-                .sample(function, &centre, &free)?
-                .filter(|at| at.is_smooth)
+            let is_blurred = |(at, slope): (&Big, &Big)| slope.log_width() <= at.log_width() + 3.0;
+            is_noise = at.slopes.iter().zip(&survey.slopes).any(is_blurred);
+            // A slope that vanishes to a high order at an end hides a trend from every enclosure.
+            if let Some(contact) = (patch.depth() % 4 == 3)
+                .then(|| self.terrain.piece(piece).contact(patch))
+                .flatten()
+                && let Some(forest) = self.face(piece, patch, &contact)?
             {
-                if let Some(parts) = newton(candidate, &centre, &at) {
-                    return Ok(Some(parts));
-                }
-                let is_blurred =
-                    |(at, slope): (&Big, &Big)| slope.log_width() <= at.log_width() + 3.0;
-                is_noise = at.slopes.iter().zip(&survey.slopes).any(is_blurred);
+                return Ok(Some(forest));
             }
         }
-        let wanted = patch.bits(Precision::up_to(limits::BITS as u32));
-        let reach = question.sharp_bits() * if survey.is_smooth { 1 } else { 2 } + 64;
-        if patch.depth() > reach {
+        // On a line without a transition, the precision alone sets the depth.
+        let reach = self.terrain.question.sharp_bits() * if survey.is_smooth { 1 } else { 2 } + 64;
+        let is_plain = free.len() == 1 && survey.rough.is_empty() && survey.is_valid;
+        if patch.is_speck(precision) || patch.depth() > reach && !is_plain {
             return Ok(None);
         }
+        let finer = patch.finer(precision);
         if is_noise && (survey.is_smooth || finer.is_some() && wanted < 4 * reach) {
-            return Ok(finer.map(|finer| vec![finer]));
+            return finer
+                .map(|finer| Ok(vec![self.leaf(piece, finer)?]))
+                .transpose();
         }
-        let axis = free[survey.steepest];
-        let pivot = patch.pivot(axis);
-        if free.len() == 1 && !survey.is_smooth {
-            self.sample(function, &patch.at_least(wanted).slice(axis, &pivot), &[])?;
+        let (axis, pivot) = (free[survey.steepest], patch.pivot(free[survey.steepest]));
+        let [lower, upper] = patch.cut(axis, &pivot);
+        let cut = Part::Done(Node::Rule(
+            piece,
+            Branch::Cut {
+                axis,
+                at: (&pivot).into(),
+            },
+        ));
+        Ok(Some(vec![
+            cut,
+            self.leaf(piece, lower)?,
+            self.leaf(piece, upper)?,
+        ]))
+    }
+
+    /// The face toward which the function rises, if there is one that counts.
+    fn face(&mut self, piece: usize, patch: &Patch, survey: &Survey) -> Flow<Option<Forest>> {
+        for axis in patch.free() {
+            let Some(end) = survey.trend(axis).map(usize::from) else {
+                continue;
+            };
+            let face = patch.at_least(patch.bits(self.precision())).face(axis, end);
+            // A face without a value is no error.
+            let leaf = match self.leaf(piece, face) {
+                Err(Stop::Error(error)) if error.is_without_value() => continue,
+                leaf => leaf?,
+            };
+            if leaf.candidate().is_some_and(|face| face.survey.counts) {
+                return Ok(Some(vec![
+                    Part::Done(Node::Rule(piece, Branch::Face { axis, end })),
+                    leaf,
+                ]));
+            }
         }
-        Ok(Some(patch.cut(axis, &pivot).into()))
+        Ok(None)
+    }
+
+    /// A much smaller box around the top of a concave one, by a step of Newton's method.
+    fn peak(
+        &mut self,
+        piece: usize,
+        (patch, survey): (&Patch, &Survey),
+        (centre, at): (&Patch, &Survey),
+    ) -> Flow<Option<Forest>> {
+        let (free, domain) = (&patch.free(), self.terrain.piece(piece).domain());
+        if !is_concave(survey, free) {
+            return Ok(None);
+        }
+        let bits = centre.bits(self.precision()).max(64);
+        let steps = eliminate(
+            survey.hessian.clone(),
+            at.slopes.iter().map(|slope| slope.convert(bits)).collect(),
+        );
+        let (mut top, mut hull) = (patch.clone(), patch.clone());
+        for (&axis, step) in free.iter().zip(&steps) {
+            // Three times as wide as the step's enclosure, so that the next one lands inside.
+            let wider = if step.is_zero() {
+                step.clone()
+            } else {
+                step.add(&step.sub(step))
+            };
+            match domain.stepped(axis, &centre.side(axis)[0], &wider) {
+                Some(kept) if patch.is_halved_by(&kept, axis) => {
+                    top = top.with_side(axis, kept.widened(&domain).side(axis).clone())
+                }
+                _ => return Ok(None),
+            }
+        }
+        hull.cell = hull.cell.hull(&top.cell);
+        if !patch.contains(&top) && !is_concave(&*self.terrain.survey(piece, &hull, free, 2)?, free)
+        {
+            return Ok(None);
+        }
+        let top = self.terrain.resolved(piece, top);
+        let on_top = self.look(piece, top.clone(), free, 2)?;
+        let middle = self.sample(
+            piece,
+            top.at_least(top.bits(self.precision()).max(bits)).middle(),
+            free,
+        )?;
+        if !is_concave(&on_top.survey, free)
+            || !middle.is_some_and(|middle| newton_lands(&top, &on_top.survey, &middle))
+        {
+            return Ok(None);
+        }
+        let rule = Branch::Peak {
+            r#box: top.cell.sides.iter().map(Exact::bracket).collect(),
+        };
+        let leaf = if top.free() == *free {
+            Part::Open(on_top)
+        } else {
+            self.leaf(piece, top)?
+        };
+        Ok(Some(vec![Part::Done(Node::Rule(piece, rule)), leaf]))
     }
 }
 
-fn has_corners(expr: &Expr) -> bool {
-    matches!(
-        expr,
-        Expr::Call(Function::Abs | Function::Min | Function::Max, _)
-    ) || expr.children().any(has_corners)
-}
-
-/// A maximum on a patch is on the edge of the domain, or where the gradient is 0. Returns those
-/// faces, and what a step of interval Newton keeps, if that step is worth it.
-fn newton(candidate: &Candidate, centre: &Patch, at: &Survey) -> Option<Vec<Patch>> {
-    let Candidate {
-        function,
-        patch,
-        survey,
-        ..
-    } = candidate;
-    let free = patch.free();
-    // A function that is strictly convex along an axis has its maximum on a face.
-    let is_convex = (0..free.len()).any(|i| survey.hessian[i][i].is_positive());
-    let bits = centre.bits(function.question.options.precision()).max(64);
-    let gradient = at.slopes.iter().map(|slope| slope.convert(bits)).collect();
-    let steps = eliminate(survey.hessian.clone(), gradient);
-    let step = |part: Patch, (&axis, step): (&usize, &Big)| {
-        part.stepped(axis, &centre.side(axis)[0], step)
-    };
-    let kept = free
-        .iter()
-        .zip(&steps)
-        .try_fold(patch.clone(), step)
-        .filter(|_| !is_convex);
-    if kept
-        .as_ref()
-        .is_some_and(|kept| !free.iter().all(|&axis| patch.is_halved_by(kept, axis)))
-    {
-        return None;
+impl Terrain<'_> {
+    /// At or below the value at a point that counts, or unknown.
+    pub fn floor(&self, point: Option<&Candidate>) -> Big {
+        point.map_or(Big::unknown_at(64), |point| {
+            point.survey.floor(self.division.bits() + 64)
+        })
     }
-    let faces = free.iter().flat_map(|&axis| [(axis, 0), (axis, 1)]);
-    let faces = faces.filter(|&(axis, end)| function.touches(patch, axis, end));
-    Some(
-        faces
-            .map(|(axis, end)| patch.face(axis, end))
-            .chain(kept)
-            .collect(),
-    )
 }

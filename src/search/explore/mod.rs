@@ -1,24 +1,21 @@
-//! All solutions of an equation, and global extrema.
+//! The search for all solutions of an equation, and for global extrema.
 //!
-//! A `BoxFunction` is an expression on a box. The searches look at it one `Patch` at a time. If one
-//! meets a transition, the range is cut there, and the search starts again on the pieces.
+//! It looks at the pieces of a `Terrain` one `Patch` at a time, and hands the steps or the trees that
+//! it finds to the kernel. If it meets a transition, the range is cut there, and it starts again.
 
-mod curve;
+mod clusters;
 mod digits;
 mod extremum;
-mod function;
+mod marks;
 mod monotone;
 mod patch;
 mod peaks;
-mod points;
 mod propose;
-mod reading;
-mod reduce;
-mod rewrite;
-mod solutions;
-mod survey;
+mod runs;
+mod solve;
+mod terrain;
 mod transitions;
 mod zeros;
 
 pub use peaks::{Extremum, Peak};
-pub use solutions::Solution;
+pub use solve::Solution;

@@ -1,98 +1,64 @@
-//! Boxes with a working precision, and where to cut them.
+//! Where to cut a box, and where Newton's method steps from.
 
 use rug::{Complete, Integer, Rational};
 
-use crate::kernel::arith::{Big, Real, Signed};
-use crate::kernel::{Cell, FAST_BITS, Precision};
+use crate::kernel::arith::{Big, Real, Signed, leading_exponent, power_of_ten};
+use crate::kernel::proof::function::{Patch, with_room};
+use crate::kernel::{Precision, limits};
 
-/// From this depth on, a patch is looked at on MPFR.
-const MPFR_DEPTH: u32 = 30;
 /// A fraction with a longer denominator is not worth looking for.
 const SIMPLE_BITS: u32 = 80;
-
-#[derive(Clone, Debug)]
-pub struct Patch {
-    pub cell: Cell,
-    /// The least precision at which to look at it.
-    pub floor: u32,
-}
+/// From this depth on, cuts close in on 0 by doubling the exponent.
+const GEOMETRIC_DEPTH: u32 = 8;
+/// No box is cut that lies nearer to 0 than 2^-this.
+const TINY_BITS: f64 = 100_000.0;
 
 impl Patch {
-    pub fn new(cell: Cell) -> Self {
-        Self { cell, floor: 0 }
-    }
-
-    pub fn side(&self, axis: usize) -> &[Rational; 2] {
-        &self.cell.sides[axis]
-    }
-
-    /// The axes along which it is more than a point.
-    pub fn free(&self) -> Vec<usize> {
-        let is_free = |&axis: &usize| self.side(axis)[0] != self.side(axis)[1];
-        (0..self.cell.sides.len()).filter(is_free).collect()
-    }
-
-    /// How often each free axis was cut, on average.
-    pub fn depth(&self) -> u32 {
-        (self.cell.depth / self.free().len().max(1)) as u32
-    }
-
-    /// Enough precision for a step of Newton's method.
-    pub fn bits(&self, precision: Precision) -> u32 {
-        let bits = precision.for_box((2 * self.cell.resolution()).saturating_sub(16));
-        match self.floor > FAST_BITS || self.depth() >= MPFR_DEPTH {
-            true => precision.mpfr(bits.max(self.floor)),
-            false => bits,
-        }
-    }
-
-    /// The same box at the next precision, unless that is at its highest.
-    pub fn finer(&self, precision: Precision) -> Option<Self> {
-        let bits = self.bits(precision);
-        Some(self.at_least(precision.after(bits, 2 * bits / 3)?))
-    }
-
-    pub fn at_least(&self, bits: u32) -> Self {
-        let (cell, floor) = (self.cell.clone(), self.floor.max(bits));
-        Self { cell, floor }
-    }
-
-    pub fn with_side(&self, axis: usize, side: [Rational; 2]) -> Self {
-        let mut patch = self.clone();
-        patch.cell.sides[axis] = side;
-        patch
-    }
-
-    /// The part where one coordinate is `at`.
-    pub fn slice(&self, axis: usize, at: &Rational) -> Self {
-        self.with_side(axis, [at.clone(), at.clone()])
-    }
-
-    pub fn face(&self, axis: usize, end: usize) -> Self {
-        self.slice(axis, &self.side(axis)[end])
-    }
-
-    pub fn cut(&self, axis: usize, at: &Rational) -> [Self; 2] {
-        [1, 0].map(|end| {
-            let mut part = self.clone();
-            part.cell.sides[axis][end] = at.clone();
-            part.cell.depth += 1;
-            part
-        })
-    }
-
     /// A place to cut. It is a simple fraction, since an exact root or corner is likely to be one.
     pub fn pivot(&self, axis: usize) -> Rational {
         let [lo, hi] = self.side(axis);
         if lo.is_negative() && hi.is_positive() {
             return Rational::new();
         }
-        let log = |x: &Rational| Big::around(x, 64).log_magnitude();
-        if !lo.is_zero() && !hi.is_zero() && (log(hi) - log(lo)).abs() > 6.0 {
-            return Rational::from(hi.cmp0() as i32) << ((log(hi) + log(lo)) / 2.0) as i32;
+        let (near, far) = if hi.is_positive() { (lo, hi) } else { (hi, lo) };
+        let power = |exponent: i64| power_of_ten(exponent) * far.cmp0() as i32;
+        match [near, far].map(|end| (!end.is_zero()).then(|| leading_exponent(end))) {
+            [Some(near), Some(far)] if far - near > 2 => {
+                return power((near + far + 1).div_euclid(2));
+            }
+            [None, Some(far)] if far < -1 && self.depth() >= GEOMETRIC_DEPTH => {
+                return power(2 * far);
+            }
+            _ => {}
         }
         let quarter = (hi - lo).complete() >> 2_u32;
         simplest(lo.clone() + &quarter, hi.clone() - quarter)
+    }
+
+    /// The point that has a pivot on each free axis.
+    pub fn inner(&self) -> Self {
+        (self.free().into_iter()).fold(self.clone(), |point, axis| {
+            point.slice(axis, &self.pivot(axis))
+        })
+    }
+
+    /// Whether the highest precision could hardly tell its ends apart, or it is too near 0 to write.
+    pub fn is_speck(&self, precision: Precision) -> bool {
+        self.cell.resolution() + 64 > precision.highest().max(96)
+            || self
+                .free()
+                .iter()
+                .any(|&axis| self.log_width(axis) < -TINY_BITS)
+    }
+
+    /// A little wider, with short ends, as far as that stays `within` another box.
+    pub fn widened(&self, within: &Self) -> Self {
+        let mut wider = self.clone();
+        for (side, [from, to]) in wider.cell.sides.iter_mut().zip(&within.cell.sides) {
+            let [lo, hi] = with_room(side.clone());
+            *side = [lo.max(from.clone()), hi.min(to.clone())];
+        }
+        wider
     }
 
     /// The point from which Newton's method steps, at the precision of the patch.
@@ -108,13 +74,14 @@ impl Patch {
     /// The part whose coordinate `axis` is in `at - step`, or `None` if there is none.
     pub fn stepped(&self, axis: usize, at: &Rational, step: &Big) -> Option<Self> {
         let [lo, hi] = self.side(axis).clone();
-        // Outside the range of exponents that we can write exactly, the step counts as unknown.
-        if !step.is_known() || (!step.is_zero() && step.log_magnitude().abs() > 1e8) {
+        let ends = match step.is_zero() {
+            true => Some([at.clone(), at.clone()]),
+            false => Big::around(at, step.bits())
+                .sub(step)
+                .short_ends(limits::STATED_BITS),
+        };
+        let Some([from, to]) = ends else {
             return Some(self.clone());
-        }
-        let (from, to) = match step.is_zero() {
-            true => (at.clone(), at.clone()),
-            false => Big::around(at, step.bits()).sub(step).rational_ends()?,
         };
         let side = [lo.max(from), hi.min(to)];
         (side[0] <= side[1]).then(|| self.with_side(axis, side))

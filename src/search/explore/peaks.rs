@@ -1,26 +1,28 @@
 //! A global extremum, and the places where it may be attained.
 
+use std::collections::HashMap;
+
 use rug::Rational;
 
-use super::digits::{DEFAULT_BOXES, Numbers};
-use super::extremum::{Candidate, Contest, FEW, highest};
-use super::function::BoxFunction;
-use super::patch::Patch;
-use super::transitions::{Flow, across_transitions};
+use super::clusters::{Brackets, Cluster};
+use super::digits::Numbers;
+use super::extremum::{Candidate, Contest, Node, highest};
+use super::terrain::{Flow, Terrain};
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::Expr;
-use crate::kernel::{Cell, Error, Reason, Result};
+use crate::kernel::expr::{Claim, Expr};
+use crate::kernel::proof::Refusal;
+use crate::kernel::proof::format::{Branch, Entry, Exact, Witness};
+use crate::kernel::proof::function::{Task, with_room};
+use crate::kernel::{Error, Part, Result, limits};
 use crate::language::Number;
-use crate::search::{Answer, Question};
+use crate::search::claims::NO_POINT;
+use crate::search::{Answer, Left, Obstacle, Question};
 
-/// More places than this are reported as one box.
-const MAX_PLACES: usize = 16;
-
-const TIE: &str = "the extremum is at one or more of these places, whose values were not told \
-                   apart; the setting `max_bits` may help";
 const LIMIT: &str = "the value is a limit at a jump: it is approached, and not attained";
-const EDGE: &str = "a place reaches the edge of the values at which the law is valid: there the \
+const EDGE: &str = "a place reaches the edge of the values at which the law is valid or a term is defined: there the \
                     extremum may be only approached, and not attained";
+const NOWHERE_ELSE: &str = "it is proved that the extremum is within these bounds, and is not attained outside the regions that are left";
+const TOO_LONG: &str = "the value is too large or too small to be written in a certificate";
 
 /// A place where the extremum is attained. With `to`, it is a whole interval.
 #[derive(Clone, Debug)]
@@ -38,22 +40,31 @@ pub struct Peak {
 pub struct Extremum {
     /// The supremum or the infimum.
     pub value: Number,
-    /// Every point at which it is attained or approached lies within the bounds of one.
+    /// Each holds a point at which it is attained or approached, and every such point lies in one.
     pub peaks: Vec<Peak>,
 }
 
-/// Candidates that count as one place.
-struct Cluster<'a> {
-    hull: Vec<Big>,
-    members: Vec<&'a Candidate<'a>>,
-    /// Whether its members leave no gap.
-    is_unbroken: bool,
+/// An answer, as the search proposes it.
+struct Proposal<'a> {
+    answer: Answer<Extremum>,
+    /// The bracket of the value, if it is short enough to be stated.
+    value: Option<[Rational; 2]>,
+    places: Vec<(Cluster<'a>, Option<Brackets>)>,
 }
 
 impl Question<'_> {
-    /// The supremum of `expr`, or with `lowest` its infimum. Every point at which it is attained or
-    /// approached lies within the bounds of a peak. If nothing is left, each peak holds one.
+    /// The supremum of `expr`, or with `lowest` its infimum.
     pub fn extremum(&self, expr: &Expr, lowest: bool) -> Result<Answer<Extremum>> {
+        if self.ranges().next().is_none() {
+            return Err(Error::input("nothing varies")
+                .hint("give a range without a step, as in `lambda = 1..10`"));
+        }
+        if let Some((name, ..)) = self.ranges().find(|(.., to)| to.is_none()) {
+            return Err(
+                Error::input(format!("the range of `{name}` must be bounded"))
+                    .hint("give it an upper end"),
+            );
+        }
         let numbers: Numbers<Extremum> = |Extremum { value, peaks }| {
             let places = peaks
                 .iter_mut()
@@ -62,241 +73,251 @@ impl Question<'_> {
         };
         self.past_ties(
             expr,
-            |question| question.extremum_once(expr, lowest),
+            |question, ties| question.extremum_once(expr, lowest, ties),
             numbers,
         )
     }
 
-    fn extremum_once(&self, expr: &Expr, lowest: bool) -> Result<Answer<Extremum>> {
-        if self.ranges().next().is_none() {
-            return Err(Error::input("nothing varies")
-                .hint("give a range without a step, as in `lambda = 1..10`"));
-        }
-        let budget = self.options.budget(DEFAULT_BOXES);
-        let height = if lowest { -expr.clone() } else { expr.clone() };
-        let whole = BoxFunction::new(self, &budget, height)?;
-        match whole.examine(expr)? {
-            Ok(ranges) => ranges.undefined.map_or(Ok(()), Err)?,
-            Err(left) => {
-                let (value, peaks) = (self.number(&Big::unknown_at(64)), Vec::new());
-                return Ok(Answer::new(Extremum { value, peaks }, left));
-            }
-        }
-        let is_settled = |contest: &Contest| {
-            let supremum = supremum(contest);
-            let has_digits = Number::new(supremum.clone(), self.options.digits).is_decided()
-                || self.is_sharp(&supremum);
-            Ok(has_digits && self.describe(contest, lowest, None)?.is_complete())
+    fn extremum_once(
+        &self,
+        expr: &Expr,
+        lowest: bool,
+        ties: &[Rational],
+    ) -> Result<Answer<Extremum>> {
+        let goal = match self.goal(&Claim::about(expr.clone()))? {
+            Ok(goal) => goal,
+            Err(left) => return Ok(self.no_extremum(left)),
         };
-        across_transitions(whole, |pieces| {
-            highest(pieces, &is_settled, |contest| {
-                self.describe(contest, lowest, budget.exhausted())
-            })
-        })
+        let (examined, ranges) = self.examine(&goal, None)?;
+        ranges.undefined.map_or(Ok(()), Err)?;
+        let found =
+            self.across_transitions((&examined, Task::Extremum { lowest }), ties, |terrain| {
+                let is_settled = |contest: &Contest| terrain.is_settled(contest, lowest);
+                highest(terrain, &is_settled, |contest| {
+                    terrain.conclude(contest, lowest)
+                })
+            })?;
+        Ok(found.unwrap_or_else(|_| self.no_extremum(vec![self.all_left(NO_POINT)])))
     }
 
-    fn describe(
-        &self,
-        contest: &Contest,
-        lowest: bool,
-        stop: Option<Reason>,
-    ) -> Flow<Answer<Extremum>> {
-        let (supremum, clusters) = (supremum(contest), self.clusters(contest)?);
-        let mut value = match (contest.best, lowest) {
-            (Some(best), false) if !supremum.is_known() => {
-                Number::at_least(best.clone(), self.options.digits)
-            }
-            (_, false) => self.number(&supremum),
-            (_, true) => self.number(&supremum.neg()),
-        };
-        let reason = stop.unwrap_or(if supremum.is_known() {
-            Reason::Precision
-        } else {
-            Reason::Undefined
+    fn no_extremum(&self, left: Vec<Left>) -> Answer<Extremum> {
+        let (value, peaks) = (self.number(&Big::unknown_at(64)), Vec::new());
+        Answer::new(Extremum { value, peaks }, left)
+    }
+}
+
+impl Terrain<'_> {
+    /// A point at or below the supremum, and one at or above it. Either may be unknown.
+    fn supremum(&self, contest: &Contest) -> [Big; 2] {
+        let uppers = contest
+            .candidates()
+            .into_iter()
+            .map(|one| one.survey.bounds.upper());
+        [
+            self.floor(contest.witness),
+            uppers
+                .reduce(|a, b| a.max(&b))
+                .unwrap_or_else(|| Big::unknown_at(64)),
+        ]
+    }
+
+    fn is_settled(&self, contest: &Contest, lowest: bool) -> Flow<bool> {
+        let ([lo, hi], question) = (self.supremum(contest), self.question);
+        let (value, is_exact) = (lo.hull(&hi), contest.exact().is_some());
+        // A value next to a tie is refined until it is sharp.
+        let wider = value.add(&value.sub(&value));
+        let has_digits = is_exact
+            || Number::new(wider, question.options.digits).is_decided()
+            || question.is_sharp(&value);
+        Ok(has_digits && self.propose(contest, lowest)?.answer.is_complete())
+    }
+
+    fn propose<'a>(&self, contest: &Contest<'a>, lowest: bool) -> Result<Proposal<'a>> {
+        let (question, [floor, ceiling], exact) =
+            (self.question, self.supremum(contest), contest.exact());
+        let supremum = floor.hull(&ceiling);
+        let stated = (exact.map(|q| [q.clone(), q.clone()])).or_else(|| {
+            let is_short = !supremum.is_nonzero()
+                || supremum.log_magnitude() > 64.0 - f64::from(limits::STATED_BITS);
+            supremum
+                .short_ends(limits::STATED_BITS)
+                .filter(|_| is_short)
+                .map(with_room)
         });
-        let exact: Vec<_> = clusters.iter().map(Cluster::exact_value).collect();
-        let is_tie = exact.len() > 1
-            && exact
-                .iter()
-                .any(|value| value.is_none() || *value != exact[0]);
-        if let (Some(_), Some(Some(exact)), false) = (value.tie(), exact.first(), is_tie) {
-            let exact = if lowest {
-                -(*exact).clone()
+        let stated = stated.map(|[lo, hi]| if lowest { [-hi, -lo] } else { [lo, hi] });
+        let value = match &stated {
+            Some(bracket) => self.number(bracket),
+            None if !lowest && floor.is_known() && !ceiling.is_known() => {
+                Number::at_least(floor.clone(), question.options.digits)
+            }
+            None => question.number(&if lowest {
+                supremum.neg()
             } else {
-                (*exact).clone()
+                supremum.clone()
+            }),
+        };
+        let mut answer = Answer::new(
+            Extremum {
+                value,
+                peaks: Vec::new(),
+            },
+            Vec::new(),
+        );
+        let candidates = contest.candidates();
+        let is_level = |one: &&Candidate| {
+            exact.is_some() && one.survey.level() == exact
+                || candidates.len() == 1 && one.survey.is_flat()
+        };
+        let mut clusters = self.clusters(&candidates)?;
+        let is_tie = clusters.len() > 1
+            && !clusters
+                .iter()
+                .all(|cluster| cluster.members.iter().any(is_level));
+        if is_tie {
+            // A row for each would claim that it holds the extremum.
+            let smooth = if answer.value.value.is_decided() {
+                Obstacle::Tie
+            } else {
+                Obstacle::Digits
             };
-            value = Number::exact(exact, self.options.digits);
+            answer.left = clusters
+                .iter()
+                .map(|cluster| self.leave(cluster, smooth.clone()))
+                .collect();
+            clusters = Vec::from_iter(clusters.into_iter().reduce(Cluster::join));
         }
-        let (mut peaks, mut left, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        for cluster in &clusters {
-            let peak = self.peak(cluster)?;
-            if !value.is_decided() || !peak.at.iter().chain(&peak.to).all(Number::is_decided) {
-                left.push(self.leave(&cluster.hull, reason));
-            } else if !cluster.members.iter().all(|one| one.survey.is_guarded) {
-                left.push(self.leave(&cluster.hull, stop.unwrap_or(Reason::Undefined)));
-            } else if is_tie {
-                left.push(self.leave(
-                    &cluster.hull,
-                    stop.map_or(TIE.into(), |stop| stop.to_string()),
-                ));
+        let mut places = Vec::new();
+        for cluster in clusters {
+            let level = Vec::from_iter(
+                cluster
+                    .members
+                    .iter()
+                    .copied()
+                    .filter(is_level)
+                    .filter(|_| !is_tie),
+            );
+            let brackets = self.brackets(&cluster, &level);
+            let peak = match &brackets {
+                Some((at, to)) => Peak {
+                    at: at.iter().map(|at| self.number(at)).collect(),
+                    to: to.as_ref().map(|to| self.number(to)),
+                },
+                None => Peak {
+                    at: cluster.hull.iter().map(|x| question.number(x)).collect(),
+                    to: None,
+                },
+            };
+            let has_digits = (peak.at.iter().chain(&peak.to).chain([&answer.value.value]))
+                .all(Number::is_decided);
+            if !is_tie && (brackets.is_none() || !has_digits) {
+                answer.left.push(self.leave(&cluster, Obstacle::Digits));
             }
             if cluster
                 .members
                 .iter()
-                .all(|member| member.function.is_limit(&member.patch))
+                .all(|one| self.piece(one.piece).is_limit(&one.patch))
             {
-                notes.push(LIMIT.into());
+                answer.notes.push(LIMIT.into());
             }
-            if !cluster.members.iter().all(|one| one.survey.is_valid) {
-                notes.push(EDGE.into());
+            if !cluster.members.iter().all(|one| one.survey.counts) {
+                answer.notes.push(EDGE.into());
             }
-            peaks.push(peak);
+            answer.value.peaks.push(peak);
+            places.push((cluster, brackets));
         }
-        if let Some(best) = contest.best.filter(|_| lowest && !supremum.is_known()) {
-            notes.push(format!(
-                "the infimum is at most {}, and may be -inf",
-                self.number(&best.neg()).hi()
-            ));
+        if lowest && floor.is_known() && !ceiling.is_known() {
+            let highest = question.number(&floor.neg()).hi();
+            answer
+                .notes
+                .push(format!("the infimum is at most {highest}, and may be -inf"));
         }
-        let value = Extremum { value, peaks };
-        Ok(Answer { value, left, notes })
-    }
-
-    fn peak(&self, cluster: &Cluster) -> Flow<Peak> {
-        let is_interval = cluster.hull.len() == 1
-            && cluster
-                .members
-                .iter()
-                .any(|member| !member.patch.free().is_empty());
-        let is_level = cluster.exact_value().is_some()
-            || matches!(cluster.members[..], [only] if only.is_flat());
-        if !is_interval || !is_level || !cluster.is_unbroken {
-            let place = |(axis, x)| match cluster.exact_place(axis) {
-                Some(exact) => Number::exact(exact.clone(), self.options.digits),
-                None => self.number(x),
-            };
-            let at = cluster.hull.iter().enumerate().map(place).collect();
-            return Ok(Peak { at, to: None });
-        }
-        let mut ends = Vec::new();
-        for (member, end) in cluster
-            .members
-            .iter()
-            .flat_map(|member| [(member, 0), (member, 1)])
-        {
-            // Where the law may not be valid, the interval may end anywhere in the patch.
-            ends.extend(match member.survey.is_nearly_valid {
-                true => member.function.place(&member.patch.face(0, end))?,
-                false => member.function.place(&member.patch)?,
-            });
-        }
-        let end = |pick: fn(&Big, &Big) -> Big| {
-            ends.iter()
-                .cloned()
-                .reduce(|a, b| pick(&a, &b))
-                .map(|x| self.number(&x))
-        };
-        Ok(Peak {
-            at: Vec::from_iter(end(Signed::min)),
-            to: end(Signed::max),
+        Ok(Proposal {
+            answer,
+            value: stated,
+            places,
         })
     }
 
-    /// In increasing order. Places that are the same to the digits asked for are one.
-    fn clusters<'a>(&self, contest: &Contest<'a>) -> Flow<Vec<Cluster<'a>>> {
-        if contest.candidates.len() > FEW {
-            return Ok(Vec::from_iter(Cluster::of_all(&contest.candidates)?));
-        }
-        let mut singles = Vec::new();
-        for &candidate in &contest.candidates {
-            let hull = candidate.function.place(&candidate.patch)?;
-            singles.push(Cluster {
-                hull,
-                members: vec![candidate],
-                is_unbroken: true,
-            });
-        }
-        let corner =
-            |cluster: &Cluster| Vec::from_iter(cluster.hull.iter().map(Big::rational_ends));
-        singles.sort_by_cached_key(corner);
-        let mut clusters: Vec<Cluster> = Vec::new();
-        for mut next in singles {
-            while let Some(i) = clusters
+    /// Its obstacle is that of its roughest member.
+    fn leave(&self, cluster: &Cluster, smooth: Obstacle) -> Left {
+        let of =
+            |one: &&Candidate| self.obstacle(one.piece, &one.patch, &one.survey, smooth.clone());
+        let obstacle = cluster
+            .members
+            .iter()
+            .map(of)
+            .min_by_key(|obstacle| *obstacle == smooth);
+        self.question
+            .leave(&cluster.hull, &obstacle.unwrap_or(smooth))
+    }
+
+    /// Hands the trees to the kernel, and if nothing is left, the answer too.
+    fn conclude(&self, contest: &Contest, lowest: bool) -> Flow<Answer<Extremum>> {
+        let Proposal {
+            mut answer,
+            value,
+            places,
+        } = self.propose(contest, lowest)?;
+        let members = places.iter().enumerate().flat_map(|(i, (cluster, _))| {
+            cluster
+                .members
                 .iter()
-                .position(|other| self.is_one_place(other, &next))
-            {
-                next = clusters.remove(i).join(next);
-            }
-            clusters.push(next);
-            if clusters.len() > MAX_PLACES {
-                clusters = Vec::from_iter(clusters.into_iter().reduce(Cluster::join));
+                .map(move |&one| (std::ptr::from_ref(one), i))
+        });
+        let (indices, mut covers) = (
+            HashMap::<_, _>::from_iter(members),
+            vec![Vec::new(); self.division.pieces().len()],
+        );
+        for part in contest.forest {
+            match part {
+                Part::Done(Node::Rule(piece, rule)) => covers[*piece].push(rule.clone()),
+                Part::Open(one) | Part::Done(Node::Stuck(one)) => {
+                    covers[one.piece].push(Branch::Place {
+                        index: indices[&std::ptr::from_ref(one)],
+                    })
+                }
             }
         }
-        clusters.sort_by_cached_key(corner);
-        Ok(clusters)
-    }
-
-    fn is_one_place(&self, a: &Cluster, b: &Cluster) -> bool {
-        let is_near = |(a, b): (&Big, &Big)| a.intersect(b).is_some() || self.is_sharp(&a.hull(b));
-        a.hull.iter().zip(&b.hull).all(is_near)
-    }
-}
-
-impl<'a> Cluster<'a> {
-    /// One box around many candidates, at the cost of one evaluation for each piece of the range.
-    fn of_all(candidates: &[&'a Candidate<'a>]) -> Flow<Option<Self>> {
-        let mut clusters = Vec::new();
-        for members in candidates.chunk_by(|a, b| std::ptr::eq(a.function, b.function)) {
-            let cells = members.iter().map(|member| &member.patch.cell);
-            let patch = Patch::new(cells.fold(members[0].patch.cell.clone(), Cell::hull));
-            let (hull, members) = (members[0].function.place(&patch)?, members.to_vec());
-            clusters.push(Self {
-                hull,
-                members,
-                is_unbroken: false,
+        let witness = contest
+            .witness
+            .map(|Candidate { piece, patch, .. }| Witness {
+                piece: *piece,
+                at: patch.cell.sides.iter().map(|[at, _]| at.into()).collect(),
             });
+        let summit = match self.division.summit(witness.as_ref(), &covers) {
+            Ok(summit) => summit,
+            Err(refusal) => {
+                return Ok(self
+                    .question
+                    .no_extremum(vec![self.question.all_left(refusal.reason())]));
+            }
+        };
+        let entry = |(at, to): &Brackets| Entry {
+            at: at.iter().map(Exact::bracket).collect(),
+            to: to.as_ref().map(Exact::bracket),
+        };
+        let entries = Vec::from_iter(places.iter().flat_map(|(_, brackets)| brackets).map(entry));
+        match value {
+            _ if !answer.is_complete() => answer.notes.push(NOWHERE_ELSE.into()),
+            Some(value) => self.certify(
+                &mut answer,
+                summit
+                    .judge(&Exact::bracket(&value), &entries)
+                    .map_err(Refusal::reason),
+            ),
+            None => answer.notes.push(TOO_LONG.into()),
         }
-        Ok(clusters.into_iter().reduce(Self::join))
-    }
-
-    fn join(mut self, other: Self) -> Self {
-        let pairs = || self.hull.iter().zip(&other.hull);
-        self.is_unbroken &= other.is_unbroken && pairs().all(|(a, b)| a.intersect(b).is_some());
-        self.hull = pairs().map(|(a, b)| a.hull(b)).collect();
-        self.members.extend(other.members);
-        self
-    }
-
-    /// The one value that a variable has on all its members, if it is rational.
-    fn exact_place(&self, axis: usize) -> Option<&Rational> {
-        common(
-            self.members
-                .iter()
-                .map(|one| one.function.exact_place(&one.patch, axis)),
-        )
-    }
-
-    /// The one value that all its members take, if it is seen to be rational.
-    fn exact_value(&self) -> Option<&Rational> {
-        common(self.members.iter().map(|one| one.survey.constant.as_ref()))
+        Ok(answer)
     }
 }
 
-fn common<'a>(mut values: impl Iterator<Item = Option<&'a Rational>>) -> Option<&'a Rational> {
-    let first = values.next()??;
-    values.all(|value| value == Some(first)).then_some(first)
-}
-
-fn supremum(contest: &Contest) -> Big {
-    let ranges = contest
-        .candidates
-        .iter()
-        .map(|candidate| candidate.survey.range.clone());
-    let highest = ranges
-        .reduce(|a, b| a.max(&b))
-        .unwrap_or_else(|| Big::unknown_at(64));
-    match contest.best {
-        Some(best) => best.hull(&highest.upper()),
-        None => highest.unknown(),
+impl Contest<'_> {
+    /// The supremum, if it is the rational value at the witness.
+    fn exact(&self) -> Option<&Rational> {
+        let value = self.witness?.survey.constant.as_ref()?;
+        self.candidates()
+            .iter()
+            .all(|one| one.survey.is_at_most(value))
+            .then_some(value)
     }
 }

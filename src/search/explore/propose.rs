@@ -4,9 +4,8 @@ use argmin::core::{CostFunction, Error, Executor, State};
 use argmin::solver::brent::BrentOpt;
 use rug::Rational;
 
-use super::function::BoxFunction;
-use super::patch::Patch;
 use crate::kernel::arith::Signed;
+use crate::kernel::proof::function::{Patch, Piece};
 
 /// Samples along an axis, of which the best starts Brent's method.
 const SAMPLES: u32 = 8;
@@ -15,7 +14,7 @@ const ITERATIONS: u64 = 16;
 /// The line through a point along one axis, with 0 and 1 at the ends of the range.
 #[derive(Clone, Copy)]
 struct Line<'a> {
-    function: &'a BoxFunction<'a>,
+    function: &'a Piece<'a>,
     through: &'a Patch,
     axis: usize,
 }
@@ -30,7 +29,7 @@ impl Line<'_> {
 
     /// Minus the value, and very large where there is none.
     fn depth(&self, share: f64) -> f64 {
-        let is_allowed = self.function.budget.exhausted().is_none();
+        let is_allowed = self.function.budget().exhausted().is_none();
         let survey = is_allowed.then(|| self.function.survey(&self.point(share), &[], 0).ok());
         let value = survey.flatten().map(|survey| -survey.middle.estimate());
         value.filter(|value| value.is_finite()).unwrap_or(1e300)
@@ -65,12 +64,9 @@ impl CostFunction for Line<'_> {
 }
 
 /// Climbs along each axis in turn.
-pub fn high_point(function: &BoxFunction) -> Patch {
+pub fn high_point(function: &Piece) -> Patch {
     let domain = function.domain();
-    let (axes, start) = (
-        domain.free(),
-        domain.centre(function.question.options.precision()),
-    );
+    let (axes, start) = (domain.free(), domain.centre(function.precision()));
     let sweeps = axes.iter().cycle().take(2 * axes.len().max(1) - 1);
     sweeps.fold(start, |point, &axis| {
         Line {

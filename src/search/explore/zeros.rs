@@ -1,276 +1,240 @@
-//! Sorts a range into stretches without zeros, zeros, and what stays open.
+//! Sorts a range into points and stretches: those without zeros, zeros, and what stays open.
 //!
-//! It is cut only where the sign is known, so a zero on a cut is an exact one, and is found once.
+//! It is cut only at points that are decided, so a zero on a cut is an exact one, and is found once.
+
+use std::rc::Rc;
 
 use rug::Rational;
 
-use super::function::BoxFunction;
-use super::patch::Patch;
-use super::survey::Survey;
-use super::transitions::{Flow, Stop};
-use crate::kernel::arith::{Big, Signed};
+use super::terrain::{Flow, Stop, Terrain};
+use crate::kernel::arith::{Real, Signed};
 use crate::kernel::proof::claim::Signs;
+use crate::kernel::proof::function::{Patch, Survey};
 use crate::kernel::{Budget, Error, Part, Precision, Reason, Step, branch};
+use crate::search::Obstacle;
 
-/// A part of the range. Each starts where the one before it ends.
-pub enum Item {
-    /// No zero: the function has this sign, or [`Signs::NONE`] if it has no value.
-    Clear(Signs),
-    /// Holds exactly one zero, between two clear items.
-    Root(Big),
-    /// Every point from one of these to the other is a zero.
-    Zeros([Big; 2]),
+/// From this depth on, Newton's method looks for the turning point of a convex stretch.
+const TURN_DEPTH: u32 = 8;
+
+/// A point or a stretch of a piece. Each starts where the one before it ends.
+pub struct Item {
+    pub piece: usize,
+    pub patch: Patch,
+    /// At its two ends: one sign, or any.
+    pub signs: [Signs; 2],
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    /// No point counts.
+    Void,
+    Apart,
+    Steady,
+    /// With its bracket.
+    Root([Rational; 2]),
+    Zero,
     /// Any number of zeros.
     Open {
-        x: Big,
         is_continuous: bool,
-        reason: Reason,
+        obstacle: Obstacle,
     },
 }
 
-impl Item {
-    pub fn is_open(&self) -> bool {
-        matches!(self, Self::Open { .. })
-    }
+/// A stretch that is still to be looked at.
+#[derive(Clone)]
+pub struct Stretch {
+    pub piece: usize,
+    pub patch: Patch,
+    pub signs: [Signs; 2],
+    /// The survey of a box that holds it, or of itself.
+    pub survey: Option<Rc<Survey>>,
 }
 
-/// A patch of a function, with the signs at its ends.
-pub type Pending<'a> = (&'a BoxFunction<'a>, Patch, [Signs; 2]);
-pub type Piece<'a> = Part<Pending<'a>, Item>;
-
-/// The items of a range, from left to right.
-#[derive(Default)]
-pub struct Sorted {
-    pub items: Vec<Item>,
-    /// Why some point has no value.
-    pub undefined: Option<Error>,
-    /// Whether an interval of zeros ends at a jump, which is not one of them.
-    pub has_open_end: bool,
-}
+pub type Parts = Vec<Part<Stretch, Item>>;
 
 pub struct ZeroSearch<'a> {
-    /// The one that is being looked at.
-    pub function: &'a BoxFunction<'a>,
+    pub terrain: &'a Terrain<'a>,
     pub precision: Precision,
-    /// Its zeros at which its guard has no value.
-    pub holes: Vec<Rational>,
+    /// Why some point has no value.
     undefined: Option<Error>,
 }
 
-/// `pieces` holds one function or more, from left to right.
-pub fn sort<'a>(pieces: &'a [BoxFunction<'a>]) -> Flow<Sorted> {
-    let mut search = ZeroSearch {
-        function: &pieces[0],
-        precision: pieces[0].precision(),
-        holes: Vec::new(),
-        undefined: None,
+/// The items of all pieces from left to right, and why some point has no value.
+pub fn sort(terrain: &Terrain) -> Flow<(Vec<Item>, Option<Error>)> {
+    let precision = terrain.piece(0).precision();
+    let (mut search, mut parts) = (
+        ZeroSearch {
+            terrain,
+            precision,
+            undefined: None,
+        },
+        Vec::new(),
+    );
+    for piece in 0..terrain.division.pieces().len() {
+        let patch = terrain.piece(piece).domain();
+        let first = search.mark(piece, patch.face(0, 0), precision.highest())?;
+        let last =
+            (!patch.is_point()).then(|| search.mark(piece, patch.face(0, 1), precision.highest()));
+        let sign = first.signs[0];
+        parts.push(Part::Done(first));
+        if let Some(last) = last.transpose()? {
+            let (signs, survey) = ([sign, last.signs[0]], None);
+            parts.extend([
+                Part::Open(Stretch {
+                    piece,
+                    patch,
+                    signs,
+                    survey,
+                }),
+                Part::Done(last),
+            ]);
+        }
+    }
+    let item = |part| match part {
+        Part::Done(item) => item,
+        Part::Open(stretch) => given_up(terrain, &stretch),
     };
-    let (mut sorted, mut parts) = (Sorted::default(), Vec::new());
-    for function in pieces {
-        parts.extend(search.turn_to(function).start(&mut sorted.has_open_end)?);
-    }
-    for part in branch(&mut search, parts)? {
-        sorted.items.push(match part {
-            Part::Done(item) => item,
-            Part::Open((function, patch, _)) => {
-                search
-                    .turn_to(function)
-                    .open(&patch, false, Reason::Boxes)?
-            }
-        });
-    }
-    sorted.undefined = search.undefined;
-    Ok(sorted)
+    Ok((
+        branch(&mut search, parts)?.into_iter().map(item).collect(),
+        search.undefined,
+    ))
 }
 
-impl<'a> Step for ZeroSearch<'a> {
-    type Open = Pending<'a>;
+/// A stretch that the search gives up.
+fn given_up(terrain: &Terrain, stretch: &Stretch) -> Item {
+    let (stop, survey) = (terrain.stop(), stretch.survey.as_deref());
+    let is_blurred = |survey: &Survey| {
+        !survey.middle.is_nonzero() && terrain.piece(stretch.piece).halvings(&stretch.patch) < 30
+    };
+    let obstacle = survey.map(|survey| {
+        let smooth = if is_blurred(survey) {
+            Obstacle::Identity
+        } else {
+            Obstacle::Touch
+        };
+        terrain.obstacle(stretch.piece, &stretch.patch, survey, smooth)
+    });
+    stretch.with(Outcome::Open {
+        is_continuous: stop != Some(Reason::Interrupted)
+            && survey.is_some_and(|survey| survey.counts && survey.is_continuous),
+        obstacle: obstacle.unwrap_or(Obstacle::Stopped(stop.unwrap_or(Reason::Boxes))),
+    })
+}
+
+impl Stretch {
+    pub fn with(&self, outcome: Outcome) -> Item {
+        let (piece, patch, signs) = (self.piece, self.patch.clone(), self.signs);
+        Item {
+            piece,
+            patch,
+            signs,
+            outcome,
+        }
+    }
+
+    pub fn done(&self, outcome: Outcome) -> Parts {
+        vec![Part::Done(self.with(outcome))]
+    }
+}
+
+impl Step for ZeroSearch<'_> {
+    type Open = Stretch;
     type Done = Item;
     type Stop = Stop;
 
     fn budget(&self) -> &Budget {
-        self.function.budget
+        self.terrain.piece(0).budget()
     }
 
-    fn examine(
-        &mut self,
-        (function, patch, signs): Pending<'a>,
-        _: &[Piece<'a>],
-    ) -> Flow<Vec<Piece<'a>>> {
-        self.turn_to(function).inside(&patch, signs)
-    }
-
-    fn review(&mut self, parts: &mut Vec<Piece<'a>>) -> Flow<bool> {
-        parts.dedup_by(|a, b| match (a, b) {
-            (Part::Done(Item::Clear(a)), Part::Done(Item::Clear(b))) => a == b,
-            _ => false,
-        });
-        Ok(true)
+    fn examine(&mut self, mut stretch: Stretch, _: &[Part<Stretch, Item>]) -> Flow<Parts> {
+        let mut survey = self.survey(stretch.piece, &stretch.patch, 3)?;
+        if let Some(outcome) = Outcome::evident(&survey) {
+            return Ok(stretch.done(outcome));
+        }
+        let depth = stretch.patch.depth();
+        let is_convex =
+            depth >= TURN_DEPTH && survey.is_smooth && survey.hessian[0][0].is_nonzero();
+        let has_contact =
+            survey.is_smooth && stretch.signs.contains(&Signs::ZERO) && depth % 4 == 3;
+        if survey.trends[0].is_none() && (is_convex || has_contact) {
+            survey = self
+                .terrain
+                .piece(stretch.piece)
+                .contact(&stretch.patch)
+                .unwrap_or(survey);
+        }
+        stretch.survey = Some(survey.clone());
+        let parts = match survey.trends[0] {
+            Some(rises) => self.monotone(&stretch, &survey, rises)?,
+            None if is_convex => self.around_turn(&stretch, &survey)?,
+            None => None,
+        };
+        parts.map_or_else(|| self.split(stretch, &survey), Ok)
     }
 }
 
-pub fn clear<'a>(signs: Signs) -> Piece<'a> {
-    Part::Done(Item::Clear(signs))
+impl Outcome {
+    /// What a survey shows by itself.
+    pub fn evident(survey: &Survey) -> Option<Self> {
+        match survey.signs() {
+            _ if survey.void.is_some() => Some(Self::Void),
+            Signs::ZERO => survey.level().map(|_| Self::Zero),
+            signs => signs.is_within(Signs::NONZERO).then_some(Self::Apart),
+        }
+    }
 }
 
-pub fn is_strict(signs: Signs) -> bool {
-    signs == Signs::POSITIVE || signs == Signs::NEGATIVE
-}
-
-/// Whether a function that has an enclosure has a value inside the patch, but for single points.
-fn is_defined_inside(survey: &Survey, signs: [Signs; 2]) -> bool {
-    let has_hole = survey.is_valid && signs.contains(&Signs::NONE);
-    survey.is_guarded && survey.is_nearly_valid && !has_hole
-}
-
-impl<'a> ZeroSearch<'a> {
-    fn turn_to(&mut self, function: &'a BoxFunction<'a>) -> &mut Self {
-        (self.function, self.holes) = (function, Vec::new());
-        self
+impl ZeroSearch<'_> {
+    pub fn survey(&mut self, piece: usize, patch: &Patch, order: usize) -> Flow<Rc<Survey>> {
+        let survey = self.terrain.survey(piece, patch, &patch.free(), order)?;
+        self.undefined = self.undefined.take().or_else(|| survey.void.clone());
+        Ok(survey)
     }
 
-    pub fn pending(&self, patch: Patch, signs: [Signs; 2]) -> Piece<'a> {
-        Part::Open((self.function, patch, signs))
-    }
-
-    fn start(&mut self, has_open_end: &mut bool) -> Flow<Vec<Piece<'a>>> {
-        let domain = self.function.domain();
-        let (first, mut parts) = self.end(0, has_open_end)?;
-        let (last, after) = self.end(1, has_open_end)?;
-        parts.reverse();
-        parts.extend((!domain.free().is_empty()).then_some(self.pending(domain, [first, last])));
-        parts.extend(after);
-        Ok(parts)
-    }
-
-    /// The sign at an end, and its parts from the inside outwards.
-    fn end(&mut self, end: usize, has_open_end: &mut bool) -> Flow<(Signs, Vec<Piece<'a>>)> {
-        let point = self.function.domain().face(0, end);
-        let (sign, is_limit) = (
-            self.sign(&point, self.precision.highest())?,
-            self.function.is_limit(&point),
+    /// Cuts on both sides of where the slope of a convex stretch may be 0. That closes in on a pair of
+    /// roots, or on a touch, far faster than halving.
+    fn around_turn(&mut self, stretch: &Stretch, survey: &Survey) -> Flow<Option<Parts>> {
+        let (patch, centre) = (&stretch.patch, stretch.patch.centre(self.precision));
+        let at = self.terrain.survey(stretch.piece, &centre, &[0], 1)?;
+        let near = patch.stepped(
+            0,
+            &centre.side(0)[0],
+            &at.slopes[0].div(&survey.hessian[0][0]),
         );
-        *has_open_end |= is_limit && sign == Signs::ZERO;
-        let parts = match sign {
-            Signs::ZERO if is_limit => Vec::new(),
-            _ if is_limit => vec![self.point(&point, sign, false)?, clear(Signs::NONE)],
-            _ => match self.survey(&point.at_least(128), 0)? {
-                // Whether or not the law is valid at this end, it is no root.
-                Some(survey) if sign == Signs::ANY && survey.range.is_nonzero() => {
-                    vec![clear(Signs::of(&survey.range))]
-                }
-                survey => {
-                    let counts = survey.is_some_and(|survey| survey.is_valid && survey.is_guarded);
-                    vec![self.point(&point, sign, counts)?]
-                }
-            },
-        };
-        Ok((sign, parts))
-    }
-
-    /// `None` if the function is proved to have no value on `patch`.
-    pub fn survey(&mut self, patch: &Patch, order: usize) -> Flow<Option<Survey>> {
-        match self.function.survey(patch, &patch.free(), order) {
-            Err(Stop::Error(error)) if error.is_without_value() => {
-                self.undefined.get_or_insert(error);
-                Ok(None)
-            }
-            survey => survey.map(Some),
+        match near.filter(|near| patch.is_halved_by(near, 0) && !patch.is_speck(self.precision)) {
+            Some(near) => self.around(stretch, &near.widened(patch)),
+            None => Ok(None),
         }
-    }
-
-    pub fn place(&self, patch: &Patch) -> Flow<Big> {
-        Ok(self.function.place(patch)?.remove(0))
-    }
-
-    pub fn open(&self, patch: &Patch, is_continuous: bool, reason: Reason) -> Flow<Item> {
-        let (x, reason) = match self.function.budget.exhausted() {
-            Some(stop) => (
-                self.function
-                    .position(patch, patch.bits(self.precision) + 64)?
-                    .remove(0),
-                stop,
-            ),
-            None => (self.place(patch)?, reason),
-        };
-        Ok(Item::Open {
-            x,
-            is_continuous,
-            reason,
-        })
-    }
-
-    /// The parts of the inside of `patch`.
-    fn inside(&mut self, patch: &Patch, signs: [Signs; 2]) -> Flow<Vec<Piece<'a>>> {
-        let Some(survey) = self.survey(patch, 3)? else {
-            return Ok(vec![clear(Signs::NONE)]);
-        };
-        if survey.range.is_nonzero() {
-            return Ok(vec![clear(Signs::of(&survey.range))]);
-        }
-        if survey.range.is_zero() && is_defined_inside(&survey, signs) {
-            let ends = [
-                self.place(&patch.face(0, 0))?,
-                self.place(&patch.face(0, 1))?,
-            ];
-            return Ok(vec![Part::Done(Item::Zeros(ends))]);
-        }
-        if let Some(rises) = survey.trends[0]
-            && let Some(parts) = self.monotone(patch, &survey, signs, rises)?
-        {
-            return Ok(parts);
-        }
-        if let Some(end) = signs.iter().position(|&sign| sign == Signs::ZERO)
-            && survey.is_smooth
-            && is_strict(signs[1 - end])
-            && patch.depth() % 4 == 3
-            && self.is_alone(patch, end)?
-        {
-            return Ok(vec![clear(signs[1 - end])]);
-        }
-        self.split(patch, &survey, signs)
     }
 
     /// Looks closer: at a higher precision, or at two parts.
-    fn split(&mut self, patch: &Patch, survey: &Survey, signs: [Signs; 2]) -> Flow<Vec<Piece<'a>>> {
+    fn split(&mut self, stretch: Stretch, survey: &Survey) -> Flow<Parts> {
         // An exact 0 is cut only to find where it is defined, and more bits would not show that.
-        let is_noise = survey.is_noise() && !survey.range.is_zero();
-        let is_deep = self.is_deep(patch, survey)?;
-        if let Some(finer) = patch
-            .finer(self.precision)
-            .filter(|_| is_noise && !is_deep && survey.is_smooth)
-        {
-            return Ok(vec![self.pending(finer, signs)]);
-        }
-        match if is_deep { None } else { self.cut(patch)? } {
-            Some((at, sign)) => {
-                let [lower, upper] = patch.cut(0, &at);
-                let point = self.point(&patch.slice(0, &at), sign, true)?;
-                Ok(vec![
-                    self.pending(lower, [signs[0], sign]),
-                    point,
-                    self.pending(upper, [sign, signs[1]]),
-                ])
+        let is_noise = survey.is_smooth && survey.is_noise() && survey.constant.is_none();
+        if !self.is_deep(&stretch, survey)? {
+            if let Some(patch) = stretch.patch.finer(self.precision).filter(|_| is_noise) {
+                return Ok(vec![Part::Open(Stretch { patch, ..stretch })]);
             }
-            None => {
-                let is_defined = survey.range.is_known() && survey.is_guarded;
-                let reason = if is_defined {
-                    Reason::Precision
-                } else {
-                    Reason::Undefined
-                };
-                let is_continuous = survey.is_continuous && is_defined;
-                Ok(vec![Part::Done(self.open(patch, is_continuous, reason)?)])
+            if let Some(mark) = self.cut(stretch.piece, &stretch.patch)? {
+                return Ok(self.cut_at(&stretch, vec![mark]));
             }
         }
+        Ok(vec![Part::Done(given_up(self.terrain, &stretch))])
     }
 
-    /// Whether cutting is of no more use. Roots of a smooth function may be very close together.
-    fn is_deep(&self, patch: &Patch, survey: &Survey) -> Flow<bool> {
-        let (question, depth) = (self.function.question, patch.depth());
-        Ok(match survey.is_smooth && survey.is_guarded {
-            true => depth > 2 * question.sharp_bits() + 256,
-            false => depth > question.sharp_bits() + 128 || question.is_sharp(&self.place(patch)?),
+    /// Whether cutting is of no more use. Roots may be as close to each other, or to a pole, as the
+    /// precision can tell. Next to a jump of ℓ, or to laws that are not valid, each bit is dear.
+    fn is_deep(&self, Stretch { piece, patch, .. }: &Stretch, survey: &Survey) -> Flow<bool> {
+        let question = self.terrain.question;
+        Ok(match () {
+            _ if patch.is_speck(self.precision) => true,
+            _ if survey.rough.is_empty() && survey.constant.is_none() => {
+                !survey.is_valid && patch.depth() > 2 * question.sharp_bits() + 256
+            }
+            _ => {
+                patch.depth() > question.sharp_bits() + 128
+                    || question.is_sharp(&self.terrain.place(*piece, patch)?[0])
+            }
         })
     }
 }

@@ -1,10 +1,12 @@
 //! The values of expressions, to the digits asked for.
 
-use crate::kernel::arith::{Big, Enclosure, Real};
-use crate::kernel::expr::{Declaration, Expr};
+use std::f64::consts::LN_2;
+
+use crate::kernel::arith::{Big, Enclosure, Real, Signed};
+use crate::kernel::expr::{Declaration, Expr, past_magnitude};
 use crate::kernel::game::{Game, GameKey};
 use crate::kernel::quantity::{Evaluator, Scene};
-use crate::kernel::{Effort, Reason, Result};
+use crate::kernel::{Effort, Reason, Result, limits};
 use crate::language::Number;
 use crate::search::{Answer, Footprint, Job, Left, Options, Question, climb, numbers, settle};
 
@@ -34,7 +36,18 @@ impl Question<'_> {
             scene: scene()?,
             expressions,
         };
-        Ok(point.answer(climb(&point, &point.options)?))
+        let answer = point.answer(climb(&point, &point.options)?);
+        let open = expressions
+            .iter()
+            .zip(&answer.value)
+            .filter(|(_, number)| !number.is_decided());
+        match open
+            .map(|(expr, _)| expr)
+            .find_map(|expr| point.underflow(expr))
+        {
+            Some(part) => Err(past_magnitude(&part.brief())),
+            None => Ok(answer),
+        }
     }
 
     /// The point at which to find this many numbers about a game, if they fit in memory.
@@ -62,6 +75,22 @@ impl Point<'_> {
         effort: Effort,
     ) -> Result<Option<Game<T>>> {
         Evaluator::at_point(&self.scene.value, bits, effort)?.game(k, play)
+    }
+
+    /// The first elementary part of `expr` that is not 0, and is too small for any precision.
+    fn underflow<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
+        let is_tiny = |x: Big| !x.is_zero() && x.log_magnitude() * LN_2 < -limits::LOG_MAGNITUDE;
+        let value =
+            |effort: Effort| Evaluator::<Big>::at_point(&self.scene.value, 64, effort)?.value(expr);
+        let own = || {
+            expr.is_elementary()
+                && self
+                    .options
+                    .precision()
+                    .with_effort(value)
+                    .is_ok_and(is_tiny)
+        };
+        (expr.children().find_map(|child| self.underflow(child))).or_else(|| own().then_some(expr))
     }
 
     pub fn unknown(&self) -> Number {

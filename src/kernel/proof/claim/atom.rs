@@ -67,12 +67,17 @@ pub struct Measure<'a, 'b, T> {
 impl<'a, 'b, T: Enclosure> Measure<'a, 'b, T> {
     /// By plain evaluation. An error means that the atom has no value anywhere on the box.
     pub fn new(view: &'a View<'b, T>, atom: &'a Atom) -> Result<Self> {
-        Ok(Self {
-            on_box: atom.evaluate(&view.whole)?,
-            at_middle: None,
+        Ok(Self::of(view, atom, atom.evaluate(&view.whole)?))
+    }
+
+    pub fn of(view: &'a View<'b, T>, atom: &'a Atom, on_box: Jet<T>) -> Self {
+        let at_middle = None;
+        Self {
             view,
             atom,
-        })
+            on_box,
+            at_middle,
+        }
     }
 
     /// Evaluates it in the middle too, which is what makes Taylor forms sharp.

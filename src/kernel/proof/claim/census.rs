@@ -10,6 +10,8 @@ use super::statement::Statement;
 use crate::kernel::proof::checker::{Checker, Trial};
 use crate::kernel::{Budget, Cell, Error, ErrorKind, Part, Parts, Precision, Result, Step, branch};
 
+/// Enough to follow a few edges of domains down to a width of 1e-100.
+pub const CENSUS_BOXES: u64 = 3000;
 /// A requirement that is nearly met is given this many halvings to be met in full.
 const NEAR_DEPTH: usize = 8;
 /// A box on which only the form of a law is in doubt is dear. It gets the halvings that the

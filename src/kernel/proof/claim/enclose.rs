@@ -1,15 +1,16 @@
 //! The rule `enclose`: a claim holds on a box because of the signs of its differences there.
-//! This is Lemma 13.
+//! This is Lemma 13. Where that fails, the rule `bound` may know more of those signs.
 
 use std::collections::BTreeMap;
 
 use rug::Rational;
 
 use super::atom::Measure;
+use super::bound::Bound;
 use super::knowledge::Knowledge;
 use super::signs::Signs;
 use super::statement::Statement;
-use crate::kernel::arith::{Big, Enclosure, Real, Signed, simplest_between};
+use crate::kernel::arith::{Enclosure, Real, simplest_between};
 use crate::kernel::expr::{Scope, Symbol, plain, subscripted};
 use crate::kernel::game::{GameKey, Least};
 use crate::kernel::proof::checker::{Checker, Rule, Trial};
@@ -21,37 +22,45 @@ use crate::kernel::{Cell, Effort, Error, enclose};
 /// A bracket does not tell a number below 2^-this from 0, as its ends could not be read back.
 const TINY_BITS: u32 = 100_000;
 
+/// A search leaves wider boxes to `enclose`, so that a plain proof needs no more than version 1.
+const BOUND_DEPTH: usize = 3;
+
 /// The rule for one statement. The cell lies in the unit cube of its ranges.
 pub struct Enclose<'a> {
     statement: &'a Statement,
+    bound: &'a Bound<'a>,
+    /// The rule that a leaf names. A search takes the first that holds.
+    rule: Option<ClaimRule>,
     /// Brackets that the least fixed points must be shown to lie in.
     brackets: BTreeMap<GameKey, [Rational; 2]>,
 }
 
-/// The same rule, where it also finds the brackets for a certificate.
-pub struct Record<'a>(pub &'a Statement);
+/// The same rule, where it also finds the leaf for a certificate.
+pub struct Record<'a>(pub &'a Bound<'a>);
 
 type Leasts<T> = BTreeMap<GameKey, Least<T>>;
 
 impl<'a> Enclose<'a> {
-    fn new(statement: &'a Statement) -> Self {
-        let brackets = BTreeMap::new();
+    fn new(bound: &'a Bound<'a>, rule: Option<ClaimRule>) -> Self {
+        let (statement, brackets) = (bound.statement, BTreeMap::new());
         Self {
             statement,
+            bound,
+            rule,
             brackets,
         }
     }
 
     /// The rule as the leaf of a certificate states it.
-    pub fn of_leaf(statement: &'a Statement, leaf: &ClaimLeaf) -> Result<Self, Refusal> {
-        let mut rule = Self::new(statement);
+    pub fn of_leaf(bound: &'a Bound<'a>, leaf: &ClaimLeaf) -> Result<Self, Refusal> {
+        let mut rule = Self::new(bound, Some(leaf.rule()));
         if let ClaimLeaf::Bracketed { least, .. } = leaf {
             for (name, bracket) in least {
                 let (Symbol::Lose(play), k) = subscripted(name)? else {
                     return Err(Error::input("only nl_k and ml_k have brackets").into());
                 };
                 rule.brackets.insert((play, k), Exact::pair(bracket)?);
-                Refusal::unless(statement.uses_law(), "a bracket needs a law")?;
+                Refusal::unless(bound.statement.uses_law(), "a bracket needs a law")?;
             }
         }
         Ok(rule)
@@ -82,15 +91,24 @@ impl<'a> Enclose<'a> {
         })
     }
 
-    fn decide<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<Leasts<T>> {
+    fn decide<T: Enclosure>(
+        &self,
+        cell: &Cell,
+        bits: u32,
+        effort: Effort,
+    ) -> Trial<(ClaimRule, Leasts<T>)> {
         let trial = self
             .statement
-            .view(cell, bits, effort, |view| self.decide_on(view));
+            .view(cell, bits, effort, |view| self.decide_on(view, effort));
         let widest = cell.depth % cell.sides.len().max(1);
         trial.ok().flatten().unwrap_or(Trial::Split(widest))
     }
 
-    fn decide_on<T: Enclosure>(&self, view: &View<T>) -> Option<Trial<Leasts<T>>> {
+    fn decide_on<T: Enclosure>(
+        &self,
+        view: &View<T>,
+        effort: Effort,
+    ) -> Option<Trial<(ClaimRule, Leasts<T>)>> {
         let (statement, whole) = (self.statement, &view.whole);
         let is_game = |i: usize| statement.games.values().any(|&atom| atom == i);
         let measure = |(i, atom)| (!is_game(i)).then(|| Measure::new(view, atom).ok())?;
@@ -99,39 +117,81 @@ impl<'a> Enclose<'a> {
             |all: &[Option<Measure<T>>]| self.knowledge(whole, |i| all[i].as_ref()?.signs());
         let (plain, is_bracketed) = (on_box(&measures)?.truth(), self.is_bracketed(whole));
         if plain == Some(true) && is_bracketed && whole.law_is_valid_if_used() {
-            return Some(Trial::Holds(whole.leasts()));
+            return Some(Trial::Holds((ClaimRule::Enclose, whole.leasts())));
         }
 
         measures.iter_mut().flatten().for_each(Measure::sharpen);
-        let sharp = on_box(&measures)?;
-        let in_middle = view.middle().and_then(|middle| {
+        let mut sharp = on_box(&measures)?;
+        let mut in_middle = view.middle().and_then(|middle| {
             // An atom without a measure does not reach the middle, but its law must be valid there.
             if !whole.law_is_valid_if_used() {
                 middle.use_law().ok();
             }
-            let knowledge = self.knowledge(middle, |i| measures[i].as_ref()?.signs_in_middle())?;
-            Some((middle, knowledge.truth()))
+            Some((
+                middle,
+                self.knowledge(middle, |i| measures[i].as_ref()?.signs_in_middle())?,
+            ))
         });
-        let (middle, truth) = in_middle.unwrap_or((whole, sharp.truth()));
+        let (middle, mut rule) = (
+            in_middle.as_ref().map_or(whole, |found| found.0),
+            ClaimRule::Enclose,
+        );
+        let open =
+            Vec::from_iter((0..statement.comparisons).filter(|&i| !sharp.signs_of(i).is_single()));
+        let is_blurred = in_middle
+            .as_ref()
+            .map_or(&sharp, |found| &found.1)
+            .truth()
+            .is_none();
+        for &i in &open {
+            if self.tries_bound(i, view.cell, measures[i].as_ref(), is_blurred)
+                && sharp.truth().is_none()
+            {
+                sharp.bounded[i] = self.bound.signs::<T>(i, view.cell, whole.bits(), effort);
+                in_middle
+                    .iter_mut()
+                    .for_each(|(_, known)| known.bounded[i] = sharp.bounded[i]);
+                rule = ClaimRule::Bound;
+            }
+        }
         if sharp.truth() == Some(true) && is_bracketed && middle.law_is_valid_if_used() {
-            return Some(Trial::Holds(whole.leasts()));
+            return Some(Trial::Holds((rule, whole.leasts())));
         }
 
-        let open = (0..statement.comparisons).filter(|&i| !sharp.signs_of(i).is_single());
-        let mut guides = open.filter_map(|i| Some(&measures[i].as_ref()?.on_box));
+        let mut guides = open
+            .iter()
+            .filter_map(|&i| Some(&measures[i].as_ref()?.on_box));
         let axis = view.axis_to_cut(guides.find(|guide| guide.base().is_known()));
+        let truth = in_middle.map_or(sharp, |found| found.1).truth();
         Some(match truth.filter(|_| middle.law_is_valid_if_used()) {
             Some(true) if self.is_bracketed(middle) => Trial::Split(axis),
             Some(_) => Trial::Fails,
             None => Trial::Blurred(axis),
         })
     }
+
+    /// A middle that `is_blurred` is the sign of an identity.
+    fn tries_bound<T: Enclosure>(
+        &self,
+        i: usize,
+        cell: &Cell,
+        measure: Option<&Measure<T>>,
+        is_blurred: bool,
+    ) -> bool {
+        let is_smooth = measure.is_some_and(|measure| measure.on_box.coefficient(1).is_known());
+        match self.rule {
+            Some(rule) => rule == ClaimRule::Bound,
+            None => {
+                is_blurred || cell.depth >= BOUND_DEPTH && self.bound.may_help(i, cell, is_smooth)
+            }
+        }
+    }
 }
 
 impl Statement {
     /// Whether a claim without ranges is true, if that is proved along with the law's validity.
     pub fn truth(&self, checker: &Checker) -> Option<bool> {
-        match checker.trial(&Enclose::new(self), &self.cube()) {
+        match checker.trial(&Enclose::new(&Bound::new(self), None), &self.cube()) {
             Trial::Holds(()) => Some(true),
             Trial::Fails if self.cube().sides.is_empty() => Some(false),
             _ => None,
@@ -151,25 +211,15 @@ impl Rule for Record<'_> {
     type Leaf = ClaimLeaf;
 
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<ClaimLeaf> {
-        let trial = Enclose::new(self.0).decide::<T>(cell, bits, effort);
-        trial.map(|leasts| leaf(&leasts))
-    }
-}
-
-/// Exact bounds on a probability, which are short however small it is.
-fn short_ends(x: &Big) -> Option<(Rational, Rational)> {
-    let is_tiny = |end: &Big| end.log_magnitude() < -f64::from(TINY_BITS);
-    match () {
-        _ if is_tiny(x) => Some((Rational::new(), Rational::from(2) >> TINY_BITS)),
-        _ if is_tiny(&x.lower()) => x.hull(&x.int(0)).rational_ends(),
-        _ => x.rational_ends(),
+        let trial = Enclose::new(self.0, None).decide::<T>(cell, bits, effort);
+        trial.map(|(rule, leasts)| leaf(rule, &leasts))
     }
 }
 
 /// The leaf, with brackets that leave room for another checker's wider enclosures.
-fn leaf<T: Enclosure>(leasts: &Leasts<T>) -> ClaimLeaf {
+fn leaf<T: Enclosure>(rule: ClaimRule, leasts: &Leasts<T>) -> ClaimLeaf {
     let bracket = |(&(play, k), least): (&GameKey, &Least<T>)| {
-        let (lo, hi) = short_ends(&least.loss.to_big())?;
+        let [lo, hi] = least.loss.to_big().short_ends(TINY_BITS)?;
         let room: Rational = (hi.clone() - &lo) / 2 + hi.clone() / 1_000_000_000;
         let outer = |end: Rational, sign: i32| {
             let mut ends = [
@@ -184,13 +234,7 @@ fn leaf<T: Enclosure>(leasts: &Leasts<T>) -> ClaimLeaf {
             [outer(lo, -1), outer(hi, 1)],
         ))
     };
-    let (rule, least) = (
-        ClaimRule::Enclose,
-        leasts
-            .iter()
-            .filter_map(bracket)
-            .collect::<BTreeMap<_, _>>(),
-    );
+    let least = BTreeMap::from_iter(leasts.iter().filter_map(bracket));
     if least.is_empty() {
         ClaimLeaf::Plain(rule)
     } else {

@@ -22,6 +22,8 @@ pub struct Knowledge<'a> {
     signs: Vec<Signs>,
     /// For each atom, whether both its sides are proved to have values.
     defined: Vec<bool>,
+    /// For each comparison, its signs at the points at which it has a value. No other atom shares them.
+    pub(super) bounded: Vec<Signs>,
     /// For each threshold, whether the parameter lies in the range of its proof.
     pub(super) covered: Vec<bool>,
 }
@@ -40,6 +42,7 @@ impl<'a> Knowledge<'a> {
             statement,
             signs: statement.keys.iter().map(|key| key.1).collect(),
             defined: vec![false; statement.atoms.len()],
+            bounded: vec![Signs::ANY; statement.comparisons],
             covered: vec![false; statement.links.len()],
         }
     }
@@ -94,7 +97,7 @@ impl<'a> Knowledge<'a> {
         self.apply_thresholds();
         let count = self.statement.comparisons;
         let signs: Vec<Signs> = (0..count)
-            .map(|atom| self.signs_of(atom) & self.without_draws(atom))
+            .map(|atom| self.signs_of(atom) & self.without_draws(atom) & self.bounded[atom])
             .collect();
         if signs
             .iter()

@@ -1,6 +1,7 @@
 //! Proofs of claims.
 
 mod atom;
+mod bound;
 mod census;
 mod enclose;
 mod form;
@@ -11,8 +12,9 @@ mod standing;
 mod statement;
 mod tail;
 
-pub use atom::Measure;
-pub use census::{Census, Void};
+pub use atom::{Atom, Measure};
+pub use bound::Bound;
+pub use census::{CENSUS_BOXES, Census, Void};
 pub use enclose::{Enclose, Record};
 pub use knowledge::Knowledge;
 pub use requirement::{Owner, Requirement, Test};

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr};
 
 use rug::Rational;
 
-use crate::kernel::arith::Enclosure;
+use crate::kernel::arith::{Bounds, Enclosure};
 use crate::kernel::expr::{Claim, Relation};
 
 /// A subset of {-, 0, +}.
@@ -21,7 +21,14 @@ impl Signs {
     pub const ANY: Self = Self(7);
 
     pub fn of<T: Enclosure>(x: &T) -> Self {
-        let [negative, zero, positive] = [x.is_nonnegative(), x.is_nonzero(), x.is_nonpositive()];
+        Self::without([x.is_nonnegative(), x.is_nonzero(), x.is_nonpositive()])
+    }
+
+    pub fn within(x: &Bounds) -> Self {
+        Self::without([x.is_nonnegative(), x.is_nonzero(), x.neg().is_nonnegative()])
+    }
+
+    fn without([negative, zero, positive]: [bool; 3]) -> Self {
         Self(u8::from(!negative) | u8::from(!zero) << 1 | u8::from(!positive) << 2)
     }
 
@@ -56,6 +63,15 @@ impl Signs {
         self.0.is_power_of_two()
     }
 
+    pub fn is_strict(self) -> bool {
+        self == Self::POSITIVE || self == Self::NEGATIVE
+    }
+
+    /// Whether the two are strict, and differ.
+    pub fn is_opposite(self, other: Self) -> bool {
+        self.is_strict() && other == self.negated_if(true)
+    }
+
     /// Whether `relation` holds between two numbers whose difference has one of these signs.
     pub fn decide(self, relation: Relation) -> Option<bool> {
         let wanted = match relation {
@@ -65,6 +81,11 @@ impl Signs {
             Relation::AtLeast => Self::NONNEGATIVE,
             Relation::Greater => Self::POSITIVE,
         };
+        self.decide_within(wanted)
+    }
+
+    /// Whether a sign is among the `wanted` ones, if that is the same for all of these.
+    pub fn decide_within(self, wanted: Self) -> Option<bool> {
         match self & wanted {
             common if common == self => Some(true),
             Self::NONE => Some(false),

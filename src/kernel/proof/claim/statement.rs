@@ -122,6 +122,11 @@ impl Statement {
             .collect()
     }
 
+    pub fn has_durations(claim: &Claim, variables: &[Declaration]) -> bool {
+        (Self::terms(claim, variables).iter())
+            .any(|term| matches!(term.symbol, Symbol::Duration(_)))
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let declared = self
             .scene
@@ -149,6 +154,16 @@ impl Statement {
         }
     }
 
+    /// The order of Taylor form that pays in so many dimensions.
+    pub(super) fn order(cell: &Cell) -> usize {
+        [0, 3, 2].get(cell.sides.len()).copied().unwrap_or(1)
+    }
+
+    /// On a box that is too wide, the search for ℓ gets nowhere. Halving is the better use of time.
+    pub(super) fn root_boxes(cell: &Cell) -> u64 {
+        40 + 8 * cell.depth as u64
+    }
+
     /// Hands `f` a view of `cell`, and charges `effort` for the roots that it needs.
     pub fn view<T: Enclosure, U>(
         &self,
@@ -158,10 +173,7 @@ impl Statement {
         f: impl FnOnce(&View<T>) -> U,
     ) -> Result<U> {
         let axes = Vec::from_iter(0..cell.sides.len());
-        // This is the order of Taylor form that pays in so many dimensions.
-        let order = [0, 3, 2].get(axes.len()).copied().unwrap_or(1);
-        // On a box that is too wide, the search for ℓ gets nowhere. Halving is the better use of time.
-        let boxes = 40 + 8 * cell.depth as u64;
+        let (order, boxes) = (Self::order(cell), Self::root_boxes(cell));
         let budget = &Budget::new(boxes);
         let on_box = if axes.is_empty() {
             effort

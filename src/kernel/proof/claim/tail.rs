@@ -8,7 +8,9 @@ use super::requirement::{Requirement, Test};
 use super::signs::Signs;
 use super::statement::Statement;
 use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
-use crate::kernel::expr::{Claim, Declaration, Elementary, Expr, Name, Symbol, as_plain, evaluate};
+use crate::kernel::expr::{
+    Claim, Declaration, Elementary, Expr, Name, Relation, Symbol, as_plain, evaluate,
+};
 use crate::kernel::game::{GameFamily, GameKey};
 use crate::kernel::{Effort, Play, Precision, Result, enclose};
 
@@ -96,6 +98,18 @@ impl Statement {
             *covered = threshold.span.to.is_none() && threshold.span.from <= *start;
         }
         knowledge.truth() == Some(true)
+    }
+
+    /// Whether that lemma keeps the two sides of the first comparison apart for every λ ≥ `start`.
+    pub fn is_apart_from(&self, start: &Rational) -> bool {
+        let sides = self.claim.sides();
+        [Relation::Less, Relation::Greater]
+            .into_iter()
+            .any(|relation| {
+                let claim = Claim::Compare(sides[0].clone(), relation, sides[1].clone());
+                (self.with(&claim, &self.scene.variables))
+                    .is_ok_and(|apart| apart.holds_from(start))
+            })
     }
 
     /// The signs of a form on the tail, if all its pieces have known bounds there.

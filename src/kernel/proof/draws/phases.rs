@@ -2,15 +2,22 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::frame::Frame;
 use super::ledger::{Entry, Ledger};
+use crate::kernel::arith::{Big, Jet, Real};
 use crate::kernel::expr::Grammar;
-use crate::kernel::game::{GameFamily, ProvedTransition, Span, Threshold};
+use crate::kernel::game::{
+    Digits, GameFamily, Kind, LocalTransition, ProvedTransition, Side, Span, Threshold,
+};
 use crate::kernel::law::Law;
 use crate::kernel::proof::certificate::Certificate;
 use crate::kernel::proof::checker::Checker;
-use crate::kernel::proof::format::{DrawsProof, Proof, Segment};
+use crate::kernel::proof::format::{DrawsProof, Exact, Proof, Segment, SegmentRule};
 use crate::kernel::proof::refusal::Refusal;
-use crate::kernel::{Allowance, Budget, Precision, limits};
+use crate::kernel::{Allowance, Budget, Cell, Precision, limits, work};
+
+/// The precision at which the solution of a certificate's transition is sought.
+const GUESS_BITS: u32 = 256;
 
 /// Where a family of games has draws on a span, but for some gaps.
 pub struct Phases {
@@ -91,7 +98,11 @@ impl Ledger<'_> {
 
 impl Phases {
     /// Checks the proof of a certificate, on MPFR alone. `law` is its own.
-    pub(in crate::kernel) fn read(proof: &DrawsProof, law: &Law) -> Result<Self, Refusal> {
+    pub(in crate::kernel) fn read(
+        proof: &DrawsProof,
+        law: &Law,
+        digits: Digits,
+    ) -> Result<Self, Refusal> {
         let family = &GameFamily {
             law: law.clone(),
             parameter: Grammar::read(&proof.parameter, Grammar::variable)?,
@@ -113,8 +124,11 @@ impl Phases {
         }
         let mut ledger = Ledger::new(family, checker);
         for (number, segment) in (1..).zip(&proof.segments) {
-            Refusal::step(Allowance::current(), || ledger.enter(segment.clone(), None))
-                .map_err(|refusal| refusal.within(format!("segment {number}")))?;
+            let solution = || (digits == Digits::All).then(|| solution(family, &segment.rule))?;
+            Refusal::step(Allowance::current(), || {
+                ledger.enter(segment.clone(), solution())
+            })
+            .map_err(|refusal| refusal.within(format!("segment {number}")))?;
         }
         let phases = ledger.close(&span)?;
         Refusal::unless(
@@ -143,12 +157,50 @@ impl Phases {
     }
 
     /// The same on the span alone, which is enough for a theorem that names the span.
-    pub(in crate::kernel) fn only_transition(&self) -> Option<Threshold> {
+    pub fn only_transition(&self) -> Option<Threshold> {
         let ([transition], []) = (&self.transitions[..], &self.gaps[..]) else {
             return None;
         };
         let (span, transition) = (self.span.clone(), transition.clone());
         Some(Threshold { span, transition })
+    }
+
+    /// A proof for each transition. It reaches to a gap, or to the segment of the next transition.
+    pub fn around_transitions(&self) -> Vec<Self> {
+        let is_transition = |segment: &Segment| {
+            matches!(
+                segment.rule,
+                SegmentRule::Continuous { .. } | SegmentRule::Jump { .. }
+            )
+        };
+        let mut runs = Vec::new();
+        for mut rest in self
+            .segments
+            .chunk_by(|a, b| a.to.end().ok() == b.from.end().ok())
+        {
+            while let Some(first) = rest.iter().position(is_transition) {
+                let later = rest[first + 1..].iter().position(is_transition);
+                runs.extend(rest.split_off(..later.map_or(rest.len(), |later| first + 1 + later)));
+            }
+        }
+        let part = |(run, transition): (&[Segment], &Arc<ProvedTransition>)| {
+            Some(Self {
+                family: self.family.clone(),
+                span: Span {
+                    from: run.first()?.from.value().ok()?,
+                    to: run.last()?.to.end().ok()?,
+                },
+                starts_with_draws: transition.draws == Side::Below,
+                transitions: vec![transition.clone()],
+                gaps: Vec::new(),
+                segments: run.to_vec(),
+                is_global: OnceLock::new(),
+            })
+        };
+        runs.into_iter()
+            .zip(&self.transitions)
+            .filter_map(part)
+            .collect()
     }
 
     pub(in crate::kernel) fn proof(&self) -> Option<Proof> {
@@ -176,4 +228,25 @@ impl Phases {
     pub fn certificate(&self) -> Option<Certificate> {
         self.proof().map(Certificate::of)
     }
+}
+
+/// Proposes the solution of a segment's transition. The ledger checks that it is that (Lemma 20).
+fn solution(family: &GameFamily, rule: &SegmentRule) -> Option<LocalTransition> {
+    let (kind, bracket, w) = match rule {
+        SegmentRule::Continuous { bracket, .. } => (Kind::Continuous, bracket, 1.into()),
+        SegmentRule::Jump { bracket, touch, .. } => (Kind::Jump, bracket, touch.value().ok()?),
+        _ => return None,
+    };
+    let bracket = Cell::new([Exact::pair(bracket).ok()?]);
+    work::borrow_jets(
+        family.k + family.law.terms(),
+        6,
+        bracket.resolution() + GUESS_BITS,
+    );
+    let [t, w] = [&bracket.middle()[0], &w].map(|x| Big::around(x, GUESS_BITS));
+    let frame = Precision::STRICT.with_effort(|effort| Frame::at(family, &t, effort));
+    let x = frame.log_x(&Jet::constant(w)).base().exp();
+    let mut solution = LocalTransition::near_on(family, kind, [x, t])?;
+    solution.refine(bracket.resolution() + GUESS_BITS);
+    Some(solution)
 }

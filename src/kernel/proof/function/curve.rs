@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::function::BoxFunction;
 use super::patch::Patch;
-use super::rewrite::{LEAST, through_least};
+use super::reading::LEAST;
+use super::subject::Function;
 use crate::kernel::Effort;
 use crate::kernel::arith::{Enclosure, Jet, Real, Shape};
 use crate::kernel::expr::{Expr, Scope};
@@ -24,9 +24,9 @@ pub struct Along<T> {
     pub is_continuous: bool,
 }
 
-impl BoxFunction<'_> {
+impl Function<'_> {
     /// `whole` has the variables on `patch`. `None` unless just one game is `rough`, and has draws.
-    pub fn along_curve<T: Enclosure>(
+    pub(super) fn along_curve<T: Enclosure>(
         &self,
         whole: &Evaluator<T>,
         rough: &BTreeMap<GameKey, Least<T>>,
@@ -66,7 +66,9 @@ impl BoxFunction<'_> {
         let coordinate = moving(patch.cell.enclose(bits).pop()?, w.clone());
         let mut evaluator = self.chart().evaluator(&[coordinate], bits, effort).ok()?;
         evaluator.set(&LEAST.into(), moving(x, q_t));
-        let value = evaluator.evaluate(&through_least(expr, game)).ok()?;
+        let value = evaluator
+            .evaluate(&expr.through_least(game, Expr::variable(LEAST)))
+            .ok()?;
         let square = q
             .shape()
             .monomials()

@@ -1,9 +1,10 @@
-//! A law's generating function and mean, as expressions.
+//! A law's generating function, as an expression.
 
 use rug::Rational;
 
+use super::description::Law;
+use super::family::{ARGUMENT, Family};
 use crate::kernel::expr::Expr;
-use crate::kernel::law::{ARGUMENT, Family, Law};
 
 impl Law {
     /// G, as an expression in [`ARGUMENT`].
@@ -11,9 +12,12 @@ impl Law {
         generating_function(self.family())
     }
 
-    /// The mean number of children, unless the law holds a `pgf`.
-    pub(crate) fn mean_formula(&self) -> Option<Expr> {
-        mean(self.family()).map(|mean| mean.folded())
+    /// Whether that formula has a value on all of [0, 1]. One that a user typed may be 0/0 at 1.
+    pub(crate) fn has_total_formula(&self) -> bool {
+        self.family().parts().iter().all(|part| match part {
+            Family::Pgf(g) => (g.fraction()).is_some_and(|(_, denominator)| !denominator.uses_s()),
+            _ => true,
+        })
     }
 }
 
@@ -38,28 +42,4 @@ fn generating_function(family: &Family) -> Expr {
         Family::Mix(parts) => Expr::sum(parts.iter().map(weighted)),
         Family::Pgf(g) => g.clone(),
     }
-}
-
-fn mean(family: &Family) -> Option<Expr> {
-    Some(match family.clone() {
-        Family::Poisson(mean) => mean,
-        Family::Binomial(n, p) => n.times(p),
-        Family::Geometric(p) => p.clone().complement() / p,
-        Family::NegativeBinomial(r, p) => r.times(p.clone().complement()) / p,
-        Family::Binary(t) => Expr::from(2) * t,
-        Family::Pmf(entries) => {
-            let fertile = entries.into_iter().filter(|entry| entry.0 > 0);
-            Expr::sum(fertile.map(|(n, weight)| Expr::Number(n.into()).times(weight)))
-        }
-        Family::Mix(parts) => {
-            let weighted = |(weight, part): (Expr, Family)| Some(weight.times(mean(&part)?));
-            Expr::sum(
-                parts
-                    .into_iter()
-                    .map(weighted)
-                    .collect::<Option<Vec<_>>>()?,
-            )
-        }
-        Family::Pgf(_) => return None,
-    })
 }

@@ -1,0 +1,163 @@
+//! The value and the places that a proof of a maximum states.
+
+use rug::Rational;
+
+use super::rules::{Leaf, Summit};
+use crate::kernel::Result;
+use crate::kernel::proof::format::{Entry, Exact, ExtremumProof, Proof};
+use crate::kernel::proof::function::{Patch, Piece, Survey, Task};
+use crate::kernel::proof::goal::Proved;
+use crate::kernel::proof::refusal::Refusal;
+
+type Bracket = [Rational; 2];
+
+impl Summit<'_> {
+    /// The theorem, if the extremum lies in `value` and has these `places` (Lemma 22).
+    pub fn judge(
+        &self,
+        value: &[Exact; 2],
+        places: &[Entry<Vec<[Exact; 2]>>],
+    ) -> Result<Proved, Refusal> {
+        let (examined, pieces) = (self.division.examined, self.division.pieces());
+        let (Task::Extremum { lowest }, Some((witness, piece, point))) =
+            (self.division.task, &self.witness)
+        else {
+            return Err(Refusal::Invalid("it has no witness".into()));
+        };
+        examined.goal.admit_with_tail(None, |_, _| false)?;
+        let stated = Exact::pair(value)?;
+        let [lo, hi] = &if lowest {
+            [-stated[1].clone(), -stated[0].clone()]
+        } else {
+            stated.clone()
+        };
+        let is_reached = || piece.shows(point, |survey| survey.is_at_least(lo));
+        piece.step(point, "the value at the witness", is_reached)?;
+        for (index, (piece, patch)) in &self.leaves {
+            Refusal::unless(*index < places.len(), "a leaf names no place")?;
+            let is_bounded = |survey: &Survey| survey.void.is_some() || survey.is_at_most(hi);
+            pieces[*piece].step(patch, "the bound on the value", || {
+                pieces[*piece].shows(patch, is_bounded)
+            })?;
+        }
+        let mut entries = Vec::new();
+        for (index, Entry { at, to }) in places.iter().enumerate() {
+            let at: Vec<Bracket> = at.iter().map(Exact::pair).collect::<Result<_>>()?;
+            let to = to.as_ref().map(Exact::pair).transpose()?;
+            let own = Vec::from_iter(
+                self.leaves
+                    .iter()
+                    .filter(|leaf| leaf.0 == index)
+                    .map(|leaf| &leaf.1),
+            );
+            self.locate(&own, &at, to.as_ref())?;
+            if places.len() > 1 || to.is_some() {
+                self.attain(
+                    &own,
+                    (lo == hi).then_some(lo),
+                    to.as_ref().map(|to| [&at[0], to]),
+                )?;
+            }
+            entries.push((at, to));
+        }
+        let statement = examined.goal.statement();
+        let theorem = statement.extremum(lowest, examined.census(), &stated, &entries);
+        Ok(examined.goal.proved(theorem, |setting| {
+            let proof = ExtremumProof {
+                expression: statement.claim.sides()[0].to_string(),
+                setting,
+                value: value.clone(),
+                places: places.to_vec(),
+                witness: (*witness).clone(),
+                pieces: self.division.written(self.covers),
+            };
+            if lowest {
+                Proof::Minimum(proof)
+            } else {
+                Proof::Maximum(proof)
+            }
+        }))
+    }
+
+    /// Checks that a place holds its `leaves`.
+    fn locate(
+        &self,
+        leaves: &[&Leaf],
+        at: &[Bracket],
+        to: Option<&Bracket>,
+    ) -> Result<(), Refusal> {
+        let (pieces, mut sides) = (self.division.pieces(), at.to_vec());
+        Refusal::unless(!leaves.is_empty(), "no leaf names a place")?;
+        let has_shape = at.len() == pieces[0].ends().len() && (to.is_none() || at.len() == 1);
+        Refusal::unless(
+            has_shape,
+            "a place needs a bracket for each range, and one range for `to`",
+        )?;
+        to.into_iter()
+            .for_each(|[_, end]| sides[0][1] = end.clone());
+        leaves.iter().try_for_each(|(piece, patch)| {
+            let lies_in = |(axis, side)| pieces[*piece].lies_in(patch, axis, side);
+            pieces[*piece].step(patch, "the place", || sides.iter().enumerate().all(lies_in))
+        })
+    }
+
+    /// Checks that some of the `leaves` of a place have the exact `value`, and fill its `interval`.
+    fn attain(
+        &self,
+        leaves: &[&Leaf],
+        value: Option<&Rational>,
+        interval: Option<[&Bracket; 2]>,
+    ) -> Result<(), Refusal> {
+        let pieces = self.division.pieces();
+        let is_level = |piece: &Piece, patch: &Patch| {
+            let is_flat =
+                |survey: &Survey| (survey.is_flat() && survey.axes == patch.free()).then_some(());
+            self.leaves.len() == 1 && piece.find(patch, (&patch.free(), 1), is_flat).is_some()
+                || value.is_some() && piece.shows(patch, |survey| survey.level() == value)
+        };
+        let mut level = Vec::new();
+        for &leaf @ (piece, patch) in leaves {
+            match pieces[*piece].step(patch, "", || is_level(&pieces[*piece], patch)) {
+                Ok(()) => level.push(leaf),
+                Err(Refusal::Invalid(_)) => {}
+                Err(other) => return Err(other),
+            }
+        }
+        let fills = |[at, to]: [&Bracket; 2]| {
+            let ends_in = |(piece, patch): &Leaf, end, bracket| {
+                pieces[*piece].lies_in(&patch.face(0, end), 0, bracket)
+            };
+            chains(pieces, &level)
+                .iter()
+                .any(|[first, last]| ends_in(first, 0, at) && ends_in(last, 1, to))
+        };
+        Refusal::unless(
+            !level.is_empty() && interval.is_none_or(fills),
+            "a place is not proved to attain the extremum",
+        )
+    }
+}
+
+/// Whether `leaves` of a single range make up one interval that is more than a point.
+pub fn is_unbroken(pieces: &[Piece], leaves: &[&Leaf]) -> bool {
+    let is_within = |[first, last]: &[&Leaf; 2], (piece, patch): &Leaf| {
+        (first.0, &first.1.side(0)[0]) <= (*piece, &patch.side(0)[1])
+            && (*piece, &patch.side(0)[0]) <= (last.0, &last.1.side(0)[1])
+    };
+    matches!(&chains(pieces, leaves)[..], [chain] if leaves.iter().all(|leaf| is_within(chain, leaf)))
+}
+
+/// The first and the last leaf of each run that has no gap, and is more than a point.
+fn chains<'a>(pieces: &[Piece], leaves: &[&'a Leaf]) -> Vec<[&'a Leaf; 2]> {
+    let mut leaves = leaves.to_vec();
+    leaves.sort_by_key(|(piece, patch)| (*piece, patch.side(0)));
+    let meet = |(i, a): &&Leaf, (j, b): &&Leaf| match j - i {
+        0 => a.side(0)[1] == b.side(0)[0],
+        1 => pieces[*i].touches(a, 0, 1) && pieces[*j].touches(b, 0, 0),
+        _ => false,
+    };
+    let runs = leaves
+        .chunk_by(meet)
+        .filter(|run| run.iter().any(|leaf| !leaf.1.is_point()));
+    runs.map(|run| [run[0], run[run.len() - 1]]).collect()
+}

@@ -1,0 +1,234 @@
+//! Bounds of an expression from those of its parts, where it is not smooth as a whole: Lemma 18.
+
+use std::cell::Cell;
+
+use rug::Rational;
+
+use crate::kernel::arith::{Bounds, Enclosure, Jet, Real, Signed};
+use crate::kernel::expr::{Expr, Function, Operator, Scope};
+use crate::kernel::quantity::{Scene, View};
+
+/// Past so many parts, the others get the bounds of a plain enclosure.
+const MAX_PARTS: u32 = 300;
+
+/// Takes expressions apart on one box.
+pub struct Parts<'a, 'b, T> {
+    view: &'a View<'b, T>,
+    pub(super) scene: &'a Scene,
+    axes: usize,
+    left: Cell<u32>,
+}
+
+/// What holds at the points at which a part has a value.
+#[derive(Clone)]
+pub struct Part {
+    pub value: Bounds,
+    /// Its difference quotients along each axis of the view.
+    pub quotients: Vec<Bounds>,
+}
+
+impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
+    pub fn new(view: &'a View<'b, T>, scene: &'a Scene, axes: usize) -> Self {
+        let left = Cell::new(MAX_PARTS);
+        Self {
+            view,
+            scene,
+            axes,
+            left,
+        }
+    }
+
+    /// `None` if a quantity of the game, or a `diff`, has no finite enclosure.
+    pub fn bound(&self, expr: &Expr) -> Option<Part> {
+        let (whole, jet) = (&self.view.whole, self.view.whole.evaluate(expr).ok());
+        let jet = jet.filter(|jet| jet.base().is_known());
+        let has_slopes = |jet: &&Jet<T>| (1..=self.axes).all(|i| jet.coefficient(i).is_known());
+        if let Some(jet) = jet.as_ref().filter(has_slopes)
+            && whole.law_is_valid_if_used()
+            && (jet.base().is_nonzero() || expr.children().next().is_none() || !is_product(expr))
+        {
+            return Some(self.smooth(expr, jet));
+        }
+        let everything = Bounds::everything(whole.bits().max(64));
+        let plain = Part {
+            value: jet
+                .as_ref()
+                .map_or(everything.clone(), |jet| bounds(jet.base())),
+            quotients: vec![everything; self.axes],
+        };
+        self.left.set(self.left.get().saturating_sub(1));
+        if matches!(expr, Expr::Term(..) | Expr::Diff(..)) || self.left.get() == 0 {
+            return (jet.is_some() || expr.is_elementary()).then_some(plain);
+        }
+        let parts: Vec<Part> = expr
+            .children()
+            .map(|x| self.bound(x))
+            .collect::<Option<_>>()?;
+        let mut part = self.combined(expr, &parts).unwrap_or_else(|| plain.clone());
+        if let Some(jet) = jet
+            .as_ref()
+            .filter(has_slopes)
+            .filter(|_| whole.law_is_valid_if_used())
+        {
+            part = part.meet(&self.smooth(expr, jet));
+        }
+        part.value = part.value.meet(&plain.value);
+        if !part.value.enclosure().is_known() {
+            part.value = self
+                .regrouped(expr)
+                .iter()
+                .fold(part.value, |a, b| a.meet(b));
+        }
+        Some(part)
+    }
+
+    /// By Taylor forms.
+    fn smooth(&self, expr: &Expr, on_box: &Jet<T>) -> Part {
+        let at_middle = self
+            .view
+            .middle()
+            .and_then(|middle| middle.evaluate(expr).ok());
+        let at_middle = at_middle.as_ref().filter(|jet| jet.base().is_known());
+        let (taylor, at_middle) = (&self.view.taylor, at_middle.unwrap_or(on_box));
+        Part {
+            value: bounds(&taylor.range(on_box, at_middle)),
+            quotients: Vec::from_iter(
+                (0..self.axes).map(|axis| bounds(&taylor.slope(axis, on_box, at_middle))),
+            ),
+        }
+    }
+
+    /// The last operation of `expr`, on the `parts` of its arguments.
+    fn combined(&self, expr: &Expr, parts: &[Part]) -> Option<Part> {
+        Some(match (expr, parts) {
+            (Expr::Neg(_), [u]) => u.neg(),
+            (Expr::Binary(operator, base, exponent), [u, v]) => match operator {
+                Operator::Add => u.add(v),
+                Operator::Sub => u.add(&v.neg()),
+                Operator::Mul => u.mul(v),
+                Operator::Div => u.mul(&v.recip()),
+                Operator::Pow => match self.scene.exact(exponent) {
+                    Some(p) => u.pow(&p),
+                    None => self.power([base, exponent], &u.value)?,
+                },
+            },
+            (Expr::Call(function, _), [u, rest @ ..]) => match function {
+                Function::Exp => u.composed(u.value.exp(), &u.value.exp()),
+                Function::Log => u.composed(u.value.ln(), &u.value.clipped().recip()),
+                Function::Sqrt => u.pow(&(1, 2).into()),
+                Function::Abs => Part {
+                    value: u.value.abs(),
+                    ..u.max(&u.neg())
+                },
+                Function::Max => rest.iter().fold(u.clone(), |u, v| u.max(v)),
+                Function::Min => rest.iter().fold(u.neg(), |u, v| u.max(&v.neg())).neg(),
+            },
+            _ => return None,
+        })
+    }
+
+    /// u^v as exp(v log u). It is 0 where u is, which needs v > 0.
+    fn power(&self, [u, v]: [&Expr; 2], base: &Bounds) -> Option<Part> {
+        let log = Expr::Call(Function::Log, vec![u.copied()]);
+        let mut part = base
+            .is_nonnegative()
+            .then(|| self.bound(&(v.copied() * log).exp()))??;
+        if !base.is_nonzero() && (v.copied() / u.copied()).constant_value().is_none() {
+            part.value = part.value.hull(&base.number(0));
+            part.quotients.fill(Bounds::everything(64));
+        }
+        Some(part)
+    }
+
+    /// Other bounds of a value, for where its parts are infinite and it is not.
+    fn regrouped(&self, expr: &Expr) -> Option<Bounds> {
+        match expr {
+            Expr::Binary(Operator::Add | Operator::Sub, ..) => {
+                let (numerator, denominator) = expr.fraction().filter(|(_, b)| !b.is_one())?;
+                self.product(&(numerator / denominator))
+            }
+            _ => is_product(expr).then(|| self.product(expr))?,
+        }
+    }
+}
+
+/// Its factors may show that it is not 0 where an enclosure cannot, as when it underflows.
+fn is_product(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::Binary(Operator::Mul | Operator::Div | Operator::Pow, ..)
+            | Expr::Neg(_)
+            | Expr::Call(Function::Exp, _)
+    )
+}
+
+fn bounds<T: Enclosure>(x: &T) -> Bounds {
+    Bounds::from(&x.to_big())
+}
+
+impl Part {
+    fn zip(
+        &self,
+        other: &Self,
+        value: Bounds,
+        quotient: impl Fn(&Bounds, &Bounds) -> Bounds,
+    ) -> Self {
+        let pairs = self.quotients.iter().zip(&other.quotients);
+        let quotients = pairs.map(|(du, dv)| quotient(du, dv)).collect();
+        Self { value, quotients }
+    }
+
+    /// h(u), where `slope` holds the difference quotients of h between two values of u.
+    fn composed(&self, value: Bounds, slope: &Bounds) -> Self {
+        self.zip(self, value, |du, _| du.mul(slope))
+    }
+
+    fn meet(&self, other: &Self) -> Self {
+        self.zip(other, self.value.meet(&other.value), Bounds::meet)
+    }
+
+    fn neg(&self) -> Self {
+        self.composed(self.value.neg(), &self.value.number(-1))
+    }
+
+    fn add(&self, other: &Self) -> Self {
+        self.zip(other, self.value.add(&other.value), Bounds::add)
+    }
+
+    fn mul(&self, other: &Self) -> Self {
+        let (u, v) = (&self.value, &other.value);
+        self.zip(other, u.mul(v), |du, dv| du.mul(v).add(&u.mul(dv)))
+    }
+
+    fn recip(&self) -> Self {
+        let inverse = self.value.recip();
+        self.composed(inverse.clone(), &inverse.mul(&inverse).neg())
+    }
+
+    fn pow(&self, p: &Rational) -> Self {
+        if p.is_negative() {
+            return self.pow(&-p.clone()).recip();
+        }
+        let u = if p.is_integer() {
+            self.value.filled()
+        } else {
+            self.value.clipped()
+        };
+        // Strictly between two values that are not negative, u is not 0.
+        let between = u.clone().nonzero_if(u.is_nonnegative());
+        let slope = between.pow(&(p.clone() - 1)).mul(&u.number(p));
+        self.composed(self.value.pow(p), &slope)
+    }
+
+    fn max(&self, other: &Self) -> Self {
+        let lead = self.value.add(&other.value.neg());
+        self.zip(other, self.value.max(&other.value), |du, dv| match () {
+            _ if lead.is_nonnegative() => du.clone(),
+            _ if lead.neg().is_nonnegative() => dv.clone(),
+            _ => du.hull(dv).filled().nonzero_if(
+                du.is_positive() && dv.is_positive()
+                    || du.neg().is_positive() && dv.neg().is_positive(),
+            ),
+        })
+    }
+}

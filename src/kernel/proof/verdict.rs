@@ -1,0 +1,151 @@
+//! The verdicts on a claim: a cover proves it, and a counterexample refutes it.
+
+use super::checker::Checker;
+use super::cover::confirm;
+use super::format::{ClaimProof, CounterexampleProof, Cover, Exact, Proof, has_bounds};
+use super::goal::{EMPTY, Examined, Goal, Proved};
+use super::refusal::Refusal;
+use super::words::Theorem;
+use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Relation};
+use crate::kernel::proof::claim::{Bound, Census, Enclose, Record, Statement};
+use crate::kernel::{Budget, Cell, Precision, Result};
+
+/// The claim is false at a point of its ranges that counts.
+pub struct Refuted {
+    point: Vec<Binding>,
+    proved: Proved,
+}
+
+pub enum AtPoint {
+    Refuted(Box<Refuted>),
+    /// The claim holds there, or the point is not proved to count.
+    Harmless,
+    Unknown,
+}
+
+/// Why the rules gave no theorem.
+pub enum Unproved {
+    /// These boxes are left.
+    Cells(Vec<Cell>),
+    /// They hold on all boxes, but no point is proved to count.
+    NoPoint,
+    Refused(Refusal),
+}
+
+impl Refuted {
+    /// The values of all variables, and the proof.
+    pub fn into_parts(self) -> (Vec<Binding>, Proved) {
+        (self.point, self.proved)
+    }
+}
+
+impl Goal {
+    /// Tries the claim with these `values` for its ranges.
+    pub fn try_at(&self, values: &[Expr], checker: &Checker) -> Result<AtPoint> {
+        let (statement @ Statement { claim, scene, .. }, mut ends) = (self.statement(), Vec::new());
+        for (name, from, to) in scene.ranges() {
+            let at_most =
+                |a: &Expr, b: &Expr| Claim::Compare(a.clone(), Relation::AtMost, b.clone());
+            let x = &Expr::Variable(name.clone());
+            ends.extend(
+                [at_most(from, x)]
+                    .into_iter()
+                    .chain(to.map(|to| at_most(x, to))),
+            );
+        }
+        let guarded = Claim::Implies(Box::new(Claim::And(ends)), Box::new(claim.clone()));
+        let variables = scene.pinned(values);
+        let at_point = statement.with(&guarded, &variables)?;
+        let is_own =
+            values.len() == scene.ranges().count() && at_point.uses_law() == statement.uses_law();
+        match at_point.truth(checker) {
+            Some(false)
+                if is_own
+                    && self.admit(false).is_ok()
+                    && at_point.census(checker.precision, 1)?.has_point => {}
+            Some(_) => return Ok(AtPoint::Harmless),
+            None => return Ok(AtPoint::Unknown),
+        }
+        let proved = self.proved(statement.refutation(values), |setting| {
+            let (claim, point) = (
+                claim.to_string(),
+                values.iter().map(Expr::to_string).collect(),
+            );
+            Proof::Counterexample(CounterexampleProof {
+                claim,
+                setting,
+                point,
+            })
+        });
+        let point = variables
+            .iter()
+            .filter_map(Declaration::binding)
+            .cloned()
+            .collect();
+        Ok(AtPoint::Refuted(Box::new(Refuted { point, proved })))
+    }
+
+    pub(super) fn confirm_counterexample(&self, point: &[Expr]) -> Result<Theorem, Refusal> {
+        self.admit(false)?;
+        match self.try_at(point, &Checker::new(Precision::STRICT, Budget::new(0)))? {
+            AtPoint::Refuted(refuted) => Ok(refuted.proved.into_parts().0),
+            _ => Err(Refusal::Invalid(
+                "the point is not proved to lie in the ranges, to count, and to make the claim false".into(),
+            )),
+        }
+    }
+
+    /// The theorem, if the certificate's own tail and cover prove it (Lemma 13).
+    pub(super) fn confirm(&self, proof: &ClaimProof) -> Result<Theorem, Refusal> {
+        let (statement, tail) = (
+            self.statement(),
+            proof.tail.as_ref().map(Exact::value).transpose()?,
+        );
+        self.admit_with_tail(tail.as_ref(), Statement::holds_from)?;
+        let bounded = statement.up_to(tail.as_ref())?;
+        let (census, bound) = (bounded.brief_census(), Bound::new(&bounded));
+        Refusal::unless(!census.as_ref().is_some_and(Census::is_empty), EMPTY)?;
+        confirm(Precision::STRICT, &bounded.cube(), &proof.cover, |leaf| {
+            Enclose::of_leaf(&bound, leaf)
+        })?;
+        Ok(statement.theorem(tail.as_ref(), census.as_ref(), has_bounds(&proof.cover)))
+    }
+}
+
+impl Examined<'_> {
+    /// Covers the bounded ranges, and takes the cut for the start of a tail. `stop` is told of each
+    /// box in whose middle the claim fails.
+    pub fn prove(
+        &self,
+        checker: &Checker,
+        stop: impl FnMut(&Cell) -> bool,
+    ) -> Result<Proved, Unproved> {
+        let (goal, tail, bounded) = (self.goal, self.cut.as_ref(), self.bounded());
+        let cover = checker.cover(
+            &Record(&Bound::new(bounded)),
+            &bounded.cube(),
+            usize::MAX,
+            stop,
+        );
+        let (cover, statement): (Cover<_>, _) = (cover.map_err(Unproved::Cells)?, goal.statement());
+        if !self.census().has_point {
+            return Err(Unproved::NoPoint);
+        }
+        Refusal::unless(
+            tail.is_none_or(|start| statement.is_tail(start)),
+            "the cut does not start a tail",
+        )
+        .and_then(|()| goal.admit_with_tail(tail, Statement::holds_from))
+        .map_err(Unproved::Refused)?;
+        let theorem = statement.theorem(tail, Some(self.census()), has_bounds(&cover));
+        Ok(goal.proved(theorem, |setting| {
+            let (claim, tail) = (statement.claim.to_string(), tail.map(Exact::from));
+            Proof::Claim(ClaimProof {
+                claim,
+                setting,
+                tail,
+                cover,
+            })
+        }))
+    }
+}

@@ -1,0 +1,154 @@
+//! Identities that hold by the definitions of the quantities, which no enclosure can show: Lemma 17.
+
+use rug::Rational;
+
+use super::scene::Scene;
+use crate::kernel::Play;
+use crate::kernel::expr::{Expr, Name, Symbol, Term, applied, plain, shift, simplified};
+use crate::kernel::law::ARGUMENT;
+
+/// A quantity stays as it is if it has a larger subscript, or would be longer once it is written out.
+const MAX_SUBSCRIPT: usize = 12;
+const MAX_NODES: usize = 2000;
+
+impl Scene {
+    /// The number that `expr` equals wherever it has a value, if the definitions and algebra show
+    /// that. The variables in `values` stand for those expressions.
+    pub fn constant(&self, expr: &Expr, values: &[(Name, Expr)]) -> Option<Rational> {
+        let expr = by_least(&simplified(expr, values));
+        if let Some(value) = expr.evident_value() {
+            return Some(value);
+        }
+        if !expr.needs_law() {
+            return None;
+        }
+        let by = |written: &dyn Fn(&Expr) -> Expr| {
+            let own = written(&expr);
+            let is_multiple = |zero: Expr| is_multiple(&own, &written(&zero));
+            let mut zeros = expr.terms().into_iter().flat_map(equations);
+            (own.evident_value()).or_else(|| zeros.any(is_multiple).then(Rational::new))
+        };
+        by(&in_g).or_else(|| {
+            let law = Some(&self.fixed_law).filter(|law| law.terms() <= MAX_NODES)?;
+            let formula = law.generating_function();
+            by(&|expr| by_formula(&in_g(expr), &formula, values))
+        })
+    }
+}
+
+/// With ℓ as the only outcome of each game.
+fn by_least(expr: &Expr) -> Expr {
+    let through = |expr: Expr, term: Term| match term.symbol {
+        Symbol::Win(play) | Symbol::Draw(play) => {
+            expr.through_least((play, term.index), plain(Symbol::Lose(play), term.index))
+        }
+        _ => expr,
+    };
+    expr.terms().into_iter().fold(expr.clone(), through)
+}
+
+/// What is 0 because a centre or a least fixed point solves its equations (Lemma 3).
+fn equations(Term { symbol, index, .. }: Term) -> Vec<Expr> {
+    let point = || plain(symbol, index);
+    let excess = |function| applied(function, index, vec![point()]) - point();
+    match symbol {
+        _ if index == 0 => Vec::new(),
+        Symbol::Centre(play) => vec![excess(Symbol::F) - shift(play), excess(Symbol::H(play))],
+        Symbol::Lose(play) => vec![excess(Symbol::H(play))],
+        _ => Vec::new(),
+    }
+}
+
+/// The quotient only proposes the factor, as it has no value where `zero` is 0.
+fn is_multiple(expr: &Expr, zero: &Expr) -> bool {
+    let factor = (expr.clone() / zero.clone()).evident_value();
+    let rest = factor.map(|q| expr.clone() - Expr::from(q) * zero.clone());
+    rest.and_then(|rest| rest.evident_value()) == Some(Rational::new())
+}
+
+/// With G for the other functions of the game, outside every `diff`.
+fn in_g(expr: &Expr) -> Expr {
+    if matches!(expr, Expr::Diff(..)) {
+        return expr.copied();
+    }
+    let node = expr.map_children(&mut in_g);
+    let Expr::Term(
+        Term {
+            symbol,
+            index,
+            primes: 0,
+        },
+        arguments,
+    ) = &node
+    else {
+        return node;
+    };
+    let written = match (*symbol, &arguments[..]) {
+        _ if *index > MAX_SUBSCRIPT => None,
+        (Symbol::Centre(_), []) if *index == 0 => Some(1.into()),
+        (Symbol::G, [y]) => g(y.clone()),
+        (Symbol::F, [x]) => chain(x, *index).and_then(|mut chain| chain.pop()),
+        (Symbol::Gap(play), row) => gap(row.to_vec(), play),
+        (Symbol::H(play), [x]) => chain(x, *index)
+            .and_then(|row| g(shift(play) + gap(row, play)?))
+            .map(|apex| apex - shift(play)),
+        _ => None,
+    };
+    written.unwrap_or(node)
+}
+
+fn g(y: Expr) -> Option<Expr> {
+    (y.nodes() <= MAX_NODES).then(|| match y.collected() {
+        Expr::Number(y) if y == 0 => plain(Symbol::Chi, 0),
+        Expr::Number(y) if y == 1 => 1.into(),
+        y => applied(Symbol::G, 0, vec![y]),
+    })
+}
+
+/// F_0(x), ..., F_k(x).
+fn chain(x: &Expr, k: usize) -> Option<Vec<Expr>> {
+    (0..k).try_fold(vec![Expr::from(1)], |mut chain, i| {
+        chain.push(g(chain[i].copied() - x.copied())?);
+        Some(chain)
+    })
+}
+
+/// g or γ, by the triangle of Lemma 1.
+fn gap(mut row: Vec<Expr>, play: Play) -> Option<Expr> {
+    let mut last = row.pop()?;
+    while row.len() > 1 {
+        let entry = |v: Expr| g(shift(play) + v - last.copied());
+        row = row.into_iter().map(entry).collect::<Option<_>>()?;
+        last = row.pop()?;
+    }
+    Some(row.pop()? - last)
+}
+
+/// With the law's `formula` for G and for χ(0), outside every `diff`.
+fn by_formula(expr: &Expr, formula: &Expr, values: &[(Name, Expr)]) -> Expr {
+    if matches!(expr, Expr::Diff(..)) {
+        return expr.copied();
+    }
+    let node = expr.map_children(&mut |child| by_formula(child, formula, values));
+    let y = match &node {
+        Expr::Term(
+            Term {
+                symbol: Symbol::G,
+                primes: 0,
+                ..
+            },
+            y,
+        ) => y[0].clone(),
+        chi if *chi == plain(Symbol::Chi, 0) => 0.into(),
+        _ => return node,
+    };
+    // All at once, since the user may have a variable s too.
+    let value = |name: &str| match name == ARGUMENT {
+        true => Some(y.clone()),
+        false => Some(simplified(&Expr::variable(name), values)),
+    };
+    match y.nodes() * formula.nodes() <= 16 * MAX_NODES {
+        true => formula.substitute(&value),
+        false => node,
+    }
+}

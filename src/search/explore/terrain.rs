@@ -1,0 +1,192 @@
+//! What the searches for solutions and for extrema work on.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rug::Rational;
+
+use crate::kernel::arith::Big;
+use crate::kernel::expr::{Claim, Expr};
+use crate::kernel::game::{Digits, GameKey};
+use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
+use crate::kernel::proof::function::{Division, Patch, Piece, Survey};
+use crate::kernel::proof::{Checker, Examined, Goal, Proved};
+use crate::kernel::{Error, Reason, Result, cancel, enclose};
+use crate::language::Number;
+use crate::search::claims::{NO_POINT, Probe, Ranges};
+use crate::search::{Answer, Left, Obstacle, Question};
+
+/// Ends a hopeless search within a few seconds.
+const DEFAULT_BOXES: u64 = 1_000_000;
+/// A least fixed point that is still not smooth at this depth is a sign of a transition.
+const TRANSITION_DEPTH: u32 = 4;
+
+/// The pieces of a question's ranges.
+pub struct Terrain<'a> {
+    pub question: &'a Question<'a>,
+    pub division: Division<'a>,
+    /// The games whose transitions have been looked for.
+    pub explored: &'a BTreeSet<GameKey>,
+}
+
+/// Why a search ends early.
+pub enum Stop {
+    Error(Error),
+    /// It has to start again, knowing the transitions of this game.
+    Transition(GameKey),
+}
+
+pub type Flow<T> = Result<T, Stop>;
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Question<'_> {
+    /// The equation of a question as the kernel has it, or else what is left of its thresholds.
+    pub(super) fn goal(&self, equation: &Claim) -> Result<Result<Goal, Vec<Left>>> {
+        Statement::new(self.law, equation, self.variables, Vec::new())?;
+        let Answer {
+            value, mut left, ..
+        } = (self.call).thresholds((self.law, self.variables), equation.sides(), self.options)?;
+        if !left.is_empty() {
+            left.push(self.all_left(NO_POINT));
+            return Ok(Err(left));
+        }
+        Goal::new(self.law, equation, self.variables, (&value, Digits::All)).map(Ok)
+    }
+
+    pub(super) fn checker(&self) -> Checker {
+        Checker {
+            precision: self.options.precision(),
+            budget: self.options.budget(DEFAULT_BOXES),
+        }
+    }
+
+    /// The goal up to `cut`, and what is proved about the points that count.
+    pub(super) fn examine<'a>(
+        &self,
+        goal: &'a Goal,
+        cut: Option<Rational>,
+    ) -> Result<(Examined<'a>, Ranges)> {
+        let examined = goal.examine(cut, self.options.precision(), CENSUS_BOXES)?;
+        let probe = Probe {
+            question: self,
+            statement: examined.bounded(),
+        };
+        match Ranges::of(probe, examined.census(), false)? {
+            Ranges {
+                gap: Some(gap),
+                undefined: None,
+                is_ordered: true,
+                ..
+            } => Err(Error::input(format!("a range is empty where {gap} fails"))
+                .hint("narrow the ranges before it")),
+            ranges => Ok((examined, ranges)),
+        }
+    }
+
+    /// The whole ranges, as left.
+    pub(super) fn all_left(&self, reason: impl ToString) -> Left {
+        let ends = |from: &Expr, to: Option<&Expr>| {
+            [from.to_string(), to.map_or("inf".into(), Expr::to_string)]
+        };
+        let sides = self
+            .ranges()
+            .map(|(name, from, to)| (&**name, ends(from, to)));
+        match cancel::requested() {
+            true => Left::on(sides, Reason::Interrupted),
+            false => Left::on(sides, reason),
+        }
+    }
+}
+
+impl<'a> Terrain<'a> {
+    pub fn piece(&self, index: usize) -> &Piece<'a> {
+        &self.division.pieces()[index]
+    }
+
+    /// Why the search has to stop, if it does.
+    pub fn stop(&self) -> Option<Reason> {
+        self.piece(0).budget().exhausted()
+    }
+
+    /// Looks at `patch`, with derivatives up to `order` along `axes`.
+    pub fn survey(
+        &self,
+        piece: usize,
+        patch: &Patch,
+        axes: &[usize],
+        order: usize,
+    ) -> Flow<Rc<Survey>> {
+        let survey = self.piece(piece).survey(patch, axes, order)?;
+        let may_cut = patch.cell.sides.len() == 1 && patch.depth() >= TRANSITION_DEPTH;
+        match survey
+            .rough
+            .iter()
+            .find(|game| may_cut && !self.explored.contains(game))
+        {
+            Some(&game) => Err(Stop::Transition(game)),
+            None => Ok(survey),
+        }
+    }
+
+    /// A part of a box, at a precision that resolves it in the variables too.
+    pub fn resolved(&self, piece: usize, patch: Patch) -> Patch {
+        let piece = self.piece(piece);
+        let is_own = (0..patch.cell.sides.len()).all(|axis| piece.is_own_coordinate(axis));
+        match piece.halvings(&patch) {
+            halvings if halvings > 30 && !is_own => patch.at_least(halvings + 64),
+            _ => patch,
+        }
+    }
+
+    /// Enough precision for the digits of the variables on `patch`.
+    pub fn bits(&self, patch: &Patch) -> u32 {
+        let bits = patch.floor.max(patch.cell.resolution());
+        bits.max(self.question.sharp_bits()) + 64
+    }
+
+    /// Encloses the variables that have ranges on `patch`.
+    pub fn place(&self, piece: usize, patch: &Patch) -> Result<Vec<Big>> {
+        self.piece(piece).position(patch, self.bits(patch))
+    }
+
+    /// What kept the search from deciding `patch`, of which it has this `survey`.
+    pub fn obstacle(
+        &self,
+        piece: usize,
+        patch: &Patch,
+        survey: &Survey,
+        smooth: Obstacle,
+    ) -> Obstacle {
+        let (piece, options) = (self.piece(piece), self.question.options);
+        let halvings = if patch.is_point() {
+            u32::MAX
+        } else {
+            piece.halvings(patch)
+        };
+        Obstacle::of(piece, patch, survey, smooth).unless_stopped(self.stop(), halvings, options)
+    }
+
+    /// A number that a certificate states.
+    pub fn number(&self, bracket @ [lo, hi]: &[Rational; 2]) -> Number {
+        let (question, bits) = (self.question, self.question.sharp_bits() + 64);
+        match lo == hi {
+            true => Number::exact(lo.clone(), question.options.digits),
+            false => question.number(&enclose::<Big>(bracket, bits)),
+        }
+    }
+
+    /// Gives a complete `answer` its certificate, or leaves all if the kernel has refused it.
+    pub fn certify<T>(&self, answer: &mut Answer<T>, verdict: Result<Proved, String>) {
+        let statement = self.piece(0).statement();
+        match verdict {
+            Ok(_) if Statement::has_durations(&statement.claim, self.question.variables) => {}
+            Ok(proved) => answer.certificate = Some(proved.into_parts().1),
+            Err(reason) => answer.left.push(self.question.all_left(reason)),
+        }
+    }
+}
