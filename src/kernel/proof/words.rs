@@ -268,13 +268,13 @@ impl Statement {
     ) -> Theorem {
         let one = |(at, to, is_single): &(Bracket, Option<Bracket>, bool)| match to {
             Some(to) => span_between(at, to),
-            None if *is_single => format!("exactly one {}", within(at)),
-            None => format!("at least one {}", within(at)),
+            None if *is_single => format!("one {}", within(at)),
+            None => format!("one or more {}", within(at)),
         };
         let conclusion = match &Vec::from_iter(solutions.iter().map(one))[..] {
             [] => format!("{} has no solution", self.claim),
             all => format!(
-                "{} has no solutions but these: {}",
+                "{} has these different solutions, and no others: {}",
                 self.claim,
                 all.join("; ")
             ),

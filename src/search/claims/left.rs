@@ -105,7 +105,13 @@ impl Probe<'_> {
             )
         };
         let obstacle = self.statement.claim.sides().chunks(2).find_map(obstacle);
-        let obstacle = obstacle.unwrap_or_else(|| Obstacle::Touch.unless_stopped(stop, 0, options));
+        let obstacle = obstacle.unwrap_or_else(|| {
+            Obstacle::Touch.unless_stopped(
+                stop,
+                (deepest.depth / deepest.sides.len().max(1)) as u32,
+                options,
+            )
+        });
         self.left(hull, obstacle.text(options))
     }
 }

@@ -11,7 +11,7 @@ use crate::kernel::expr::{Binding, Claim, Name};
 use crate::kernel::game::{Digits, GameFamily};
 use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
 use crate::kernel::proof::{Certificate, Checker, Goal, Proved, Refuted, Unproved};
-use crate::kernel::{Error, Precision, Result};
+use crate::kernel::{Budget, Error, Precision, Result};
 use crate::search::draws::HORIZON;
 use crate::search::{Answer, Footprint, Left, Options, Question};
 
@@ -106,9 +106,10 @@ impl Question<'_> {
         };
         Ranges::of(probe, examined.census(), is_cut)?.require_whole()?;
 
+        // A point that no precision decides must not take the budget of the cover.
         let hunt = Hunt {
             goal,
-            checker,
+            checker: &Checker::new(checker.precision, Budget::new(0)),
             probe,
         };
         if let Some(refuted) = hunt.at_corners()? {

@@ -259,6 +259,13 @@ impl PeakSearch<'_> {
         }
     }
 
+    /// Where the least fixed point is not simple, each further bit costs a search.
+    fn finer(&self, patch: &Patch, survey: &Survey) -> Option<Patch> {
+        let is_cheap = survey.rough.is_empty()
+            || patch.bits(self.precision()) < 4 * self.terrain.question.sharp_bits();
+        patch.finer(self.precision()).filter(|_| is_cheap)
+    }
+
     /// The same box at the next precision, unless that has nothing to add.
     fn sharper(
         &mut self,
@@ -271,7 +278,7 @@ impl PeakSearch<'_> {
     ) -> Flow<Option<Forest>> {
         let is_exact =
             survey.level().is_some() && self.terrain.question.is_sharp(&survey.bounds.enclosure());
-        let finer = patch.finer(self.precision()).filter(|_| !is_exact);
+        let finer = self.finer(patch, survey).filter(|_| !is_exact);
         finer
             .map(|finer| Ok(vec![self.leaf(*piece, finer)?]))
             .transpose()
@@ -292,16 +299,16 @@ impl PeakSearch<'_> {
             patch.bits(Precision::up_to(limits::BITS as u32)),
             survey.is_noise(),
         );
-        let centre = if survey.is_smooth {
-            patch.centre(precision)
-        } else {
-            patch.at_least(wanted).inner()
-        };
+        let centre = patch.centre(precision);
         let at = self.sample(
             piece,
             centre.clone(),
             if survey.is_smooth { &free } else { &[] },
         )?;
+        if !survey.is_smooth {
+            // The centre may be an end that does not count.
+            self.sample(piece, patch.at_least(wanted).inner(), &[])?;
+        }
         if let Some(at) = at.filter(|at| at.is_smooth && survey.is_smooth) {
             if let Some(forest) = self.peak(piece, (patch, survey), (&centre, &at))? {
                 return Ok(Some(forest));
@@ -320,10 +327,12 @@ impl PeakSearch<'_> {
         // On a line without a transition, the precision alone sets the depth.
         let reach = self.terrain.question.sharp_bits() * if survey.is_smooth { 1 } else { 2 } + 64;
         let is_plain = free.len() == 1 && survey.rough.is_empty() && survey.is_valid;
-        if patch.is_speck(precision) || patch.depth() > reach && !is_plain {
+        if patch.is_speck(precision)
+            || patch.depth().max(self.terrain.piece(piece).halvings(patch)) > reach && !is_plain
+        {
             return Ok(None);
         }
-        let finer = patch.finer(precision);
+        let finer = self.finer(patch, survey);
         if is_noise && (survey.is_smooth || finer.is_some() && wanted < 4 * reach) {
             return finer
                 .map(|finer| Ok(vec![self.leaf(piece, finer)?]))

@@ -108,14 +108,27 @@ impl Question<'_> {
     ) -> Result<Solutions> {
         let (examined, ranges) = self.examine(goal, cut)?;
         let (statement, sides) = (examined.bounded(), examined.bounded().claim.sides());
-        let task = Task::Solve(reduction(
-            &(sides[0].clone() - sides[1].clone()),
-            &statement.scene,
-        ));
-        let found = self.across_transitions((&examined, task), ties, |terrain| {
-            terrain.solve(&ranges, &beyond)
-        })?;
-        Ok(found.unwrap_or_else(|_| Answer::new(Vec::new(), vec![self.all_left(NO_POINT)])))
+        let search = |reduction| {
+            let found =
+                self.across_transitions((&examined, Task::Solve(reduction)), ties, |terrain| {
+                    terrain.solve(&ranges, &beyond)
+                })?;
+            Ok(found.unwrap_or_else(|_| Answer::new(Vec::new(), vec![self.all_left(NO_POINT)])))
+        };
+        let reduction = reduction(&(sides[0].clone() - sides[1].clone()), &statement.scene);
+        let found: Solutions = search(reduction)?;
+        // Clearing a denominator may put a zero on a pole that the equation itself keeps away from.
+        let is_edge = |left: &Left| left.reason == Obstacle::Edge.text(self.options);
+        if reduction == Reduction::Cleared && found.left.iter().any(is_edge) {
+            return search(Reduction::None).map(|other| {
+                if other.left.len() < found.left.len() {
+                    other
+                } else {
+                    found
+                }
+            });
+        }
+        Ok(found)
     }
 }
 

@@ -224,11 +224,22 @@ impl ZeroSearch<'_> {
 
     /// Whether cutting is of no more use. Roots may be as close to each other, or to a pole, as the
     /// precision can tell. Next to a jump of ℓ, or to laws that are not valid, each bit is dear.
-    fn is_deep(&self, Stretch { piece, patch, .. }: &Stretch, survey: &Survey) -> Flow<bool> {
+    fn is_deep(
+        &self,
+        Stretch {
+            piece,
+            patch,
+            signs,
+            ..
+        }: &Stretch,
+        survey: &Survey,
+    ) -> Flow<bool> {
         let question = self.terrain.question;
+        // The end of an interval of zeros needs only its digits.
+        let is_plateau = !survey.is_smooth && signs.contains(&Signs::ZERO) && survey.counts;
         Ok(match () {
             _ if patch.is_speck(self.precision) => true,
-            _ if survey.rough.is_empty() && survey.constant.is_none() => {
+            _ if survey.rough.is_empty() && survey.constant.is_none() && !is_plateau => {
                 !survey.is_valid && patch.depth() > 2 * question.sharp_bits() + 256
             }
             _ => {

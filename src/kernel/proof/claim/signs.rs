@@ -63,6 +63,21 @@ impl Signs {
         self.0.is_power_of_two()
     }
 
+    /// The part of `x` that has one of these signs, as far as bounds can say.
+    pub fn restrict(self, x: &Bounds) -> Bounds {
+        let x = if self.is_within(Self::NONNEGATIVE) {
+            x.clipped()
+        } else {
+            x.clone()
+        };
+        let x = if self & Self::POSITIVE == Self::NONE {
+            x.neg().clipped().neg()
+        } else {
+            x
+        };
+        x.nonzero_if(self.is_within(Self::NONZERO))
+    }
+
     pub fn is_strict(self) -> bool {
         self == Self::POSITIVE || self == Self::NEGATIVE
     }

@@ -21,6 +21,12 @@ impl<T: Enclosure> Parts<'_, '_, T> {
             .first()?
             .bounds
             .number(if is_negated { -1 } else { 1 });
+        if let Some(size) = self.as_exponential(&factors) {
+            let plain = factors.iter().fold(product, |product, factor| {
+                product.mul(&factor.bounds.pow(&factor.power))
+            });
+            return Some(plain.meet(&size.hull(&size.neg()).filled()));
+        }
         // The logarithms go first, so that each finds the powers still there.
         factors.sort_by_key(|factor| matches!(factor.base, Expr::Call(Function::Log, _)));
         while let Some(factor) = factors.pop() {
@@ -28,6 +34,24 @@ impl<T: Enclosure> Parts<'_, '_, T> {
             product = product.mul(&pair.unwrap_or_else(|| factor.bounds.pow(&factor.power)));
         }
         Some(product)
+    }
+
+    /// The size of a product with a factor exp(u), as exp(u + Σ p log v), unless it is 0. The other
+    /// bases v must not be negative.
+    fn as_exponential(&self, factors: &[Factor]) -> Option<Bounds> {
+        let is_exp = |factor: &Factor| matches!(factor.base, Expr::Call(Function::Exp, _));
+        let term = |Factor { base, power, .. }: &Factor| {
+            Expr::from(power.clone()).times(match base {
+                Expr::Call(Function::Exp, u) => u[0].copied(),
+                v => Expr::Call(Function::Log, vec![v.copied()]),
+            })
+        };
+        let applies = factors.iter().any(is_exp)
+            && factors
+                .iter()
+                .all(|factor| factor.bounds.is_nonnegative() && !factor.power.is_zero());
+        let logarithm = applies.then(|| self.bound(&Expr::sum(factors.iter().map(term))))??;
+        Some(logarithm.value.exp()).filter(|size| size.enclosure().is_known())
     }
 
     /// With the powers of each base joined.

@@ -141,7 +141,20 @@ impl Function<'_> {
                 _ => on_box.with_base(value),
             };
         }
+        if is_finite && !is_valid && expr.is_elementary() {
+            let is_void = |face: &Patch| {
+                let on_face = self.survey::<T>(face, (&[], 0), whole.bits(), [effort; 2]);
+                on_face.is_ok_and(|on_face| on_face.void.is_some())
+            };
+            survey.bounds =
+                survey
+                    .bounds
+                    .meet(&self.beside_void(&view, (&expr, patch), &survey.axes, is_void));
+        }
         let written = self.written(&expr);
+        if is_finite {
+            survey.bounds = written.atom.possible.restrict(&survey.bounds);
+        }
         let mut measure = Measure::of(&view, &written.atom, on_box);
         let counts = |middle: &Evaluator<T>| middle.law_is_valid() == Ok(true);
         let is_single = patch.is_point() || survey.constant.is_some();
@@ -164,6 +177,39 @@ impl Function<'_> {
             survey.constant = ends.filter(|[lo, hi]| lo == hi).map(|[q, _]| q);
         }
         Ok(())
+    }
+
+    /// An elementary `expr` needs no valid law for a trend. If it is 0 on a face that `is_void`, as at
+    /// λ = 0, it has a strict sign at every point that counts.
+    fn beside_void<T: Enclosure>(
+        &self,
+        view: &View<T>,
+        (expr, patch): (&Expr, &Patch),
+        axes: &[usize],
+        is_void: impl Fn(&Patch) -> bool,
+    ) -> Bounds {
+        let slope = |on: &Evaluator<T>, entry: usize| {
+            Some(on.evaluate(expr).ok()?.coefficient(1 + entry).to_big())
+        };
+        let mut bounds = Bounds::everything(view.whole.bits());
+        for (entry, &axis) in axes.iter().enumerate() {
+            let somewhere = view.middle().and_then(|middle| slope(middle, entry));
+            let is_strict =
+                patch.free() == [axis] && somewhere.is_some_and(|slope| slope.is_nonzero());
+            let rises = slope(&view.whole, entry)
+                .and_then(|slope| direction(&Bounds::from(&slope).nonzero_if(is_strict)));
+            for (end, face) in (0..2).map(|end| (end, patch.face(axis, end))) {
+                if let Some(rises) = rises
+                    && self.constant_of(expr, &face) == Some(0.into())
+                    && is_void(&face)
+                {
+                    bounds = Signs::POSITIVE
+                        .negated_if(rises != (end == 0))
+                        .restrict(&bounds);
+                }
+            }
+        }
+        bounds
     }
 
     fn by_taylor_forms<T: Enclosure>(

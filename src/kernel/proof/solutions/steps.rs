@@ -6,7 +6,7 @@ use crate::kernel::proof::claim::Signs;
 use crate::kernel::proof::format::{self, Exact, StepRule};
 use crate::kernel::proof::function::{Patch, Piece, Survey};
 use crate::kernel::proof::refusal::Refusal;
-use crate::kernel::{size, work};
+use crate::kernel::{Error, size, work};
 
 /// A point, or a stretch between two points, on which a rule holds.
 pub struct Step<'a> {
@@ -32,6 +32,15 @@ pub fn confirm<'a>(piece: &'a Piece<'a>, cover: &[format::Step]) -> Result<Vec<S
     };
     for (i, step) in cover.iter().enumerate() {
         let (side, rule) = match (step, i % 2) {
+            (
+                format::Step::Point {
+                    rule: StepRule::Steady,
+                    ..
+                },
+                _,
+            ) => {
+                return Err(Error::input("only a stretch has the rule `steady`").into());
+            }
             (format::Step::Point { rule, .. }, 0) => ([point(i)?, point(i)?], Rule::Plain(*rule)),
             (format::Step::Stretch(rule), 1) => {
                 ([point(i - 1)?, point(i + 1)?], Rule::Plain(*rule))
@@ -79,7 +88,7 @@ impl Step<'_> {
             Rule::Plain(StepRule::Apart) => {
                 shows(|g| g.void.is_some() || g.signs().is_within(Signs::NONZERO))
             }
-            Rule::Plain(StepRule::Steady) => !self.patch.is_point() && self.is_steady(),
+            Rule::Plain(StepRule::Steady) => self.is_steady(),
             Rule::Plain(StepRule::Crossing) => shows(|g| g.counts && g.is_continuous),
             Rule::Plain(StepRule::Zero) => shows(is_zero),
             Rule::Plain(StepRule::Open | StepRule::Left) => true,
