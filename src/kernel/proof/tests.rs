@@ -8,7 +8,7 @@ use super::goal::Goal;
 use super::refusal::Refusal;
 use super::verify::Verification;
 use crate::kernel::expr::{Declaration, Grammar};
-use crate::kernel::game::{GameFamily, Kind, LocalTransition, Span};
+use crate::kernel::game::{Digits, GameFamily, Kind, LocalTransition, Span};
 use crate::kernel::law::Law;
 use crate::kernel::proof::draws::Ledger;
 use crate::kernel::{Allowance, Budget, Play, Precision};
@@ -156,7 +156,7 @@ fn a_cut_proves_an_unbounded_range_only_where_a_tail_starts() {
             to: None,
         };
         let law = Law::parse("poisson(t)").unwrap();
-        let goal = Goal::new(&law, &claim, &[range], &[]).unwrap();
+        let goal = Goal::new(&law, &claim, &[range], (&[], Digits::Bracket)).unwrap();
         let checker = Checker::new(Precision::STRICT, Budget::new(100_000));
         let examined = goal.examine(Some(12.into()), checker.precision, 100);
         examined.unwrap().prove(&checker, |_| false).is_ok()

@@ -11,16 +11,21 @@ use crate::kernel::law::ARGUMENT;
 const MAX_SUBSCRIPT: usize = 12;
 const MAX_NODES: usize = 2000;
 
+impl Expr {
+    /// The number that it equals wherever it has a value, if algebra and the formulas for the outcomes
+    /// show that. The variables in `values` stand for those expressions.
+    pub fn constant_by_algebra(&self, values: &[(Name, Expr)]) -> Option<Rational> {
+        by_least(&simplified(self, values)).constant_value()
+    }
+}
+
 impl Scene {
-    /// The number that `expr` equals wherever it has a value, if the definitions and algebra show
-    /// that. The variables in `values` stand for those expressions.
+    /// The same by all the definitions, which is far dearer.
     pub fn constant(&self, expr: &Expr, values: &[(Name, Expr)]) -> Option<Rational> {
         let expr = by_least(&simplified(expr, values));
-        if let Some(value) = expr.evident_value() {
-            return Some(value);
-        }
-        if !expr.needs_law() {
-            return None;
+        let evident = expr.evident_value();
+        if evident.is_some() || !expr.needs_law() {
+            return evident;
         }
         let by = |written: &dyn Fn(&Expr) -> Expr| {
             let own = written(&expr);

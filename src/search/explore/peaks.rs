@@ -219,7 +219,7 @@ impl Terrain<'_> {
             {
                 answer.notes.push(LIMIT.into());
             }
-            if !cluster.members.iter().all(|one| one.survey.counts) {
+            if level.is_empty() && !cluster.members.iter().all(|one| one.survey.counts) {
                 answer.notes.push(EDGE.into());
             }
             answer.value.peaks.push(peak);

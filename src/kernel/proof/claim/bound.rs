@@ -6,7 +6,7 @@ use super::signs::Signs;
 use super::statement::Statement;
 use crate::kernel::arith::Enclosure;
 use crate::kernel::expr::Expr;
-use crate::kernel::proof::function::{Function, Patch};
+use crate::kernel::proof::function::{Function, Patch, Rewriting};
 use crate::kernel::{Budget, Cell, Effort};
 
 /// The order of Taylor form for an elementary expression in one variable.
@@ -56,7 +56,8 @@ impl<'a> Bound<'a> {
             let (cube, by_form) = (function.domain(), &self.statement.atoms[i].faces);
             let all = (0..cell.sides.len()).flat_map(|axis| [(axis, 0), (axis, 1)]);
             let is_zero = |&(axis, end): &(usize, usize)| {
-                function.constant_of(expr, &cube.face(axis, end)) == Some(0.into())
+                function.constant_of(expr, &cube.face(axis, end), Rewriting::Definitions)
+                    == Some(0.into())
             };
             all.filter(|face| !by_form.contains(face))
                 .filter(is_zero)
@@ -64,7 +65,8 @@ impl<'a> Bound<'a> {
         };
         expr.is_elementary()
             || !is_smooth && expr.has_edges()
-            || (faces.get_or_init(find).iter()).any(|&(axis, end)| cell.sides[axis][end] == end)
+            || expr.has_arguments()
+                && (faces.get_or_init(find).iter()).any(|&(axis, end)| cell.sides[axis][end] == end)
     }
 
     /// The signs of comparison `i`, at the points of `cell` at which it has a value (Lemmas 17 to 19).

@@ -109,32 +109,49 @@ impl Summit<'_> {
         interval: Option<[&Bracket; 2]>,
     ) -> Result<(), Refusal> {
         let pieces = self.division.pieces();
-        let is_level = |piece: &Piece, patch: &Patch| {
-            let is_flat =
-                |survey: &Survey| (survey.is_flat() && survey.axes == patch.free()).then_some(());
-            self.leaves.len() == 1 && piece.find(patch, (&patch.free(), 1), is_flat).is_some()
-                || value.is_some() && piece.shows(patch, |survey| survey.level() == value)
+        let is_level = |patch: &Patch, survey: &Survey| {
+            value.is_some() && survey.level() == value
+                || self.leaves.len() == 1 && survey.is_flat() && survey.axes == patch.free()
         };
-        let mut level = Vec::new();
-        for &leaf @ (piece, patch) in leaves {
-            match pieces[*piece].step(patch, "", || is_level(&pieces[*piece], patch)) {
-                Ok(()) => level.push(leaf),
-                Err(Refusal::Invalid(_)) => {}
-                Err(other) => return Err(other),
+        // A leaf that is not level would take all the splits that it gets, so those come last.
+        let attempts: [&dyn Fn(&Piece, &Patch) -> bool; 3] = [
+            &|piece, patch| {
+                piece
+                    .recall(patch, |survey| is_level(patch, survey).then_some(()))
+                    .is_some()
+            },
+            &|piece, patch| {
+                piece
+                    .find(patch, (&patch.free(), 1), |survey| {
+                        is_level(patch, survey).then_some(())
+                    })
+                    .is_some()
+            },
+            &|piece, patch| value.is_some() && piece.shows(patch, |survey| survey.level() == value),
+        ];
+        let ends_in = |(piece, patch): &Leaf, end, bracket: &Bracket| {
+            pieces[*piece].lies_in(&patch.face(0, end), 0, bracket)
+        };
+        let (mut level, mut open) = (Vec::new(), leaves.to_vec());
+        for attempt in attempts {
+            for leaf @ (piece, patch) in std::mem::take(&mut open) {
+                match pieces[*piece].step(patch, "", || attempt(&pieces[*piece], patch)) {
+                    Ok(()) => level.push(leaf),
+                    Err(Refusal::Invalid(_)) => open.push(leaf),
+                    Err(other) => return Err(other),
+                }
+            }
+            let fills = |[at, to]: [&Bracket; 2]| {
+                (chains(pieces, &level).iter())
+                    .any(|[first, last]| ends_in(first, 0, at) && ends_in(last, 1, to))
+            };
+            if !level.is_empty() && interval.is_none_or(fills) {
+                return Ok(());
             }
         }
-        let fills = |[at, to]: [&Bracket; 2]| {
-            let ends_in = |(piece, patch): &Leaf, end, bracket| {
-                pieces[*piece].lies_in(&patch.face(0, end), 0, bracket)
-            };
-            chains(pieces, &level)
-                .iter()
-                .any(|[first, last]| ends_in(first, 0, at) && ends_in(last, 1, to))
-        };
-        Refusal::unless(
-            !level.is_empty() && interval.is_none_or(fills),
-            "a place is not proved to attain the extremum",
-        )
+        Err(Refusal::Invalid(
+            "a place is not proved to attain the extremum".into(),
+        ))
     }
 }
 

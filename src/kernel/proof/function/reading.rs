@@ -6,14 +6,22 @@ use super::patch::Patch;
 use super::subject::Function;
 use crate::kernel::Result;
 use crate::kernel::arith::{Enclosure, Jet, Real};
-use crate::kernel::expr::{Expr, Name, Operator, Scope, resolved, simplified};
+use crate::kernel::expr::{Expr, Name, Operator, Scope, resolved};
 use crate::kernel::game::{GameKey, Kind, Phase, ProvedTransition};
+use crate::kernel::proof::claim::Signs;
 use crate::kernel::quantity::Evaluator;
 
 /// The variable that stands for ℓ. No user can type it.
 pub const LEAST: &str = "#least";
 /// The definitions are dear, so they are tried only at points with denominators of so many bits.
 const SHORT_BITS: u32 = 12;
+
+/// How far to go.
+#[derive(Clone, Copy)]
+pub enum Rewriting {
+    Algebra,
+    Definitions,
+}
 
 /// What the phases of the games allow to be put for their outcomes.
 #[derive(Default)]
@@ -65,25 +73,38 @@ impl Function<'_> {
     }
 
     /// The number that `expr` equals at the points of `patch` that count, if rewriting shows one.
-    pub(in crate::kernel) fn constant_of(&self, expr: &Expr, patch: &Patch) -> Option<Rational> {
-        let scene = self.scene();
-        if patch.free().len() == self.ends.len() {
-            let find = || scene.constant(expr, &resolved(&scene.variables));
-            return self.written(expr).constant.get_or_init(find).clone();
-        }
-        let is_short = |(axis, [lo, hi]): (usize, &[Rational; 2])| {
-            let is_end = || (0..2).any(|end| self.touches(patch, axis, end));
-            lo != hi || lo.denom().significant_bits() <= SHORT_BITS || is_end()
+    pub(in crate::kernel) fn constant_of(
+        &self,
+        expr: &Expr,
+        patch: &Patch,
+        depth: Rewriting,
+    ) -> Option<Rational> {
+        let variables = self.pinned(patch);
+        let find = || match depth {
+            Rewriting::Algebra => expr.constant_by_algebra(&resolved(&variables)),
+            Rewriting::Definitions => self.scene().constant(expr, &resolved(&variables)),
         };
-        let values = resolved(&self.pinned(patch));
-        match patch.cell.sides.iter().enumerate().all(is_short) {
-            true => scene.constant(expr, &values),
-            false => simplified(expr, &values).constant_value(),
+        match variables == self.scene().variables {
+            true => self.written(expr).constants[depth as usize]
+                .get_or_init(find)
+                .clone(),
+            false => find(),
         }
     }
 
+    /// Whether the definitions may well show `expr` to be constant, where its `middle` has these signs.
+    pub(super) fn is_worth_definitions(&self, expr: &Expr, patch: &Patch, middle: Signs) -> bool {
+        let pinned = || (0..self.ends.len()).filter(|axis| !patch.free().contains(axis));
+        let is_end = |axis: usize| (0..2).any(|end| self.touches(patch, axis, end));
+        let is_short = |axis: usize| {
+            patch.side(axis)[0].denom().significant_bits() <= SHORT_BITS || is_end(axis)
+        };
+        !middle.is_within(Signs::NONZERO) && pinned().all(is_short)
+            || expr.has_arguments() && pinned().count() > 0 && pinned().all(is_end)
+    }
+
     /// `expr` and its `jet`. If that is unknown on a face, numbers first take the place of the
-    /// arguments that are constant there. That tells the edge of a domain from what lies beyond it.
+    /// arguments that vanish there. That tells the edge of a domain from what lies beyond it.
     pub(super) fn read<T: Enclosure>(
         &self,
         expr: Expr,
@@ -104,13 +125,15 @@ impl Function<'_> {
         on: &Evaluator<T>,
         values: &[(Name, Expr)],
     ) -> Expr {
-        let is_finite = |expr: &Expr| on.evaluate(expr).is_ok_and(|jet| jet.base().is_known());
+        let value = |expr: &Expr| on.evaluate(expr).ok().filter(|jet| jet.base().is_known());
         let mut argument = |expr: &Expr| {
-            let expr = match is_finite(expr) {
-                true => expr.copied(),
-                false => self.settled(expr, on, values),
+            let expr = if value(expr).is_some() {
+                expr.copied()
+            } else {
+                self.settled(expr, on, values)
             };
-            let constant = is_finite(&expr).then(|| self.scene().constant(&expr, values));
+            let may_vanish = value(&expr).is_some_and(|jet| !jet.base().is_nonzero());
+            let constant = may_vanish.then(|| self.scene().constant(&expr, values));
             constant.flatten().map_or(expr, Expr::from)
         };
         match expr {

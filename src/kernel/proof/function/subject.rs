@@ -32,7 +32,8 @@ pub struct Function<'a> {
 /// One of the forms that a function takes, with what algebra says of it on a whole box.
 pub(super) struct Written {
     pub atom: Atom,
-    pub constant: OnceLock<Option<Rational>>,
+    /// By algebra, and by the definitions.
+    pub constants: [OnceLock<Option<Rational>>; 2],
 }
 
 impl<'a> Function<'a> {
@@ -139,7 +140,7 @@ impl<'a> Function<'a> {
         all.get(expr).cloned().unwrap_or_else(|| {
             let written = Arc::new(Written {
                 atom: self.statement.atom(expr.clone(), 0.into()),
-                constant: OnceLock::new(),
+                constants: Default::default(),
             });
             all.insert(expr.clone(), written.clone());
             written
