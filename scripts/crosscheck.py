@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from random import Random
 
+from trials.delicate import try_delicate
 from trials.games import try_law
 from trials.phases import try_family
 from trials.questions import try_question
@@ -20,11 +21,19 @@ def main() -> int:
     parser.add_argument("--cases", type=int, default=300, help="laws, each for three commands")
     parser.add_argument("--families", type=int, default=0, help="families of laws, for `critical`")
     parser.add_argument("--questions", type=int, default=0, help="texts, for `prove` and its kin")
+    parser.add_argument(
+        "--second-checker",
+        type=float,
+        default=0.1,
+        metavar="SHARE",
+        help="the share of the certificates that it gets, from 0 to 1 (default: %(default)s)",
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    kjump = Kjump(options.kjump)
+    kjump = Kjump(options.kjump, options.second_checker)
     counts: Counter[str] = Counter()
     sizes = {try_law: options.cases, try_family: options.families, try_question: options.questions}
+    sizes[try_delicate] = options.questions // 4
     for trial, count in sizes.items():
         for i in range(count):
             for kind, text in trial(kjump, Random(f"{options.seed} {i}")):

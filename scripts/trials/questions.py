@@ -1,27 +1,27 @@
-"""Draws one question, puts it to kjump, and has the answer judged."""
+"""Draws one question about a random expression."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from random import Random
 
 from flint import ctx
 from oracle.quantities import Gap
-from oracle.values import Value, ends, inexact, rational
+from oracle.values import Value, inexact, rational
 
-from .claims import check_faults, proof_faults
-from .extrema import extremum_faults
+from .asking import ask, optimize, prove, solve
+from .claims import check_faults
 from .families import substitute
 from .points import try_tie, try_validity
 from .regions import Region, Sample
 from .rows import Curve
-from .runs import UNCHECKED, Finding, Kjump, Run
+from .runs import UNCHECKED, Finding, Kjump
 from .scenes import Scene, random_scene
-from .solutions import solution_faults
+from .statements import Question
 from .texts import tie
 
 BITS = 768
-SECONDS = 2
+KINDS = ["claim", "equation", "extremum", "check", "tie", "validity"]
 DIGITS = [1, 2, 3, 6, 15, 15, 15, 30]
 # The digits of a constant that is drawn close to a value.
 CLOSENESS = [2, 2, 4, 4, 12, 25, 45]
@@ -30,47 +30,34 @@ GUARDED += ["{guard} implies {claim}", "{guard} and {claim}"]
 
 
 def try_question(kjump: Kjump, rng: Random) -> Iterator[Finding]:
-    trials = [try_prove, try_solve, try_extremum, try_check, try_tie, try_validity]
     with ctx.workprec(BITS):
-        finding = rng.choices(trials, [5, 5, 5, 2, 1, 1])[0](kjump, rng)
-    yield finding
+        match rng.choices(KINDS, [5, 5, 5, 2, 1, 1])[0]:
+            case "claim":
+                findings = list(draw_claim(random_scene(kjump, rng, most_ranges=2)))
+            case "equation":
+                findings = list(draw_equation(random_scene(kjump, rng, most_ranges=1)))
+            case "extremum":
+                findings = list(draw_extremum(random_scene(kjump, rng, most_ranges=2)))
+            case kind:
+                trial = {"check": try_check, "tie": try_tie, "validity": try_validity}[kind]
+                findings = [trial(kjump, rng)]
+    yield from findings
 
 
 def decimal(x: Value, digits: int) -> str:
-    return str(inexact(x).mid().str(digits, radius=False))
+    middle = inexact(x).mid()
+    # Next to 0, exp(-1/x) is too small to write as a fraction.
+    return "0" if abs(middle) < rational("1e-1000") else str(middle.str(digits, radius=False))
 
 
 def ranked(samples: list[Sample]) -> list[Value]:
     """The values in increasing order, or just 1 if there is none."""
     values = [sample.answer for sample in samples if sample.counts()]
-    return sorted(values, key=lambda y: ends(y)[0]) or [rational("1")]
+    return sorted(values, key=lambda y: inexact(y).lower()) or [rational("1")]
 
 
-def ask(scene: Scene, region: Region, command: str, text: str, *options: str) -> Run:
-    return scene.kjump.run(command, text, *scene.options(region), *options, seconds=SECONDS)
-
-
-def conclude(
-    run: Run, faults: Iterable[str], region: Region, samples: list[Sample], errors: list[Gap]
-) -> Finding:
-    """`errors` are the gaps of which a stretch makes the question an error. All ends of such
-    stretches are marks, so the samples between the marks show whether there is one."""
-    if region.is_empty():
-        is_answered = run.status in ("certified", "proved", "refuted")
-        return run.finding([f"{run.status}, but the range is empty"] * is_answered, may_refuse=True)
-    if run.status != "error":
-        return run.finding(faults)
-    between = [sample for sample in samples if not sample.is_at_mark] or samples
-    is_bad = all(s.answer in (Gap.UNDEFINED, Gap.INVALID) for s in between)
-    if samples and (is_bad or any(sample.answer in errors for sample in between)):
-        return run.finding([], may_refuse=True)
-    if not samples or any(sample.answer is Gap.UNKNOWN for sample in between):
-        return UNCHECKED, f"{run.line}\n    {run.message}"
-    return run.finding([])
-
-
-def try_prove(kjump: Kjump, rng: Random) -> Finding:
-    scene = random_scene(kjump, rng, most_ranges=2)
+def draw_claim(scene: Scene) -> Iterator[Finding]:
+    rng = scene.rng
     text, guard = scene.expression(), rng.choice(scene.variables).guard()
     region = scene.region(may_be_unbounded=True)
     values = ranked(region.samples(text))
@@ -82,13 +69,11 @@ def try_prove(kjump: Kjump, rng: Random) -> Finding:
     level = rng.choice([decimal(extreme + direction * margin, closeness + 1)] * 4 + ["0", "0", "1"])
     claim = f"{text} {comparison} {level}"
     claim = rng.choice([claim, claim, rng.choice(GUARDED).format(guard=guard, claim=claim)])
-    run, samples = ask(scene, region, "prove", claim), region.samples(claim)
-    faults = proof_faults(run, claim, region, samples)
-    return conclude(run, faults, region, samples, [Gap.UNDEFINED, Gap.INVALID])
+    return prove(scene, region, claim)
 
 
-def try_solve(kjump: Kjump, rng: Random) -> Finding:
-    scene = random_scene(kjump, rng, most_ranges=1)
+def draw_equation(scene: Scene) -> Iterator[Finding]:
+    rng = scene.rng
     text, digits = scene.expression(), rng.choice(DIGITS)
     region = scene.region(may_be_unbounded=True)
     span, samples = region.ranges[0], region.samples(text)
@@ -107,30 +92,22 @@ def try_solve(kjump: Kjump, rng: Random) -> Finding:
     if gaps := [s.point[span.name] for s in samples if not s.counts() and not s.is_at_mark]:
         line = f"({span.name} - ({decimal(rng.choice(gaps), 40)}))"
         levels += [f"{line}/1000", f"{line}/1000", f"{line}*1000"]
-    level = rng.choice(levels)
-    run = ask(scene, region, "solve", f"{text} = {level}", "--digits", str(digits))
-    curve = Curve(f"({text}) - ({level})", region)
-    faults = solution_faults(run, curve, digits)
-    return conclude(run, faults, region, region.samples(curve.text), [])
+    return solve(scene, region, (text, rng.choice(levels)), digits)
 
 
 def has_gap(region: Region, text: str, place: str) -> bool:
     return isinstance(Curve(text, region).at(region.oracle.place(place, region.fixed)), Gap)
 
 
-def try_extremum(kjump: Kjump, rng: Random) -> Finding:
-    scene = random_scene(kjump, rng, most_ranges=2)
+def draw_extremum(scene: Scene) -> Iterator[Finding]:
+    rng = scene.rng
     text, digits = scene.expression(), rng.choice(DIGITS)
     region = scene.region()
-    command, direction = rng.choice([("maximize", 1), ("minimize", -1)])
+    direction = rng.choice([1, -1])
     if rng.random() < 0.25:
         extreme = ranked(region.samples(text))[-1 if direction > 0 else 0]
         text += f" - ({decimal(extreme, 45)}) + {tie(rng, digits)}"
-    run, samples = ask(scene, region, command, text, "--digits", str(digits)), region.samples(text)
-    faults = extremum_faults(run, text, region, samples, direction, digits)
-    # A stretch with neither a valid law nor a value may be skipped or refused.
-    errors = [Gap.UNDEFINED] + [Gap.INVALID] * scene.has_partial_term
-    return conclude(run, faults, region, samples, errors)
+    return optimize(scene, region, text, direction, digits)
 
 
 def try_check(kjump: Kjump, rng: Random) -> Finding:
@@ -147,7 +124,7 @@ def try_check(kjump: Kjump, rng: Random) -> Finding:
     may_guard = comparison != "=" and not ("crit" in guard and "a" in scene.fixed)
     if may_guard and rng.random() < 0.4:
         claim = rng.choice(GUARDED).format(guard=guard, claim=claim)
-    run = ask(scene, Region(oracle, point, []), "check", claim, "--digits", str(digits))
+    run = ask(scene, Region(oracle, point, []), Question("check", claim, digits))
     truth = oracle.answer(claim, point)
     if truth is Gap.UNKNOWN and run.status in ("proved", "refuted", "error"):
         return UNCHECKED, run.line

@@ -11,6 +11,7 @@ from oracle.values import Value, ends, is_below
 
 from .promises import Promise
 from .regions import SHARES, Region, everywhere, spread
+from .runs import Run
 
 # Distances from a hole. Only a logarithm gives a drawn text a feature closer than the first.
 STEPS = [fmpq(10) ** -n for n in (200, 100, 60, 30, 15)]
@@ -18,6 +19,12 @@ STEPS = [fmpq(10) ** -n for n in (200, 100, 60, 30, 15)]
 
 def is_ruled_out(answer: Value | Gap, is_wrong: Callable[[Value], bool]) -> bool:
     return answer is not Gap.UNKNOWN if isinstance(answer, Gap) else is_wrong(answer)
+
+
+def places_left(run: Run, region: Region) -> list[Promise]:
+    [span] = region.ranges
+    boxes = [left["box"].get(span.name, [span.start, span.end]) for left in run.left]
+    return [Promise(*(region.oracle.place(end, region.fixed) for end in box)) for box in boxes]
 
 
 @dataclass

@@ -7,6 +7,8 @@ import shlex
 import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 Json = dict[str, Any]
@@ -27,6 +29,7 @@ class Run:
     rows: list[Json] = field(default_factory=list)
     left: list[Json] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    certificate: Json | None = None
 
     def finding(self, faults: Iterable[str], may_refuse: bool = False) -> Finding:
         lines = list(faults)
@@ -43,6 +46,18 @@ class Run:
 @dataclass(frozen=True)
 class Kjump:
     path: str
+    # The share of its certificates that go to the second checker too.
+    second_share: float
+
+    def certify(self, *arguments: str, seconds: int) -> Run:
+        """A run that is asked for a certificate."""
+        with TemporaryDirectory() as folder:
+            file = Path(folder, "proof.json")
+            run = self.run(*arguments, "--certificate", str(file), seconds=seconds)
+            run.line = run.line.replace(str(file), file.name)
+            if file.exists():
+                run.certificate = json.loads(file.read_text())
+        return run
 
     def run(self, *arguments: str, seconds: int = 60) -> Run:
         words = [self.path, *arguments]

@@ -10,7 +10,7 @@ from oracle.quantities import Gap
 from oracle.values import Value, ends, hull, inexact, is_below, minus, show
 
 from .promises import Promise, flaws, promise
-from .rows import Curve
+from .rows import Curve, places_left
 from .runs import Run
 
 HALVINGS = 32
@@ -31,10 +31,7 @@ def solution_faults(run: Run, curve: Curve, digits: int) -> Iterator[str]:
             yield from interval_faults(curve, places[0].high, places[1].low)
         last = places[-1]
         claimed.append(replace(places[0], high=last.high, is_open_above=last.is_open_above))
-    for left in run.left:
-        box = left["box"].get(name, [region.ranges[0].start, region.ranges[0].end])
-        claimed.append(Promise(*(region.oracle.place(end, region.fixed) for end in box)))
-    yield from missing(curve, claimed)
+    yield from missing(curve, claimed + places_left(run, region))
 
 
 def is_nonzero(y: Value) -> bool:

@@ -1,0 +1,117 @@
+"""Judges whether a certificate states what was asked, and what was printed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from oracle.quantities import Gap, Oracle
+from oracle.syntax import Tree, parse
+from oracle.values import is_below, rational
+
+from .brackets import interval
+from .promises import promise
+from .regions import Region
+from .runs import Json, Run
+from .scenes import Scene
+
+# For each command, its theorem and the key of the text.
+THEOREMS = {
+    "prove": ("claim", "claim"),
+    "solve": ("solutions", "equation"),
+    "maximize": ("maximum", "expression"),
+    "minimize": ("minimum", "expression"),
+}
+PROBE = "G(2/7)"
+
+
+@dataclass
+class Question:
+    command: str
+    text: str
+    # `prove` prints no rounded number.
+    digits: int = 0
+
+
+def statement_faults(
+    run: Run, proofs: list[Json], question: Question, scene: Scene, region: Region
+) -> Iterator[str]:
+    theorem, key = THEOREMS[question.command]
+    if run.status == "refuted":
+        theorem = "counterexample"
+    if (theorems := [proof["theorem"] for proof in proofs]) != [theorem]:
+        yield f"the certificate proves {theorems}, and not one {theorem}"
+        return
+    [proof] = proofs
+    yield from text_faults(key, proof[key], question.text)
+    # A checker refuses a proof that lacks a law which it needs.
+    if proof["law"] is not None:
+        yield from law_faults(proof["law"], region)
+    yield from variable_faults(proof["variables"], scene.fixed, region)
+    names = [variable["name"] for variable in proof["variables"] if "from" in variable]
+    if theorem == "counterexample":
+        for name, text in zip(names, proof["point"], strict=True):
+            yield from text_faults(f"point {name}", text, run.rows[0]["counterexample"][name])
+    elif theorem == "solutions":
+        entries = [{**entry, "at": [entry["at"]]} for entry in proof["solutions"]]
+        yield from row_faults(run.rows, entries, names, question.digits)
+    elif theorem != "claim":
+        yield from row_faults(run.rows, proof["places"], names, question.digits)
+        for row in run.rows:
+            yield from bracket_faults("value", proof["value"], row["value"], question.digits)
+
+
+def meaning(tree: Tree) -> Tree:
+    """The same for all spellings of a decimal."""
+    head = str(rational(tree.head)) if tree.head[0].isdigit() else tree.head
+    return Tree(head, tuple(map(meaning, tree.parts)))
+
+
+def text_faults(what: str, stated: str | None, given: str | None) -> Iterator[str]:
+    if not stated or not given or meaning(parse(stated)) != meaning(parse(given)):
+        yield f"the certificate's {what} is {stated}, and not {given}"
+
+
+def law_faults(law: str, region: Region) -> Iterator[str]:
+    """kjump puts the fixed values into a law, so it is compared by its values."""
+    oracle = Oracle(law)
+    for sample in region.samples(PROBE):
+        stated, given = oracle.answer(PROBE, sample.point), sample.answer
+        if Gap.UNKNOWN in (stated, given) or stated is given:
+            continue
+        if isinstance(stated, Gap) or isinstance(given, Gap) or abs(stated - given) > 0:
+            yield f"the certificate's law is {law}, which is another one at {sample}"
+            return
+
+
+def variable_faults(variables: list[Json], fixed: dict[str, str], region: Region) -> Iterator[str]:
+    given = {(name, "value"): text for name, text in fixed.items()}
+    for span in region.ranges:
+        given |= {(span.name, "from"): span.start, (span.name, "to"): span.end}
+    stated = {(v["name"], key): v[key] for v in variables for key in v if key != "name"}
+    for name, key in given | stated:
+        yield from text_faults(
+            f"`{key}` of {name}", stated.get((name, key)), given.get((name, key))
+        )
+
+
+def row_faults(
+    rows: list[Json], entries: list[Json], names: list[str], digits: int
+) -> Iterator[str]:
+    shapes = [[bool(item.get("to")) for item in items] for items in (entries, rows)]
+    if shapes[0] != shapes[1]:
+        stated, printed = ([("point", "interval")[to] for to in shape] for shape in shapes)
+        yield f"the certificate has {stated}, and the rows have {printed}"
+        return
+    for row, entry in zip(rows, entries, strict=True):
+        for name, bracket in zip(names, entry["at"], strict=True):
+            yield from bracket_faults(name, bracket, row["at"][name], digits)
+        if entry["to"]:
+            yield from bracket_faults(names[0], entry["to"], row["to"][names[0]], digits)
+
+
+def bracket_faults(what: str, bracket: list[str], number: Json, digits: int) -> Iterator[str]:
+    """A bracket proves a printed number only if it lies within the bounds, and rounds alike."""
+    stated, printed = interval(bracket), promise(number, digits)
+    if is_below(stated.low, printed.low) or is_below(printed.high, stated.high):
+        yield f"the certificate has {what} in {stated}, and the row has {printed}"
