@@ -1,5 +1,6 @@
 //! Both checkers, `kjump verify` and `scripts/check_certificate.py`, on the same files.
 
+mod answers;
 mod claims;
 mod corpus;
 mod draws;
@@ -17,7 +18,8 @@ use crate::{Run, kjump, python};
 fn fresh(line: &str) -> Value {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("fresh.json");
-    kjump(&format!("{line} --certificate \"{}\"", path.display())).exits(0);
+    let run = kjump(&format!("{line} --certificate \"{}\"", path.display()));
+    assert!(matches!(run.code, Some(0 | 1)), "{line}: {run:?}");
     let file: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     assert_eq!(file["proofs"].as_array().unwrap().len(), 1);
     file["proofs"][0].clone()

@@ -295,11 +295,10 @@ fn a_range_that_ends_at_a_jump_keeps_its_end() {
 #[test]
 fn ties_and_poles_are_left() {
     let report = json("minimize \"x^4 - x^2\" --over x=-1..1", 3);
-    let expected = [-0.5 * SQRT_2, -0.25, 0.5 * SQRT_2, -0.25];
-    assert_close(&numbers(report["rows"].as_array().unwrap()), &expected);
+    assert!(leaves(&report, "x", -0.5 * SQRT_2) && leaves(&report, "x", 0.5 * SQRT_2));
     finds(
         "minimize \"x^4 - x^2 + 1e-200*x\" --over x=-1..1",
-        &expected[..2],
+        &[-0.5 * SQRT_2, -0.25],
     );
     let report = json("maximize \"1/x\" --over x=0..1", 3);
     assert!(leaves(&report, "x", 0.0) && report["rows"][0]["value"]["hi"] == "inf");

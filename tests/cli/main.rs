@@ -4,6 +4,7 @@ mod bad_input;
 mod certificates;
 mod counting;
 mod critical;
+mod decide;
 mod docs;
 mod domains;
 mod duration;

@@ -28,7 +28,7 @@ impl Finding {
     pub(crate) fn row(&self) -> Row {
         let exact = |(name, value): &(String, String)| (name.clone(), Cell::Exact(value.clone()));
         let point = self.counterexample.as_ref();
-        let has_file = self.verdict == Status::Proved;
+        let has_file = self.verdict == Status::Proved || self.refutation.is_some();
         self.summary()
             .with("says", self.claim.says.as_str())
             .with("expected", Status::from(self.claim.expect))

@@ -46,7 +46,7 @@ impl<'a> Bound<'a> {
     }
 
     /// Whether a survey is likely to show more of comparison `i` than `enclose` has. It only steers.
-    pub(super) fn may_help(&self, i: usize, cell: &Cell, is_smooth: bool) -> bool {
+    pub(super) fn may_help(&self, i: usize, cell: &Cell, is_smooth: bool, signs: Signs) -> bool {
         let Difference {
             expr,
             function,
@@ -63,10 +63,13 @@ impl<'a> Bound<'a> {
                 .filter(is_zero)
                 .collect()
         };
-        expr.is_elementary()
-            || !is_smooth && expr.has_edges()
-            || expr.has_arguments()
-                && (faces.get_or_init(find).iter()).any(|&(axis, end)| cell.sides[axis][end] == end)
+        let has_face =
+            || (faces.get_or_init(find).iter()).any(|&(axis, end)| cell.sides[axis][end] == end);
+        match expr.is_elementary() {
+            _ if !is_smooth && expr.has_edges() => true,
+            true => cell.sides.len() == 1 || signs != Signs::ANY || has_face(),
+            false => expr.has_arguments() && has_face(),
+        }
     }
 
     /// The signs of comparison `i`, at the points of `cell` at which it has a value (Lemmas 17 to 19).

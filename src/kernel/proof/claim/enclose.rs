@@ -17,7 +17,7 @@ use crate::kernel::proof::checker::{Checker, Rule, Trial};
 use crate::kernel::proof::format::{ClaimLeaf, ClaimRule, Exact};
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::quantity::{Evaluator, View};
-use crate::kernel::{Cell, Effort, Error, enclose};
+use crate::kernel::{Cell, Effort, Error, MPFR_BITS, enclose};
 
 /// A bracket does not tell a number below 2^-this from 0, as its ends could not be read back.
 const TINY_BITS: u32 = 100_000;
@@ -144,7 +144,7 @@ impl<'a> Enclose<'a> {
             .truth()
             .is_none();
         for &i in &open {
-            if self.tries_bound(i, view.cell, measures[i].as_ref(), is_blurred)
+            if self.tries_bound(i, view, measures[i].as_ref(), is_blurred)
                 && sharp.truth().is_none()
             {
                 sharp.bounded[i] = self.bound.signs::<T>(i, view.cell, whole.bits(), effort);
@@ -170,19 +170,28 @@ impl<'a> Enclose<'a> {
         })
     }
 
-    /// A middle that `is_blurred` is the sign of an identity.
+    /// A middle that `is_blurred` is the sign of an identity, which needs no high precision.
     fn tries_bound<T: Enclosure>(
         &self,
         i: usize,
-        cell: &Cell,
+        view: &View<T>,
         measure: Option<&Measure<T>>,
         is_blurred: bool,
     ) -> bool {
         let is_smooth = measure.is_some_and(|measure| measure.on_box.coefficient(1).is_known());
+        let may_help = || {
+            self.bound.may_help(
+                i,
+                view.cell,
+                is_smooth,
+                measure.and_then(Measure::signs).unwrap_or(Signs::ANY),
+            )
+        };
         match self.rule {
             Some(rule) => rule == ClaimRule::Bound,
             None => {
-                is_blurred || cell.depth >= BOUND_DEPTH && self.bound.may_help(i, cell, is_smooth)
+                is_blurred && view.whole.bits() <= 2 * MPFR_BITS
+                    || view.cell.depth >= BOUND_DEPTH && may_help()
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::kernel::proof::goal::Proved;
 use crate::kernel::proof::refusal::Refusal;
 
 type Bracket = [Rational; 2];
+type Attempt<'a> = &'a dyn Fn(&Piece, &Patch) -> bool;
 
 impl Summit<'_> {
     /// The theorem, if the extremum lies in `value` and has these `places` (Lemma 22).
@@ -114,7 +115,7 @@ impl Summit<'_> {
                 || self.leaves.len() == 1 && survey.is_flat() && survey.axes == patch.free()
         };
         // A leaf that is not level would take all the splits that it gets, so those come last.
-        let attempts: [&dyn Fn(&Piece, &Patch) -> bool; 3] = [
+        let attempts: [Attempt; 3] = [
             &|piece, patch| {
                 piece
                     .recall(patch, |survey| is_level(patch, survey).then_some(()))

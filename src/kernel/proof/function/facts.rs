@@ -139,8 +139,9 @@ impl Piece<'_> {
                 )
                 .ok()?;
             // Seen from the upper end, the derivatives of even order change their signs.
-            let sign =
-                |series: &[Big], n: usize| Signs::of(&series[n]).negated_if(end == 1 && n % 2 == 0);
+            let sign = |series: &[Big], n: usize| {
+                Signs::of(&series[n]).negated_if(end == 1 && n.is_multiple_of(2))
+            };
             let first = (1..=CONTACT)
                 .filter(|_| at_end.is_smooth)
                 .find(|&n| !at_end.series[n].is_zero())?;

@@ -17,6 +17,8 @@ mod product;
 mod reading;
 mod subject;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use division::{Division, Task};
 pub use patch::Patch;

@@ -24,6 +24,8 @@ const EVALUATION_COST: usize = 8;
 /// How many times dearer than the hardware tier MPFR is at 128 bits.
 const MPFR_COST: u32 = 4;
 
+type Sides = Vec<[Rational; 2]>;
+
 pub struct Piece<'a> {
     function: Function<'a>,
     checker: &'a Checker,
@@ -33,7 +35,7 @@ pub struct Piece<'a> {
     pub(super) bits: Cell<u32>,
     /// Whether each step of a proof finds its own facts, so that none need be kept.
     pub(super) forgets: Cell<bool>,
-    surveys: RefCell<BTreeMap<Vec<[Rational; 2]>, Vec<Rc<Survey>>>>,
+    surveys: RefCell<BTreeMap<Sides, Vec<Rc<Survey>>>>,
 }
 
 impl<'a> Deref for Piece<'a> {
