@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from flint import arb, ctx, fmpq
 
@@ -27,7 +27,7 @@ from .draws import DrawsProof
 from .errors import Rejected, Undecided
 from .fields import tail_holds
 from .forms import Form, Play, is_outcome, plays_in
-from .function import signs_of
+from .function import is_void, signs_of
 from .interval import EVERYTHING, NIL, ONE, ZERO, Interval
 from .jet import Jet
 from .least import draw_sign, narrowed, show_at_least, show_at_most
@@ -159,8 +159,12 @@ class Claim:
             patch = Patch(Piece(self.setting), box, known)
             for node in comparisons(self.tree):
                 wanted = [SATISFYING[node.kind], ANY - SATISFYING[node.kind]]
-                facts.where_defined[node] = signs_of(patch, minus(*node.args), *wanted)
+                void = partial(self._is_void, node)
+                facts.where_defined[node] = signs_of(patch, minus(*node.args), *wanted, void=void)
                 yield facts, []
+
+    def _is_void(self, comparison: Node, patch: Patch) -> bool:
+        return (self.uses_law and patch.validity() is False) or is_void(patch, comparison)
 
     def _learn_game(self, facts: Facts, play: Play, known: Knowledge) -> None:
         model, laws = self.setting.model(play), known.box or ()

@@ -6,7 +6,7 @@ of the variables to be defined, and a valid law if any of them holds a quantity 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -26,6 +26,7 @@ from .signs import ANY, Signs, signs_of_draws, signs_of_probabilities
 from .tree import QUANTITIES, SATISFYING, Node, apply, minus
 
 Goals = Collection[Collection[int]]
+Test = Callable[[Patch], bool]
 
 
 @lru_cache(maxsize=1024)
@@ -35,6 +36,11 @@ def plain(patch: Patch, node: Node) -> Node:
 
 
 def _branch(patch: Patch, node: Node) -> Node:
+    if node.kind == "^" and node.args[1].number is None:
+        # Bounds leave out the negative bases, which is right only if the exponent is not whole.
+        base, exponent = node.args
+        if -1 in signs_of(patch, base, {0, 1}) and _may_be_whole(patch, exponent):
+            raise Undecided("a power of a negative base may have a value")
     if node.kind == "abs":
         signs = signs_of(patch, node.args[0], {0, 1}, {-1, 0})
         if -1 not in signs:
@@ -51,21 +57,34 @@ def _branch(patch: Patch, node: Node) -> Node:
     return kept[0] if len(kept) == 1 else replace(node, args=tuple(kept))
 
 
-def signs_of(patch: Patch, node: Node, *goals: Collection[int]) -> Signs:
-    """The signs that a function may have. The search ends once they are among those of a goal."""
+def _may_be_whole(patch: Patch, node: Node) -> bool:
+    value = patch.tightest(patch.placed(node)).value
+    return not value.finite() or value.lo.union(value.hi).contains_integer()
+
+
+def signs_of(patch: Patch, node: Node, *goals: Collection[int], void: Test | None = None) -> Signs:
+    """The signs that a function may have. The search ends once they are among those of a goal.
+
+    `void` tells the faces whose points are of no interest.
+    """
     signs = ANY
-    for found in _signs(patch, plain(patch, node), goals):
-        signs &= frozenset(found)
-        if len(signs) <= 1 or any(signs.issubset(goal) for goal in goals):
-            break
-        goals = tuple(goal for goal in goals if signs.intersection(goal))
-        if not goals:
-            break
+    with suppress(Undecided):
+        for found in _signs(patch, node, goals, void):
+            signs &= frozenset(found)
+            is_hopeless = all(map(signs.isdisjoint, goals))
+            if len(signs) <= 1 or is_hopeless or any(map(signs.issubset, goals)):
+                break
     return signs
 
 
-def _signs(patch: Patch, f: Node, goals: Goals) -> Iterator[Collection[int]]:
-    """What each way to the signs of a plain function allows, the cheap ones first."""
+def _signs(patch: Patch, node: Node, goals: Goals, void: Test | None) -> Iterator[Collection[int]]:
+    """What each way to the signs of a function allows, the cheap ones first."""
+    if node.mentions(("abs", "min", "max")):
+        # An enclosure of |u| is not negative, while that of its branch may be.
+        with suppress(Undecided):
+            placed = patch.placed(node)
+            yield patch.scene(patch.box, 0, True)(placed).value.signs()
+    f = plain(patch, node)
     enclosures = (found.value.signs() for found in patch.enclosures(f))
     yield next(enclosures, ANY)
     if (q := constant(f, patch.setting)) is not None:
@@ -75,19 +94,14 @@ def _signs(patch: Patch, f: Node, goals: Goals) -> Iterator[Collection[int]]:
     with suppress(Undecided):
         yield Parts(patch).bounds(f).signs
     for axis in range(len(patch.box)):
-        if direction := trend_of(patch, f, axis):
-            least, greatest = (0, 1)[::direction]
-            yield _beyond_face(patch.face(axis, least), f, 1, goals)
-            yield _beyond_face(patch.face(axis, greatest), f, -1, goals)
-
-
-def _beyond_face(face: Patch, f: Node, way: int, goals: Goals) -> Signs:
-    """The signs of a function that is nowhere less (1), or nowhere greater (-1), than on a face."""
-    within_reach = [goal for goal in goals if way in goal]
-    if not (within_reach and has_value(face, f)):
-        return ANY
-    on_face = signs_of(face, f, *within_reach)
-    return frozenset(sign for sign in ANY if any(way * sign >= way * each for each in on_face))
+        direction = trend_of(patch, f, axis)
+        # Away from a face, the function moves one way.
+        for end, way in ((0, direction), (1, -direction)) if direction else ():
+            face, within_reach = patch.face(axis, end), [goal for goal in goals if way in goal]
+            if within_reach and has_value(face, f):
+                on_face = signs_of(face, f, *within_reach)
+                if -way not in on_face:
+                    yield {way} if void and 0 in on_face and void(face) else {way, *on_face}
 
 
 def trend_of(patch: Patch, node: Node, axis: int) -> int:
@@ -122,9 +136,9 @@ def is_continuous(patch: Patch, node: Node) -> bool:
 
 def _requirements(patch: Patch, node: Node) -> Iterator[Node]:
     for term in (*patch.ends, node):
-        for requirement in of_terms(term, patch.setting.values):
+        for requirement in of_terms(term, patch.setting.values, doubtful=True):
             if requirement.kind == "defined" and requirement.args[0].kind in ("g", "gamma"):
-                yield from of_terms(Definitions().written_out(requirement.args[0]), {})
+                yield from of_terms(Definitions().written_out(requirement.args[0]), {}, True)
             else:
                 yield requirement
 
@@ -143,6 +157,8 @@ def holds(patch: Patch, requirement: Node) -> bool:
         with suppress(Undecided):
             return patch.scene(patch.box, 0)(patch.placed(args[0])).value.finite()
         return False
+    if kind == "whole":
+        return False
     is_evident = Conditions(patch.setting).is_evident(requirement)
     return is_evident or signs_of(patch, minus(*args), SATISFYING[kind]) <= SATISFYING[kind]
 
@@ -151,6 +167,8 @@ def _fails(patch: Patch, requirement: Node) -> bool:
     kind, args = requirement.kind, requirement.args
     if kind in ("and", "or"):
         return (any if kind == "and" else all)(_fails(patch, arg) for arg in args)
+    if kind == "whole":
+        return not _may_be_whole(patch, args[0])
     if kind not in SATISFYING or Conditions(patch.setting).is_evident(requirement):
         return False
     return not signs_of(patch, minus(*args), ANY - SATISFYING[kind]) & SATISFYING[kind]
@@ -187,5 +205,9 @@ def is_nearly_valid(patch: Patch) -> bool:
 def _of_law(patch: Patch) -> list[Node]:
     """The requirements on the law's arguments."""
     family = patch.setting.family
-    found = [*of_terms(family.fixed, {}), *of_law(family.fixed)] if family else []
+    found = (
+        [*of_terms(family.fixed, {}, doubtful=True), *of_law(family.fixed, doubtful=True)]
+        if family
+        else []
+    )
     return [r for r in found if not (has_s(r) or r.mentions(("generates", "chi")))]

@@ -66,7 +66,7 @@ def show_cases(
 
 
 def _falling_to_cusp(model: Model) -> Field:
-    """1 - σ. At a cusp it has a double root, and Taylor forms would need ever smaller boxes."""
+    """1 - σ. At the cusp of k = 1 it has a double root, which needs ever smaller boxes."""
     falling, curvature, bending = (fields.negated(fields.phi_in_z(model, n)) for n in (1, 2, 3))
 
     def field(box: Box, order: int) -> Jet:
@@ -87,7 +87,7 @@ def show_at_least(
     """Shows ℓ ≥ x. With a lower bound that is `known`, it starts there, and gives up early."""
     boxes = limits.STEPS if known is None else _SOME if thorough else _FEW
     above, falling = fields.phi_in_z(model), fields.negated(fields.phi_in_z(model, 1))
-    falling = _falling_to_cusp(model) if thorough else falling
+    falling = _falling_to_cusp(model) if thorough and model.k == 1 else falling
     bits = ctx.prec - 128
 
     def test(part: Box) -> Doubt:

@@ -15,6 +15,7 @@ from .errors import Undecided
 from .interval import EVERYTHING
 from .jet import shape_for
 from .patch import Patch
+from .rational import product_of, sum_of
 from .reductions import fraction
 from .scene import Scene
 from .tree import Node, apply, number
@@ -82,7 +83,19 @@ class Parts:
                         rest = {base: e for base, e in factors.items() if base not in (u, log)}
                         return self._power_log(u, p, log.args[0], n) * self._product(rest)
         powers = (self.bounds(base).power(p) for base, p in factors.items())
-        return reduce(Bounds.__mul__, powers, Bounds.of(1))
+        return reduce(Bounds.__mul__, powers, Bounds.of(1)).meet(self._exponential(factors))
+
+    def _exponential(self, factors: Factors) -> Bounds:
+        """A product with a factor exp u, by the logarithm of its size wherever that is not 0."""
+        if all(base.kind != "exp" for base in factors):
+            return Bounds()
+        logs = (base.args[0] if base.kind == "exp" else self._log_of_size(base) for base in factors)
+        terms = [product_of(number(p), log) for log, p in zip(logs, factors.values(), strict=True)]
+        size = self.bounds(sum_of(terms)).exp()
+        return size.hull(-size)
+
+    def _log_of_size(self, node: Node) -> Node:
+        return apply("log", node if -1 not in self.bounds(node).signs else apply("abs", node))
 
     def _power_log(self, u: Node, p: fmpq, v: Node, n: fmpq) -> Bounds:
         """u^p (log v)^n, as ±(|u|^r log v)^n."""

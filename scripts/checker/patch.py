@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
+
+from flint import fmpq
 
 from . import limits
 from .boxes import ORDERS, Box, Enclosure, Field, enclosures, face, free_axes
@@ -19,9 +21,11 @@ from .tree import OUTCOMES, QUANTITIES, Node
 
 # For an elementary expression in one variable.
 _HIGH_ORDER = 12
+# The widest and the narrowest cells of the grids, as shares of a piece.
+_COARSEST, _FINEST = fmpq(1, 4**3), fmpq(1, 4**16)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Piece:
     setting: Setting
     # Whether a point needs a valid law to count.
@@ -43,18 +47,20 @@ class Patch:
     def __init__(
         self, piece: Piece, whole: Box, outer: Knowledge | None = None, axes: Sequence[int] = ()
     ) -> None:
-        self.piece, self.whole, self.outer = piece, whole, outer or Knowledge()
+        self.piece, self.whole = piece, whole
+        self.around = None if outer else _around(piece, whole)
+        self.outer = outer or (self.around.known if self.around else Knowledge())
         self.axes = list(axes) or free_axes(whole)
         self.box = tuple(whole[axis] for axis in self.axes)
         sides = enumerate(zip(piece.setting.ranging, whole, strict=True))
         points = (v.at(lo) for axis, (v, (lo, _)) in sides if axis not in self.axes)
         self.setting = piece.setting.with_variables(*points)
         self.ends = [end for v in piece.setting.variables for end in v.ends]
-        self.known = Knowledge(self.outer.box)
+        self.known: Knowledge = Knowledge(self.outer.box)
         with suppress(Undecided):
             self.known.box = Scene.on(self.setting, self.known, self.box, 0, only_law=True).law_box
         self.scene = cache(self._scene)
-        self._learn = cache(self._learn_game)
+        self.learn = cache(self._learn_game)
 
     def face(self, axis: int, end: int) -> Patch:
         return Patch(self.piece, face(self.whole, self.axes[axis], end), self.known)
@@ -65,34 +71,37 @@ class Patch:
 
     def _scene(self, box: Box, order: int, everywhere: bool = False) -> Scene:
         for play in plays_in(self.ends):
-            self._learn(play)
+            self.learn(play)
         return Scene.on(self.setting, self.known, box, order, everywhere=everywhere)
 
     def _learn_game(self, play: Play) -> None:
         """Finds that the game has no draws on the box, or else an enclosure of ℓ."""
         phase, laws = self.piece.phases.get(play), self.known.box
-        if play in self.outer.drawless or (phase and not phase.has_draws(self.whole)):
+        if phase and not phase.has_draws(self.whole):
             self.known.drawless.add(play)
-        elif laws is not None:
-            model, least = self.setting.model(play), self.outer.least.get(play, PROBABILITY)
-            with suppress(Undecided):
-                if not phase and draw_sign(model, laws) == 0:
-                    self.known.drawless.add(play)
-                    return
-                if phase:
-                    scene = Scene.on(self.setting, self.known, self.box, 0, only_law=True)
-                    least = least.meet(
-                        phase.least(self.whole, scene.range_of(phase.proof.parameter))
-                    )
-                if not (phase and phase.is_at_transition(self.whole)):
-                    least = narrowed(model, laws, least, thorough=True)
-            self.known.least[play] = least
+            return
+        if laws is None:
+            return
+        is_at_jump = phase and phase.is_at_transition(self.whole)
+        if self.around and not is_at_jump:
+            self.around.learn(play)
+        model, least = self.setting.model(play), self.outer.least.get(play, PROBABILITY)
+        with suppress(Undecided):
+            if play in self.outer.drawless or (not phase and draw_sign(model, laws) == 0):
+                self.known.drawless.add(play)
+                return
+            if phase:
+                scene = Scene.on(self.setting, self.known, self.box, 0, only_law=True)
+                least = least.meet(phase.least(self.whole, scene.range_of(phase.proof.parameter)))
+            if not is_at_jump:
+                least = narrowed(model, laws, least, thorough=True)
+        self.known.least[play] = least
 
     def placed(self, node: Node) -> Node:
         """After the steps "values" and "phases"."""
         node = node.replaced(self.setting.values)
         for play in plays_in([node]):
-            self._learn(play)
+            self.learn(play)
         return without_draws(node, self.known.drawless)
 
     def field(self, node: Node) -> Field:
@@ -114,3 +123,25 @@ class Patch:
     def jet(self, node: Node, order: int) -> Jet:
         limits.meter.spend()
         return self.field(node)(self.box, order)
+
+
+def _around(piece: Piece, box: Box) -> Patch | None:
+    """Two cells of a grid that hold the box. To find ℓ is dear, and neighbours share that work.
+
+    Next to a transition ℓ turns faster, so the grid is finer.
+    """
+    if not piece.uses_law or len(box) != 1 or not free_axes(piece.setting.cube):
+        return None
+    (lo, hi), (start, end) = box[0], piece.setting.cube[0]
+    distances = [abs(lo - phase.end) for phase in piece.phases.values() if phase.end is not None]
+    cell = _COARSEST * (end - start)
+    if hi - lo > cell / 2:
+        return None
+    least = max(8 * (hi - lo), min(distances, default=end - start) / 16, _FINEST * (end - start))
+    while cell > least:
+        cell /= 4
+    first = min(start + ((lo - start) / cell).floor() * cell, end - 2 * cell)
+    return _shared(piece, ((first, first + 2 * cell),))
+
+
+_shared = lru_cache(maxsize=1024)(Patch)

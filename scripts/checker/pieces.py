@@ -19,8 +19,9 @@ from .reading import Value
 from .scene import Variable
 from .splitting import show_counts, show_order, show_signs, sign_at
 from .statement import Statement
+from .syntax import read_expression
 from .transitions import Phase
-from .tree import Node, minus, number, variable
+from .tree import QUANTITIES, Node, minus, number, variable
 
 KEYS = ("transitions", "cuts", "covers", "hints")
 
@@ -100,12 +101,7 @@ class _Reader:
 
     def _cut(self, v: Variable) -> list[Piece]:
         source, before, owe = self.source["cuts"], self._before(v), self.statement.theorem.owe
-        cuts = [
-            self.statement.read_term(item, v.name)
-            if isinstance(item.data, str)
-            else self.entries[item.index(len(self.entries))]
-            for item in source.items()
-        ]
+        cuts = [self._read_cut(item, v.name) for item in source.items()]
         ends, pieces = [v.start, *cuts, v.ends[1]], []
         # An end without a value would leave no point in its pieces.
         for end in ends:
@@ -127,6 +123,14 @@ class _Reader:
             )
         self._check_limits(pieces)
         return pieces
+
+    def _read_cut(self, source: Value, name: str) -> Node:
+        if not isinstance(source.data, str):
+            return self.entries[source.index(len(self.entries))]
+        parts = source.read(read_expression).walk()
+        is_plain = not any(part.args and part.kind in (*QUANTITIES, "diff") for part in parts)
+        source.require(is_plain, "a cut has no diff, and no quantity with arguments")
+        return self.statement.read_term(source, name)
 
     def _phases(self, v: Variable, before: Piece) -> dict[Play, Phase]:
         phases: dict[Play, Phase] = {}

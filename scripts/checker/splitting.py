@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 
 from flint import arb, ctx, fmpq
 
@@ -25,7 +26,7 @@ from .boxes import (
     with_side,
 )
 from .errors import Undecided
-from .forms import Play
+from .forms import Play, plays_in
 from .function import (
     has_value,
     holds,
@@ -94,11 +95,12 @@ def show_signs(
 ) -> None:
     """The function has one of these signs wherever `text` has a value, by default its own text."""
     text = text or node
+    void = partial(is_void, node=text)
 
     def test(patch: Patch) -> bool:
-        if is_lawless(patch, text) or signs_of(patch, node, wanted).issubset(wanted):
+        if is_lawless(patch, text) or _holds_around(patch.around, node, frozenset(wanted)):
             return True
-        if is_void(patch, text):
+        if signs_of(patch, node, wanted, void=void).issubset(wanted) or void(patch):
             return True
         centre = Patch(piece, middle(patch.whole), patch.known)
         if signs_of(centre, node, wanted).isdisjoint(wanted) and has_value(centre, text):
@@ -106,6 +108,19 @@ def show_signs(
         return False
 
     show_on_parts(piece, box, test, node, boxes)
+
+
+@lru_cache(maxsize=1024)
+def _holds_around(patch: Patch | None, node: Node, wanted: frozenset[int]) -> bool:
+    """Whether the signs are shown on a larger box, which settles many small ones at once."""
+    if patch is None or not plays_in([node]):
+        return False
+    if _holds_around(patch.around, node, wanted):
+        return True
+    with suppress(Undecided):
+        cheap = islice(patch.enclosures(plain(patch, node)), 2)
+        return any(found.value.signs() <= wanted for found in cheap)
+    return False
 
 
 def sign_at(piece: Piece, box: Box, node: Node) -> int:
