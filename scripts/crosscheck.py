@@ -24,7 +24,7 @@ def main() -> int:
     parser.add_argument(
         "--second-checker",
         type=float,
-        default=0.1,
+        default=0.05,
         metavar="SHARE",
         help="the share of the certificates that it gets, from 0 to 1 (default: %(default)s)",
     )

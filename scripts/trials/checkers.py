@@ -12,7 +12,8 @@ from tempfile import NamedTemporaryFile
 from .runs import CERTIFIED, GRACE, MISS, UNCHECKED, Finding, Json, Kjump
 
 PROVED, INVALID, MALFORMED, UNFINISHED = range(4)
-SECONDS = 5
+# For each verdict that is expected. A checker may spend its whole budget on a false step.
+SECONDS = {PROVED: 5, INVALID: 2}
 SCRIPT = Path(__file__).parents[1] / "check_certificate.py"
 
 
@@ -21,11 +22,11 @@ class Checker:
     name: str
     command: list[str]
 
-    def verdict(self, file: Path) -> tuple[int | None, str]:
+    def verdict(self, file: Path, seconds: int) -> tuple[int | None, str]:
         """The exit code, or None after a crash, and the end of what was printed."""
-        words = [*self.command, str(file), "--timeout", str(SECONDS)]
+        words = [*self.command, str(file), "--timeout", str(seconds)]
         try:
-            done = subprocess.run(words, capture_output=True, text=True, timeout=SECONDS + GRACE)
+            done = subprocess.run(words, capture_output=True, text=True, timeout=seconds + GRACE)
         except subprocess.TimeoutExpired:
             return None, "it does not stop at its timeout"
         # The second checker calls its own failures unfinished.
@@ -38,7 +39,7 @@ class Checker:
         with NamedTemporaryFile("w", prefix="kjump-", suffix=".json", delete=False) as stream:
             json.dump(certificate, stream)
         file = Path(stream.name)
-        code, output = self.verdict(file)
+        code, output = self.verdict(file, SECONDS[expected])
         if code == expected:
             kind, event = CERTIFIED, "is right about"
         elif code == UNFINISHED:
