@@ -231,7 +231,7 @@ fn domain_errors_are_raised_only_when_proved() {
     assert_eq!(on("x^-3", -2, -1), Ok(true));
     assert_eq!(on("sqrt(x)", 0, 1), Ok(true));
     assert_eq!(on("9^9^9^9", 0, 0), Err(ErrorKind::Limit));
-    assert_eq!(on("exp(-1e9)", 0, 0), Err(ErrorKind::Limit));
+    assert_eq!(on("exp(-1e9)", 0, 0), Ok(true));
     assert_eq!(on("y", 0, 0), Err(ErrorKind::Input));
 }
 

@@ -180,13 +180,21 @@ fn a_thin_stretch_in_a_corner_is_found() {
 }
 
 #[test]
-fn a_negative_base_has_a_value_where_its_exponent_is_whole() {
-    for line in [
-        "solve (-1)^x=1 --over x=1..3",
-        "prove x^max(2,y)<2 --over x=-1..1 --over y=0..1",
-    ] {
-        json(&format!("{line} --max-boxes 500"), 3);
+fn a_thin_stretch_along_a_face_is_found() {
+    let term = "x-y-sqrt((x-e)*(x-e-1e-20))^2";
+    for question in [format!("minimize {term}"), format!("prove {term}<9")] {
+        refuses(
+            &format!("{question} --over x=e..3 --over y=0..1"),
+            "not defined",
+        );
     }
+}
+
+#[test]
+fn a_negative_base_has_a_value_where_its_exponent_is_whole() {
+    json("solve (-1)^x=1 --over x=1..3 --max-boxes 500", 3);
+    json("prove x^max(2,y)<2 --over x=-1..1 --over y=0..1", 0);
+    json("prove x^x<1 --over x=0..0.5", 1);
     refuses("prove x^y<9 --over x=-1..1 --over y=1..2", "not defined");
 }
 

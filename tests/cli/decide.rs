@@ -26,6 +26,11 @@ fn roots_beside_an_edge_or_a_pole_are_found() {
         ("exp(-1/x)=0.5 --over x=0..5", &[1.0 / LN_2]),
         ("exp(-1/x)=0 --over x=0..5", &[]),
         ("exp(-1/x)/x=2*exp(-2) --over x=0..1", &[0.5]),
+        ("exp(-1/(0.3-x))=0.5 --over x=-5..0.3", &[0.3 - 1.0 / LN_2]),
+        (
+            "(x-pi)^(x-pi)=sqrt(1/2) --over x=pi..5",
+            &[PI + 0.25, PI + 0.5],
+        ),
         ("exp(x)=2 --over x=0..1e10", &[LN_2]),
         ("nd_1=lambda^2 --lambda 0..3", &[]),
     ] {
@@ -73,6 +78,10 @@ fn extrema_beside_an_edge_are_found() {
         (
             "minimize x*log(x)+y*log(y) --over x=0..1 --over y=0..1",
             &[1.0 / E, 1.0 / E, -2.0 / E],
+        ),
+        (
+            "maximize log(x-1.39)/(x-1.39) --over x=1.39..5",
+            &[1.39 + E, 1.0 / E],
         ),
         ("minimize nd_1 --lambda 0..e", &[0.0, E, 0.0]),
     ] {
@@ -155,13 +164,14 @@ fn identities_and_error_bounds_are_proved_and_their_neighbours_refuted() {
     }
 }
 
-fn only_left(report: &Value) -> (&str, [f64; 2]) {
-    let [left] = &report["left"].as_array().unwrap()[..] else {
-        panic!("{report}");
-    };
-    let side = left["box"].as_object().unwrap().values().next().unwrap();
-    let ends = [0, 1].map(|end| side[end].as_str().unwrap().parse().unwrap());
-    (left["reason"].as_str().unwrap(), ends)
+/// The reason and the ends of each region that is left.
+fn left(report: &Value) -> Vec<(&str, [f64; 2])> {
+    let all = report["left"].as_array().unwrap().iter().map(|left| {
+        let side = left["box"].as_object().unwrap().values().next().unwrap();
+        let ends = [0, 1].map(|end| side[end].as_str().unwrap().parse().unwrap());
+        (left["reason"].as_str().unwrap(), ends)
+    });
+    all.collect()
 }
 
 #[test]
@@ -194,15 +204,16 @@ fn what_is_left_is_narrow_and_has_its_own_reason() {
         ),
     ] {
         let report = json(line, 3);
-        let (reason, ends) = only_left(&report);
-        assert!(
-            reason.contains(cause) && !reason.contains("--max"),
-            "{line}: {reason}"
-        );
-        assert!(
-            ends.iter().all(|end| (end - place).abs() < 1e-5),
-            "{line}: {ends:?}"
-        );
+        for (reason, ends) in left(&report) {
+            assert!(
+                reason.contains(cause) && !reason.contains("--max"),
+                "{line}: {reason}"
+            );
+            assert!(
+                ends.iter().all(|end| (end - place).abs() < 1e-5),
+                "{line}: {ends:?}"
+            );
+        }
         assert!(
             report["notes"]
                 .to_string()
@@ -231,7 +242,7 @@ fn a_flag_is_advised_only_where_it_helps() {
         json(line, 0);
     }
     let report = json("prove exp(log(x))=x --over x=1..2", 3);
-    assert!(!only_left(&report).0.contains("--max"), "{report}");
+    assert!(!left(&report)[0].0.contains("--max"), "{report}");
 }
 
 #[test]

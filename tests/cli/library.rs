@@ -133,7 +133,7 @@ fn ranges_give_solutions_and_extrema() {
     let answer = only(
         request
             .options(starved.unwrap())
-            .prove("x^2 - 2*x > -1.001"),
+            .prove("exp(2*x) > 5.4365*x"),
     );
     assert!(matches!(answer.value, Verdict::Undecided(_)) && !answer.is_complete());
 }

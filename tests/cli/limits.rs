@@ -78,9 +78,6 @@ fn values() {
     for (expression, law, limit) in [
         (&*diffs(12, "nl_2"), "", "limit of 2048"),
         (&diffs(5, "chi(100)"), pgf, "limit of 2048"),
-        ("nl_2+exp(8e8)", "", "limit of exp(±7e8)"),
-        ("nl_2+exp(-1e9*lambda)", "", "limit of exp(±7e8)"),
-        ("nl_2+9^9^9^9", "", "limit of exp(±7e8)"),
         ("chi(100001)", "", "limit of n = 100000"),
         ("chi(101)", pgf, "limit of n = 100"),
         ("nl_2(100001)", "", "limit of 100000"),
@@ -89,11 +86,21 @@ fn values() {
             refuses(&format!("{} {law}", line.replace('@', expression)), limit);
         }
     }
-    // The search for an extremum stays on the hardware tier, where the factors have no value.
-    for line in EVALUATING.iter().filter(|line| !line.contains("imize")) {
-        for product in ["nl_2+exp(6e8)*exp(6e8)", "nl_2+exp(-6e8)/exp(6e8)"] {
-            refuses(&line.replace('@', product), "limit of exp(±7e8)");
+    // A sign needs only bounds on a term that is too large.
+    let needs_value = |line: &&&str| !line.starts_with("prove") && !line.starts_with("solve");
+    for line in EVALUATING.iter().filter(needs_value) {
+        for term in ["exp(8e8)", "9^9^9^9", "exp(6e8)*exp(6e8)"] {
+            refuses(
+                &line.replace('@', &format!("nl_2+{term}")),
+                "limit of exp(±7e8)",
+            );
         }
+    }
+    for tiny in ["exp(-1e9*lambda)", "exp(-6e8)/exp(6e8)"] {
+        refuses(
+            &format!("eval nl_2*{tiny} --lambda 2"),
+            "limit of exp(±7e8)",
+        );
     }
 }
 

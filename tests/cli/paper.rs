@@ -78,11 +78,13 @@ fn every_claim_has_its_verdict_and_its_files() {
     assert!(rows.len() >= 20);
     assert_eq!(report["left"], serde_json::json!([]));
 
-    let mut certificates = vec![directory.join("certificates/thresholds.json")];
+    let mut certificates = Vec::from(
+        ["thresholds", "crossings"].map(|name| directory.join(format!("certificates/{name}.json"))),
+    );
     for row in rows {
         assert_eq!(row["verdict"], row["expected"], "{row}");
         assert!(["prose", "inferred", "ours"].contains(&text(row, "source")));
-        assert_eq!(row["certificate"].is_string(), row["verdict"] == "proved");
+        assert_eq!(row["certificate"].is_string(), row["verdict"] != "agrees");
         assert_eq!(
             row["counterexample"].is_object(),
             row["verdict"] == "refuted"

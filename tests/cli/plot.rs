@@ -191,7 +191,7 @@ fn undecided_points_are_left_out_and_reported() {
 
 #[test]
 fn a_value_that_cannot_be_told_from_zero_is_drawn_but_not_certified() {
-    let line = r#"plot "max(x, 0) + exp(2*x) - exp(x)^2" --over x=-1..1"#;
+    let line = r#"plot "max(x, 0) + log(exp(x + pi)) - x - pi" --over x=-1..1"#;
     let points = lines(&svg(line, 0).0, FIRST).concat();
     assert!(points[0].0 < 1e-3 && unpadded(points[0].1).abs() < 1e-3);
     assert_eq!(json(line, 3)["left"][0]["box"]["x"][0], "-1");

@@ -147,8 +147,7 @@ fn a_fixed_variable_still_moves_under_diff() {
     let question = "--law pmf(0:1-t,2:t*a,3:t*(1-a)) --at a=1/2 --over t=0.5..ncrit_1";
     verdict(&format!("diff(c_1,a)=0 {question}"), 1);
     verdict(&format!("diff(c_1,a)<=0 {question}"), 1);
-    // It is true, but a certificate's threshold has the claim's own law.
-    verdict(&format!("diff(c_1,a)>0 {question}"), 3);
+    verdict(&format!("diff(c_1,a)>0 {question}"), 0);
     verdict(&format!("diff(a*t,a)>0 {question}"), 0);
     refuses("eval diff(nl_2(n),n) --at n=3 --lambda 2", "whole number");
 }

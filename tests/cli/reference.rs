@@ -35,5 +35,5 @@ fn random_laws_agree_with_arb() {
     assert_eq!(run.code, Some(0), "{}{}", run.stdout, run.stderr);
     let summary = run.stdout.lines().last().unwrap();
     let certified: u32 = summary.split(' ').next().unwrap().parse().unwrap();
-    assert!(certified >= 270, "{}", run.stdout);
+    assert!(certified >= 350, "{}", run.stdout);
 }

@@ -11,6 +11,14 @@ use crate::kernel::expr::{Expr, Function, Operator, Polynomial};
 const BUDGET: usize = 200_000;
 const DEGREE: u64 = 20_000;
 
+/// How powers are rewritten.
+#[derive(Default)]
+struct Rules {
+    /// The common denominator of the exponents so far.
+    denominator: Option<Integer>,
+    has_zero_powers: bool,
+}
+
 impl Expr {
     /// The formula of a `pgf` at s = `point`.
     pub(super) fn at_s(&self, point: i32) -> Self {
@@ -25,9 +33,20 @@ impl Expr {
     /// [`Self::constant_value`], which here also knows exp(a + b) = exp(a) exp(b), x^-a = 1/x^a, and
     /// arguments that are equal by algebra.
     pub fn evident_value(&self) -> Option<Rational> {
+        self.value_by(Rules::default())
+    }
+
+    /// The same for a law's formula at s = 1, where 0^a is a limit and so is 0.
+    pub(super) fn evident_mass(&self) -> Option<Rational> {
+        self.value_by(Rules {
+            has_zero_powers: true,
+            ..Rules::default()
+        })
+    }
+
+    fn value_by(&self, mut rules: Rules) -> Option<Rational> {
         // The first pass finds the common denominator, and the second uses it throughout.
-        let mut denominator = Integer::from(1);
-        let mut pass = || canonical(self, &mut denominator).constant_value();
+        let mut pass = || canonical(self, &mut rules).constant_value();
         self.constant_value().or_else(&mut pass).or_else(&mut pass)
     }
 
@@ -39,14 +58,16 @@ impl Expr {
 }
 
 /// The same function where `expr` is defined, with equal powers and logarithms written alike.
-fn canonical(expr: &Expr, denominator: &mut Integer) -> Expr {
-    match expr.map_children(&mut |child| canonical(child, denominator)) {
+fn canonical(expr: &Expr, rules: &mut Rules) -> Expr {
+    let node = expr.map_children(&mut |child| canonical(child, rules));
+    let denominator = rules.denominator.get_or_insert(1.into());
+    match node {
         Expr::Call(Function::Exp, mut x) => exponential(x.remove(0), denominator),
         Expr::Call(function, x) => {
             Expr::Call(function, x.iter().map(Expr::collected).collect()).folded()
         }
         Expr::Binary(Operator::Pow, x, y) if *x == Expr::E => exponential(*y, denominator),
-        Expr::Binary(Operator::Pow, x, y) => power(&x, &y),
+        Expr::Binary(Operator::Pow, x, y) => power(&x, &y, rules.has_zero_powers),
         other => other,
     }
 }
@@ -96,7 +117,7 @@ fn exponential(exponent: Expr, d: &mut Integer) -> Expr {
     }
 }
 
-fn power(base: &Expr, exponent: &Expr) -> Expr {
+fn power(base: &Expr, exponent: &Expr, has_zero_powers: bool) -> Expr {
     let exponent = exponent.collected();
     if matches!(&exponent, Expr::Number(n) if n.is_integer()) {
         let constant = base.constant_value().map(Expr::from);
@@ -107,8 +128,12 @@ fn power(base: &Expr, exponent: &Expr) -> Expr {
     }
     let first = multiplied_out(&exponent).and_then(|mut terms| terms.pop_first());
     match base.collected() {
-        // A power of 0 that is defined and not whole is 0.
-        Expr::Number(x) if x == 0 || x == 1 => x.into(),
+        // 0^a is 1 at a = 0.
+        Expr::Number(x)
+            if x == 1 || x == 0 && (has_zero_powers || exponent.rational().is_some()) =>
+        {
+            x.into()
+        }
         base if first.is_some_and(|(_, q)| q.is_negative()) => {
             Expr::from(1) / base.pow((-exponent).collected())
         }

@@ -43,7 +43,7 @@ pub(super) fn is_proved(g: &Expr, values: &Values) -> Shown {
     let lack = formula.at_s(1).complement();
     let is_whole = Shown::of(
         rules.value(&lack).is_zero(),
-        lack.evident_value() != Some(0.into()),
+        lack.evident_mass() != Some(0.into()),
     );
     let start = nonnegative(&rules.value(&formula.at_s(0)));
     is_defined & is_whole & start & rules.rises(&formula)

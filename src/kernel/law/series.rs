@@ -157,7 +157,7 @@ impl<'a> Rules<'a> {
         let bits = self.values.bits;
         let value = evaluate(&expr.folded(), self.values).unwrap_or_else(|_| Big::unknown_at(bits));
         let is_open = value.is_known() && !value.is_nonzero() && !value.is_zero();
-        let exact = is_open.then(|| expr.evident_value()).flatten();
+        let exact = is_open.then(|| expr.evident_mass()).flatten();
         exact.map_or(value, |exact| Big::around(&exact, bits))
     }
 

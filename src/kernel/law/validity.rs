@@ -97,7 +97,7 @@ impl Law {
             let Some(total) = part.mass() else { continue };
             let is_limit = || matches!(part, Family::Pgf(_)) && generating::is_singular(&total);
             let is_likely = || is_limit() || seems_one(&total);
-            match total.evident_value() {
+            match total.evident_mass() {
                 Some(total) if total == 1 => {}
                 None if is_likely() && self.is_assumed() => {}
                 None if is_likely() => return Err(part.unproved()),
@@ -115,7 +115,7 @@ impl Law {
                 !self.variables().is_empty()
                     || generating::is_proved(g, &Elementary { bits, values }) != Shown::Yes
             }
-            (_, total) => total.is_some_and(|sum| sum.evident_value().is_none()),
+            (_, total) => total.is_some_and(|sum| sum.evident_mass().is_none()),
         };
         let parts = self.family().parts().into_iter();
         let open = parts.filter(|_| self.is_assumed()).filter(is_open);
@@ -237,7 +237,7 @@ fn is_generating(g: &Expr, values: &Values, is_assumed: bool) -> Result<Shown> {
 
 fn is_one(total: &Expr, values: &Values) -> Result<Shown> {
     let fault = |sum: String| format!("its weights add up to {sum}, and must add up to 1");
-    if let Some(sum) = total.evident_value() {
+    if let Some(sum) = total.evident_mass() {
         return verdict(true, sum != 1, || fault(Expr::Number(sum).brief())).map(Shown::from);
     }
     let excess = evaluate(total, values)?.complement();

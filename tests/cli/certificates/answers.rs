@@ -277,6 +277,7 @@ fn the_rule_bound_refuses_what_is_false() {
             ("strict", claim("sqrt(x) > x")),
             ("power_log", claim("x*log(x) > -0.36")),
             ("pole", claim("log(x) > -1e9")),
+            ("zero_base", claim("0^((x - 1/3)^2) = 0")),
             ("zero_power", claim("x^(x + 1) > 0")),
             ("exponential", claim("exp(-1/x)/x^2 < 0.54")),
             ("definition", game("nl_1 = G(nl_1 + nw_1)")),

@@ -21,7 +21,7 @@ fn a_malformed_file_is_bad_input() {
         ("not an object", "[]".to_string()),
         ("nested", "[".repeat(100_000)),
         ("key twice", whole.replacen('{', "{\"version\":1,", 1)),
-        ("newer", top(json!({"version": 2}))),
+        ("newer", top(json!({"version": 3}))),
         ("another format", top(json!({"format": "other"}))),
         ("no proof", top(json!({"proofs": []}))),
         ("unknown key", in_draws(json!({"trusted": true}))),

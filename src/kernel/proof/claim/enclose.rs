@@ -15,6 +15,7 @@ use crate::kernel::expr::{Scope, Symbol, plain, subscripted};
 use crate::kernel::game::{GameKey, Least};
 use crate::kernel::proof::checker::{Checker, Rule, Trial};
 use crate::kernel::proof::format::{ClaimLeaf, ClaimRule, Exact};
+use crate::kernel::proof::function::Patch;
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::quantity::{Evaluator, View};
 use crate::kernel::{Cell, Effort, Error, MPFR_BITS, enclose};
@@ -148,9 +149,14 @@ impl<'a> Enclose<'a> {
                 && sharp.truth().is_none()
             {
                 sharp.bounded[i] = self.bound.signs::<T>(i, view.cell, whole.bits(), effort);
-                in_middle
-                    .iter_mut()
-                    .for_each(|(_, known)| known.bounded[i] = sharp.bounded[i]);
+                if let Some((_, known)) = &mut in_middle {
+                    // An identity may hold in the middle, and not on the whole box.
+                    let is_open = is_blurred && !sharp.bounded[i].is_single();
+                    let middle = is_open.then(|| Patch::new(view.cell.clone()).middle().cell);
+                    known.bounded[i] = middle.map_or(sharp.bounded[i], |middle| {
+                        self.bound.signs::<T>(i, &middle, whole.bits(), effort)
+                    });
+                }
                 rule = ClaimRule::Bound;
             }
         }
@@ -179,13 +185,10 @@ impl<'a> Enclose<'a> {
         is_blurred: bool,
     ) -> bool {
         let is_smooth = measure.is_some_and(|measure| measure.on_box.coefficient(1).is_known());
+        let signs = || measure.and_then(Measure::signs).unwrap_or(Signs::ANY);
         let may_help = || {
-            self.bound.may_help(
-                i,
-                view.cell,
-                is_smooth,
-                measure.and_then(Measure::signs).unwrap_or(Signs::ANY),
-            )
+            !view.whole.law_is_valid_if_used()
+                || self.bound.may_help(i, view.cell, is_smooth, signs())
         };
         match self.rule {
             Some(rule) => rule == ClaimRule::Bound,

@@ -130,6 +130,15 @@ impl Inspection<'_> {
         }
         is_sharp &= self.ask_guards(view, standing) || !sides.is_empty();
         standing.axis = view.axis_to_cut(guide.as_ref());
+        // Cuts along an axis that the requirement does not use would double the boxes for nothing.
+        if let Some(guide) = guide.filter(|guide| guide.coefficient(standing.axis + 1).is_zero()) {
+            let is_used = |&axis: &usize| !guide.coefficient(axis + 1).is_zero();
+            let width = |&axis: &usize| sides[axis].log_width();
+            let widest = (0..sides.len())
+                .filter(is_used)
+                .max_by(|a, b| width(a).total_cmp(&width(b)));
+            standing.axis = widest.unwrap_or(standing.axis);
+        }
         Ok(is_sharp)
     }
 

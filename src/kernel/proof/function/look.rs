@@ -260,8 +260,13 @@ impl<'a, T: Enclosure> Look<'a, T> {
         );
     }
 
-    fn parts(&self) -> Parts<'a, 'a, T> {
-        Parts::new(self.view, self.function.scene(), self.survey.axes.len())
+    fn parts(&self) -> Parts<'a, T> {
+        Parts::new(
+            self.function,
+            self.patch,
+            self.view,
+            self.survey.axes.clone(),
+        )
     }
 
     /// For a function that is not smooth for a reason other than ℓ, or that may have underflowed.

@@ -4,18 +4,23 @@ use std::cell::Cell;
 
 use rug::Rational;
 
+use super::patch::Patch;
+use super::reading::Rewriting;
+use super::subject;
 use crate::kernel::arith::{Bounds, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Function, Operator, Scope};
-use crate::kernel::quantity::{Scene, View};
+use crate::kernel::proof::claim::Signs;
+use crate::kernel::quantity::View;
 
 /// Past so many parts, the others get the bounds of a plain enclosure.
 const MAX_PARTS: u32 = 300;
 
 /// Takes expressions apart on one box.
-pub struct Parts<'a, 'b, T> {
-    view: &'a View<'b, T>,
-    pub(super) scene: &'a Scene,
-    axes: usize,
+pub struct Parts<'a, T> {
+    function: &'a subject::Function<'a>,
+    patch: &'a Patch,
+    view: &'a View<'a, T>,
+    axes: Vec<usize>,
     left: Cell<u32>,
 }
 
@@ -27,12 +32,19 @@ pub struct Part {
     pub quotients: Vec<Bounds>,
 }
 
-impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
-    pub fn new(view: &'a View<'b, T>, scene: &'a Scene, axes: usize) -> Self {
+impl<'a, T: Enclosure> Parts<'a, T> {
+    /// `view` is that of `patch`, along `axes`.
+    pub fn new(
+        function: &'a subject::Function,
+        patch: &'a Patch,
+        view: &'a View<'a, T>,
+        axes: Vec<usize>,
+    ) -> Self {
         let left = Cell::new(MAX_PARTS);
         Self {
+            function,
+            patch,
             view,
-            scene,
             axes,
             left,
         }
@@ -42,7 +54,8 @@ impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
     pub fn bound(&self, expr: &Expr) -> Option<Part> {
         let (whole, jet) = (&self.view.whole, self.view.whole.evaluate(expr).ok());
         let jet = jet.filter(|jet| jet.base().is_known());
-        let has_slopes = |jet: &&Jet<T>| (1..=self.axes).all(|i| jet.coefficient(i).is_known());
+        let has_slopes =
+            |jet: &&Jet<T>| (1..=self.axes.len()).all(|i| jet.coefficient(i).is_known());
         if let Some(jet) = jet.as_ref().filter(has_slopes)
             && whole.law_is_valid_if_used()
             && (jet.base().is_nonzero() || expr.children().next().is_none() || !is_product(expr))
@@ -54,7 +67,7 @@ impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
             value: jet
                 .as_ref()
                 .map_or(everything.clone(), |jet| bounds(jet.base())),
-            quotients: vec![everything; self.axes],
+            quotients: vec![everything; self.axes.len()],
         };
         self.left.set(self.left.get().saturating_sub(1));
         if matches!(expr, Expr::Term(..) | Expr::Diff(..)) || self.left.get() == 0 {
@@ -90,12 +103,36 @@ impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
             .and_then(|middle| middle.evaluate(expr).ok());
         let at_middle = at_middle.as_ref().filter(|jet| jet.base().is_known());
         let (taylor, at_middle) = (&self.view.taylor, at_middle.unwrap_or(on_box));
-        Part {
-            value: bounds(&taylor.range(on_box, at_middle)),
-            quotients: Vec::from_iter(
-                (0..self.axes).map(|axis| bounds(&taylor.slope(axis, on_box, at_middle))),
-            ),
+        let slope = |entry| bounds(&taylor.slope(entry, on_box, at_middle));
+        let (mut value, quotients) = (
+            bounds(&taylor.range(on_box, at_middle)),
+            Vec::from_iter((0..self.axes.len()).map(slope)),
+        );
+        // Rounding would put x - 0.1 on both sides of 0 where it starts at 0.
+        for (&axis, slope) in self
+            .axes
+            .iter()
+            .zip(&quotients)
+            .filter(|(_, slope)| slope.is_nonzero())
+        {
+            let is_zero = |end: &usize| {
+                let constant = self.function.constant_of(
+                    expr,
+                    &self.patch.face(axis, *end),
+                    Rewriting::Algebra,
+                );
+                constant.is_some_and(|q| q.is_zero())
+            };
+            if let Some(end) = (0..2)
+                .filter(|_| Signs::within(&value) == Signs::ANY)
+                .find(is_zero)
+            {
+                value = Signs::NONNEGATIVE
+                    .negated_if(slope.is_positive() != (end == 0))
+                    .restrict(&value);
+            }
         }
+        Part { value, quotients }
     }
 
     /// The last operation of `expr`, on the `parts` of its arguments.
@@ -107,9 +144,9 @@ impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
                 Operator::Sub => u.add(&v.neg()),
                 Operator::Mul => u.mul(v),
                 Operator::Div => u.mul(&v.recip()),
-                Operator::Pow => match self.scene.exact(exponent) {
+                Operator::Pow => match self.function.scene().exact(exponent) {
                     Some(p) => u.pow(&p),
-                    None => self.power([base, exponent], &u.value)?,
+                    None => self.power([base, exponent], [&u.value, &v.value])?,
                 },
             },
             (Expr::Call(function, _), [u, rest @ ..]) => match function {
@@ -127,14 +164,18 @@ impl<'a, 'b, T: Enclosure> Parts<'a, 'b, T> {
         })
     }
 
-    /// u^v as exp(v log u). It is 0 where u is, which needs v > 0.
-    fn power(&self, [u, v]: [&Expr; 2], base: &Bounds) -> Option<Part> {
+    /// u^v as exp(v log u). Where u is 0, it is 0 for v > 0 and 1 for v = 0.
+    fn power(&self, [u, v]: [&Expr; 2], [base, exponent]: [&Bounds; 2]) -> Option<Part> {
         let log = Expr::Call(Function::Log, vec![u.copied()]);
         let mut part = base
             .is_nonnegative()
             .then(|| self.bound(&(v.copied() * log).exp()))??;
-        if !base.is_nonzero() && (v.copied() / u.copied()).constant_value().is_none() {
-            part.value = part.value.hull(&base.number(0));
+        if !base.is_nonzero() {
+            let vanishes_too = (v.copied() / u.copied()).constant_value().is_some();
+            let values = [(0, !vanishes_too), (1, !exponent.is_nonzero())]
+                .into_iter()
+                .filter(|(_, may_be)| *may_be);
+            part.value = values.fold(part.value, |all, (value, _)| all.hull(&base.number(value)));
             part.quotients.fill(Bounds::everything(64));
         }
         Some(part)

@@ -13,7 +13,7 @@ struct Factor<'a> {
     power: Rational,
 }
 
-impl<T: Enclosure> Parts<'_, '_, T> {
+impl<T: Enclosure> Parts<'_, T> {
     pub(super) fn product(&self, expr: &Expr) -> Option<Bounds> {
         let is_lone = matches!(expr.factors().0[..], [(base, _)] if base == expr);
         let (mut factors, is_negated) = (!is_lone).then(|| self.factors(expr))??;

@@ -104,7 +104,7 @@ impl Function<'_> {
     }
 
     /// `expr` and its `jet`. If that is unknown on a face, numbers first take the place of the
-    /// arguments that vanish there. That tells the edge of a domain from what lies beyond it.
+    /// exponents, and of the arguments that vanish there. That tells the edge of a domain from what lies beyond it.
     pub(super) fn read<T: Enclosure>(
         &self,
         expr: Expr,
@@ -138,9 +138,9 @@ impl Function<'_> {
         };
         match expr {
             Expr::Diff(..) => expr.copied(),
-            // An exponent that is whole only here must not make a negative base count.
-            Expr::Binary(operator @ Operator::Pow, x, y) => {
-                Expr::binary(*operator, argument(x), y.copied())
+            Expr::Binary(Operator::Pow, x, y) => {
+                let exponent = value(y).and_then(|_| y.constant_by_algebra(values));
+                argument(x).pow(exponent.map_or_else(|| argument(y), Expr::from))
             }
             _ => expr.map_children(&mut argument),
         }
