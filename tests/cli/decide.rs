@@ -31,6 +31,7 @@ fn roots_beside_an_edge_or_a_pole_are_found() {
             "(x-pi)^(x-pi)=sqrt(1/2) --over x=pi..5",
             &[PI + 0.25, PI + 0.5],
         ),
+        ("log(log(x))=-1 --over x=0..5", &[(1.0 / E).exp()]),
         ("exp(x)=2 --over x=0..1e10", &[LN_2]),
         ("nd_1=lambda^2 --lambda 0..3", &[]),
     ] {
@@ -114,6 +115,7 @@ fn the_extinction_probability_and_one_are_the_fixed_points_of_g() {
         ("--lambda pi", &[poisson(PI), 1.0]),
         ("--lambda 1", &[1.0]),
         ("--law geometric(1/3)", &[0.5, 1.0]),
+        ("--law pgf((1-s^4)/(4*(1-s)))", &[2_f64.sqrt() - 1.0, 1.0]),
         ("--law geometric(1/2)", &[1.0]),
         ("--law pmf(0:1/3,1:1/3,2:1/3)", &[1.0]),
     ] {

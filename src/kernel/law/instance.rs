@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::description::Law;
 use super::family::{ARGUMENT, Family};
-use super::pgf::{COMPLEMENT, Pgf};
+use super::pgf::Pgf;
 use super::probability::Probability;
+use super::typed::Typed;
 use crate::kernel::arith::Real;
-use crate::kernel::expr::{Elementary, Expr, Name, Operator, evaluate};
+use crate::kernel::expr::{Elementary, Expr, Name, evaluate};
 use crate::kernel::{Error, Result};
 
 impl Law {
@@ -58,7 +59,7 @@ impl<T: Real> Pgf<T> {
                     .filter(|name| &**name != ARGUMENT);
                 let values = names.map(|name| Ok((name.clone(), value(&Expr::Variable(name))?)));
                 Self::Formula(
-                    Arc::new(with_complement(formula)),
+                    Arc::new(Typed::new(formula)),
                     values.collect::<Result<_>>()?,
                 )
             }
@@ -72,15 +73,4 @@ fn trials(n: &Expr) -> Result<u64> {
         Error::input(format!("binomial's n = {n} must be a fixed whole number"))
             .hint("set it with the setting `at`")
     })
-}
-
-/// Replaces `1 - s` and `s - 1`, so that the formula keeps its digits near s = 1.
-fn with_complement(formula: &Expr) -> Expr {
-    let (one, s) = (Expr::from(1), Expr::Variable(ARGUMENT.into()));
-    let complement = Expr::Variable(COMPLEMENT.into());
-    match formula {
-        Expr::Binary(Operator::Sub, a, b) if **a == one && **b == s => complement,
-        Expr::Binary(Operator::Sub, a, b) if **a == s && **b == one => -complement,
-        _ => formula.map_children(&mut with_complement),
-    }
 }

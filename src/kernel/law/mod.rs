@@ -15,6 +15,7 @@ mod range;
 mod series;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod validity;
 
 pub use description::Law;

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use super::family::ARGUMENT;
 use super::probability::{Probability, Sample};
+use super::typed::Typed;
 use crate::kernel::arith::{Dual, Real, Signed};
-use crate::kernel::expr::{Elementary, Expr, Name, evaluate};
+use crate::kernel::expr::Name;
 
-/// Stands for `1 - s` in a user's formula. No user's variable can have this name.
-pub(super) const COMPLEMENT: &str = "1-s";
 /// Below this, the complement 1 - G is worth a formula of its own.
 const SMALL: f64 = 1.0 / 64.0;
 
@@ -33,7 +31,7 @@ pub enum Pgf<T> {
     Polynomial(Vec<(u64, T)>),
     Mix(Vec<(T, Pgf<T>)>),
     /// A user's formula, and the values of its parameters.
-    Formula(Arc<Expr>, Vec<(Name, T)>),
+    Formula(Arc<Typed>, Vec<(Name, T)>),
 }
 
 impl<T: Real> Pgf<T> {
@@ -121,7 +119,7 @@ impl<T: Real> Pgf<T> {
                 })
             }
             Self::Mix(parts) => weighted_sum(parts, &y.p, |part| part.plain(y)),
-            Self::Formula(formula, values) => formula_at(formula, values.clone(), y),
+            Self::Formula(formula, values) => formula.at(values.clone(), y),
         }
     }
 
@@ -189,7 +187,7 @@ impl<T: Real> Pgf<T> {
                 let values = values
                     .iter()
                     .map(|(name, value)| (name.clone(), Dual::fixed(value)));
-                let slope = formula_at(formula, values.collect(), &Probability { p, q });
+                let slope = formula.at(values.collect(), &Probability { p, q });
                 let slope = if slope.value.base().is_known() {
                     slope.slope
                 } else {
@@ -241,16 +239,4 @@ fn weighted_sum<T: Real>(parts: &[(T, Pgf<T>)], like: &T, f: impl Fn(&Pgf<T>) ->
     (parts.iter()).fold(like.int(0), |sum, (weight, part)| {
         sum.add(&weight.mul(&f(part)))
     })
-}
-
-fn formula_at<T: Real>(formula: &Expr, mut values: Vec<(Name, T)>, y: &Probability<T>) -> T {
-    values.extend([
-        (ARGUMENT.into(), y.p.clone()),
-        (COMPLEMENT.into(), y.q.clone()),
-    ]);
-    let scope = Elementary {
-        bits: y.p.base().bits(),
-        values: &values,
-    };
-    evaluate(formula, &scope).unwrap_or_else(|_| y.p.rough(y.p.base().unknown()))
 }

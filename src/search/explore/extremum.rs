@@ -326,7 +326,10 @@ impl PeakSearch<'_> {
         }
         // On a line without a transition, the precision alone sets the depth.
         let reach = self.terrain.question.sharp_bits() * if survey.is_smooth { 1 } else { 2 } + 64;
-        let is_plain = free.len() == 1 && survey.rough.is_empty() && survey.is_valid;
+        let is_approached =
+            !survey.counts && self.terrain.question.is_sharp(&survey.bounds.enclosure());
+        let is_plain =
+            free.len() == 1 && survey.rough.is_empty() && survey.is_valid && !is_approached;
         if patch.is_speck(precision)
             || patch.depth().max(self.terrain.piece(piece).halvings(patch)) > reach && !is_plain
         {

@@ -68,6 +68,9 @@ impl<'a, T: Enclosure> Look<'a, T> {
         self.expr = on_branches(&self.expr, whole, &mut touches_corner);
         let on_box = self.jet()?;
         let is_finite = on_box.base().is_known();
+        if !is_finite {
+            self.parts().fault(&self.expr).map_or(Ok(()), Err)?;
+        }
         self.count(outcomes, is_finite);
         let has_bounds = is_finite || self.parts().bound(&self.expr).is_some();
         if let Some(limit) = self.survey.limit.clone().filter(|_| !has_bounds) {

@@ -7,6 +7,7 @@ use rug::Rational;
 use super::patch::Patch;
 use super::reading::Rewriting;
 use super::subject;
+use crate::kernel::Error;
 use crate::kernel::arith::{Bounds, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Function, Operator, Scope};
 use crate::kernel::proof::claim::Signs;
@@ -93,6 +94,27 @@ impl<'a, T: Enclosure> Parts<'a, T> {
                 .fold(part.value, |a, b| a.meet(b));
         }
         Some(part)
+    }
+
+    /// Why `expr` has a value nowhere, if the bounds of an argument show that.
+    pub fn fault(&self, expr: &Expr) -> Option<Error> {
+        let outside = |u: &Expr, signs: Signs| {
+            self.bound(u)
+                .is_some_and(|u| Signs::within(&u.value).is_within(signs))
+        };
+        let is_undefined = match expr {
+            Expr::Diff(..) => return None,
+            Expr::Call(Function::Log, u) => outside(&u[0], Signs::NEGATIVE | Signs::ZERO),
+            Expr::Call(Function::Sqrt, u) => outside(&u[0], Signs::NEGATIVE),
+            _ => false,
+        };
+        let own = || {
+            Error::domain(format!(
+                "`{}` is not defined: its argument is outside its domain",
+                expr.brief()
+            ))
+        };
+        (is_undefined.then(own)).or_else(|| expr.children().find_map(|child| self.fault(child)))
     }
 
     /// By Taylor forms.
