@@ -46,7 +46,16 @@ impl Obstacle {
         }
     }
 
-    /// The same for a box that was open when the search stopped, if it did.
+    /// That of two smooth sides on a `region`, from a `survey` of their difference on a part of it.
+    pub fn of_smooth(function: &Function, region: &Patch, survey: &Survey) -> Self {
+        let is_stretch = region.free().len() == 1 && function.halvings(region) < NARROW / 2;
+        match is_stretch && !survey.middle.is_nonzero() {
+            true => Self::Identity,
+            false => Self::Touch,
+        }
+    }
+
+    /// The obstacle of a box that was open when the search stopped, if it did.
     pub fn unless_stopped(self, stop: Option<Reason>, halvings: u32, options: &Options) -> Self {
         let is_hopeless =
             options.max_boxes.is_none() && (halvings >= NARROW || self == Self::Identity);

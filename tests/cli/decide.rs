@@ -259,3 +259,20 @@ fn a_place_that_may_be_no_minimiser_gets_no_digits() {
         (&Value::Null, -0.25)
     );
 }
+
+#[test]
+fn no_value_is_put_in_under_a_derivative() {
+    let line = "solve (x^2+1)/diff(a*a,a)=2*x/diff(2*a,a) --at a=2 --over x=0..5";
+    finds(line, &[2.0 - 3_f64.sqrt(), 2.0 + 3_f64.sqrt()]);
+}
+
+#[test]
+fn the_end_of_an_interval_says_that_it_may_hide_a_root() {
+    let report = json("solve max(x-1/pi,0)*(x-1/pi-1e-60)=0 --over x=0..1", 0);
+    assert!(
+        report["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("may hold more")
+    );
+}

@@ -126,6 +126,8 @@ fn ranges_give_solutions_and_extrema() {
     assert_near(&solutions[0].1.value[0].at, 2_f64.sqrt());
     let highest = only(request.maximize("x*exp(-x)")).value;
     assert_near(&highest.value, 1.0 / E);
+    let proof = solutions[0].1.certificate.as_ref().unwrap().verify();
+    assert!(matches!(proof.unwrap(), Verification::Proved(_)));
     assert_near(&highest.peaks[0].at[0], 1.0);
     assert_near(&only(request.minimize("x^2 - x")).value.value, -0.25);
 

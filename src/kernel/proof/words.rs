@@ -267,7 +267,8 @@ impl Statement {
         solutions: &[(Bracket, Option<Bracket>, bool)],
     ) -> Theorem {
         let one = |(at, to, is_single): &(Bracket, Option<Bracket>, bool)| match to {
-            Some(to) => span_between(at, to),
+            Some(to) if *is_single => span_between(at, to),
+            Some(to) => span_between(at, to) + ", and perhaps more within those bounds",
             None if *is_single => format!("one {}", within(at)),
             None => format!("one or more {}", within(at)),
         };

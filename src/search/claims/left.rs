@@ -3,7 +3,7 @@
 use rug::Rational;
 
 use super::probe::Probe;
-use crate::kernel::arith::{Big, Signed};
+use crate::kernel::arith::Big;
 use crate::kernel::expr::Expr;
 use crate::kernel::proof::Checker;
 use crate::kernel::proof::claim::Signs;
@@ -70,48 +70,44 @@ impl Probe<'_> {
     }
 
     /// The obstacle is that of the first comparison that is open on the region's deepest box.
-    pub fn leave(&self, Region { hull, deepest }: &Region, checker: &Checker) -> Left {
-        let (options, stop) = (self.question.options, checker.budget.exhausted());
-        let patch = Patch::new((*deepest).clone()).at_least(deepest.depth as u32 + MPFR_BITS);
-        let obstacle = |sides: &[&Expr]| {
-            let difference = sides[0].clone() - sides[1].clone();
-            let piece = Piece::new(Function::on_cube(self.statement, difference), checker);
-            let survey = piece
-                .survey(&patch, &patch.free(), 1)
-                .ok()
-                .filter(|survey| !survey.signs().is_single() || !survey.counts)?;
-            let is_tie = |point: Patch| {
-                piece
-                    .survey(&point, &[], 0)
-                    .is_ok_and(|at| at.counts && at.signs() & Signs::ZERO == Signs::ZERO)
-            };
-            let corner = |end| {
-                (0..hull.sides.len()).fold(patch.clone(), |point, axis| point.face(axis, end))
-            };
-            let halvings = if patch.is_point() || is_tie(corner(0)) || is_tie(corner(1)) {
-                u32::MAX
-            } else {
-                piece.halvings(&patch)
-            };
-            let is_wide = !patch.is_point() && piece.halvings(&Patch::new(hull.clone())) < 16;
-            let smooth = if is_wide && !survey.middle.is_nonzero() && hull.sides.len() == 1 {
-                Obstacle::Identity
-            } else {
-                Obstacle::Touch
-            };
-            Some(
-                Obstacle::of(&piece, &patch, &survey, smooth)
-                    .unless_stopped(stop, halvings, options),
-            )
+    pub fn leave(&self, region: &Region, checker: &Checker) -> Left {
+        let (options, deepest) = (self.question.options, region.deepest);
+        let diagnosis = |sides: &[&Expr]| {
+            let difference = Function::on_cube(self.statement, sides[0].clone() - sides[1].clone());
+            region.diagnosis(&Piece::new(difference, checker))
         };
-        let obstacle = self.statement.claim.sides().chunks(2).find_map(obstacle);
-        let obstacle = obstacle.unwrap_or_else(|| {
-            Obstacle::Touch.unless_stopped(
-                stop,
-                (deepest.depth / deepest.sides.len().max(1)) as u32,
-                options,
-            )
-        });
-        self.left(hull, obstacle.text(options))
+        let found = self.statement.claim.sides().chunks(2).find_map(diagnosis);
+        let halvings = (deepest.depth / deepest.sides.len().max(1)) as u32;
+        let (obstacle, halvings) = found.unwrap_or((Obstacle::Touch, halvings));
+        let obstacle = obstacle.unless_stopped(checker.budget.exhausted(), halvings, options);
+        self.left(&region.hull, obstacle.text(options))
+    }
+}
+
+impl Region<'_> {
+    /// What keeps a `difference` open, if anything does, and how many halvings have not helped.
+    fn diagnosis(&self, difference: &Piece) -> Option<(Obstacle, u32)> {
+        let patch =
+            Patch::new(self.deepest.clone()).at_least(self.deepest.depth as u32 + MPFR_BITS);
+        let survey = difference.survey(&patch, &patch.free(), 1).ok()?;
+        if survey.counts && survey.signs().is_single() {
+            return None;
+        }
+        let is_tie = |end| {
+            let corner = patch
+                .free()
+                .into_iter()
+                .fold(patch.clone(), |point, axis| point.face(axis, end));
+            let at = difference.survey(&corner, &[], 0);
+            at.is_ok_and(|at| at.counts && !at.signs().is_within(Signs::NONZERO))
+        };
+        // No number of halvings gets past a tie.
+        let halvings = if patch.is_point() || is_tie(0) || is_tie(1) {
+            u32::MAX
+        } else {
+            difference.halvings(&patch)
+        };
+        let smooth = Obstacle::of_smooth(difference, &Patch::new(self.hull.clone()), &survey);
+        Some((Obstacle::of(difference, &patch, &survey, smooth), halvings))
     }
 }

@@ -8,6 +8,7 @@ mod digits;
 mod extremum;
 mod marks;
 mod monotone;
+mod moves;
 mod patch;
 mod peaks;
 mod propose;

@@ -25,6 +25,7 @@ const MAX_GROWTH: usize = 400;
 
 const SEVERAL: &str =
     "a solution is at a corner or is multiple: its bounds hold at least one, and may hold more";
+const ROUGH_END: &str = "an interval of solutions ends at a corner or a transition: the bounds of that end may hold more solutions";
 const OPEN_END: &str = "an interval of solutions ends at a jump, and that end is not a solution";
 const TAIL: &str = "no lemma covers this unbounded end; give a bounded range";
 const NO_OTHER: &str =
@@ -210,8 +211,10 @@ impl Terrain<'_> {
                     own.map_or_else(other, |(_, obstacle, _)| obstacle.clone()),
                 ));
             }
-            if !finding.is_single && to.is_none() {
-                answer.notes.push(SEVERAL.into());
+            if !finding.is_single {
+                answer
+                    .notes
+                    .push(if to.is_some() { ROUGH_END } else { SEVERAL }.into());
             }
             answer.value.push(Solution { at, to });
             entries.push(Entry {

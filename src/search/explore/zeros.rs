@@ -103,15 +103,8 @@ pub fn sort(terrain: &Terrain) -> Flow<(Vec<Item>, Option<Error>)> {
 /// A stretch that the search gives up.
 fn given_up(terrain: &Terrain, stretch: &Stretch) -> Item {
     let (stop, survey) = (terrain.stop(), stretch.survey.as_deref());
-    let is_blurred = |survey: &Survey| {
-        !survey.middle.is_nonzero() && terrain.piece(stretch.piece).halvings(&stretch.patch) < 30
-    };
     let obstacle = survey.map(|survey| {
-        let smooth = if is_blurred(survey) {
-            Obstacle::Identity
-        } else {
-            Obstacle::Touch
-        };
+        let smooth = Obstacle::of_smooth(terrain.piece(stretch.piece), &stretch.patch, survey);
         terrain.obstacle(stretch.piece, &stretch.patch, survey, smooth)
     });
     stretch.with(Outcome::Open {

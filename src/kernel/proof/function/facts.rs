@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::patch::Patch;
 use super::piece::Piece;
 use super::survey::Survey;
-use crate::kernel::arith::{Big, Signed};
+use crate::kernel::arith::Signed;
 use crate::kernel::proof::claim::Signs;
 use crate::kernel::{MPFR_BITS, cancel, limits, work};
 
@@ -57,12 +57,13 @@ impl Piece<'_> {
     /// Whether `holds` is true of a survey of `patch`, or of one for each of some parts of it.
     pub fn shows(&self, patch: &Patch, holds: impl Fn(&Survey) -> bool) -> bool {
         let (axes, mut open) = (patch.free(), vec![patch.clone()]);
-        let order = if axes.len() == 1 { 3 } else { 2 };
         for _ in 0..limits::CHECKER_SPLITS {
             let Some(part) = open.pop() else { return true };
             work::keep(part.cell.bytes());
             if self
-                .find(&part, (&axes, order), |survey| holds(survey).then_some(()))
+                .find(&part, (&axes, order(patch)), |survey| {
+                    holds(survey).then_some(())
+                })
                 .is_some()
             {
                 continue;
@@ -101,62 +102,64 @@ impl Piece<'_> {
                 .into_iter()
                 .flatten()
         };
-        let free = patch.free();
+        let along = (&patch.free()[..], order(patch));
         (boxes().find_map(|patch| self.recall(&patch, read)))
-            .or_else(|| self.find(patch, (&free, if free.len() == 1 { 3 } else { 2 }), read))
+            .or_else(|| self.find(patch, along, read))
             .or_else(|| self.contact(patch).and_then(|survey| read(&survey)))
             .or_else(|| {
                 boxes()
                     .skip(1)
-                    .find_map(|patch| self.find(&patch, (&free, 3), read))
+                    .find_map(|patch| self.find(&patch, along, read))
             })
             .or_else(|| {
-                let on_parts = |&rises: &bool| {
-                    self.shows(patch, |part| part.has_values && read(part) == Some(rises))
-                };
-                let rises = self.find(&patch.middle(), (&[axis], 1), |middle| middle.trend(axis));
-                rises.map_or_else(
-                    || [true, false].into_iter().find(on_parts),
-                    |rises| Some(rises).filter(on_parts),
-                )
+                let rises =
+                    self.find(&patch.middle(), (&[axis], 1), |middle| middle.trend(axis))?;
+                let holds = |part: &Survey| part.has_values && read(part) == Some(rises);
+                self.shows(patch, holds).then_some(rises)
             })
     }
 
     /// A survey of a line with the trend that follows from the derivatives at one end (Lemma 19).
     pub fn contact(&self, patch: &Patch) -> Option<Rc<Survey>> {
-        let [axis] = patch.free()[..] else {
-            return None;
-        };
         let patch = &patch.at_least(patch.bits(self.precision()).max(MPFR_BITS));
-        (0..2).find_map(|end| {
-            // An end with many digits was chosen to be close to something.
-            let digits = patch.side(axis)[end].denom().significant_bits();
-            let at_end = self
-                .survey(
-                    &patch.at_least(digits + 64).face(axis, end),
-                    &[axis],
-                    CONTACT,
-                )
-                .ok()?;
-            // Seen from the upper end, the derivatives of even order change their signs.
-            let sign = |series: &[Big], n: usize| {
-                Signs::of(&series[n]).negated_if(end == 1 && n.is_multiple_of(2))
-            };
-            let first = (1..=CONTACT)
-                .filter(|_| at_end.is_smooth)
-                .find(|&n| !at_end.series[n].is_zero())?;
-            let mut survey = (*self.survey(patch, &[axis], CONTACT.min(first + 1)).ok()?).clone();
-            let wanted = |n: usize| Some(sign(&survey.series, n)).filter(|sign| sign.is_strict());
-            let agrees = |n: usize| {
-                wanted(n).filter(|&wanted| {
-                    (1..n).all(|m| sign(&at_end.series, m).is_within(wanted | Signs::ZERO))
-                })
-            };
-            let sign = (first..survey.series.len())
-                .filter(|_| survey.is_smooth)
-                .find_map(agrees)?;
-            survey.trends = vec![Some(sign == Signs::POSITIVE)];
-            Some(self.remember(patch, survey))
-        })
+        match patch.free()[..] {
+            [axis] => (0..2).find_map(|end| self.contact_at(patch, axis, end)),
+            _ => None,
+        }
     }
+
+    fn contact_at(&self, patch: &Patch, axis: usize, end: usize) -> Option<Rc<Survey>> {
+        let smooth = |patch: &Patch, order| {
+            self.survey(patch, &[axis], order)
+                .ok()
+                .filter(|survey| survey.is_smooth)
+        };
+        // An end with many digits was chosen to be close to something.
+        let digits = patch.side(axis)[end].denom().significant_bits();
+        let at_end = smooth(&patch.at_least(digits + 64).face(axis, end), CONTACT)?;
+        let first = (1..=CONTACT).find(|&n| !at_end.series[n].is_zero())?;
+        let on_box = smooth(patch, CONTACT.min(first + 1))?;
+        // Seen from the upper end, the derivatives of even order change their signs.
+        let sign = |survey: &Survey, n: usize| {
+            Signs::of(&survey.series[n]).negated_if(end == 1 && n.is_multiple_of(2))
+        };
+        let leads = |&n: &usize| {
+            let wanted = sign(&on_box, n);
+            wanted.is_strict() && (1..n).all(|m| sign(&at_end, m).is_within(wanted | Signs::ZERO))
+        };
+        let order = (first..on_box.series.len()).find(leads)?;
+        let trends = vec![Some(sign(&on_box, order) == Signs::POSITIVE)];
+        Some(self.remember(
+            patch,
+            Survey {
+                trends,
+                ..(*on_box).clone()
+            },
+        ))
+    }
+}
+
+/// The order of Taylor form with which a box is checked.
+fn order(patch: &Patch) -> usize {
+    if patch.free().len() == 1 { 3 } else { 2 }
 }

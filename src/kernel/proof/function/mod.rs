@@ -9,6 +9,7 @@ mod curve;
 mod division;
 mod facts;
 mod look;
+mod part;
 mod parts;
 mod patch;
 mod piece;

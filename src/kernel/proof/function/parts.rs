@@ -2,8 +2,7 @@
 
 use std::cell::Cell;
 
-use rug::Rational;
-
+use super::part::Part;
 use super::patch::Patch;
 use super::reading::Rewriting;
 use super::subject;
@@ -23,14 +22,6 @@ pub struct Parts<'a, T> {
     view: &'a View<'a, T>,
     axes: Vec<usize>,
     left: Cell<u32>,
-}
-
-/// What holds at the points at which a part has a value.
-#[derive(Clone)]
-pub struct Part {
-    pub value: Bounds,
-    /// Its difference quotients along each axis of the view.
-    pub quotients: Vec<Bounds>,
 }
 
 impl<'a, T: Enclosure> Parts<'a, T> {
@@ -227,71 +218,4 @@ fn is_product(expr: &Expr) -> bool {
 
 fn bounds<T: Enclosure>(x: &T) -> Bounds {
     Bounds::from(&x.to_big())
-}
-
-impl Part {
-    fn zip(
-        &self,
-        other: &Self,
-        value: Bounds,
-        quotient: impl Fn(&Bounds, &Bounds) -> Bounds,
-    ) -> Self {
-        let pairs = self.quotients.iter().zip(&other.quotients);
-        let quotients = pairs.map(|(du, dv)| quotient(du, dv)).collect();
-        Self { value, quotients }
-    }
-
-    /// h(u), where `slope` holds the difference quotients of h between two values of u.
-    fn composed(&self, value: Bounds, slope: &Bounds) -> Self {
-        self.zip(self, value, |du, _| du.mul(slope))
-    }
-
-    fn meet(&self, other: &Self) -> Self {
-        self.zip(other, self.value.meet(&other.value), Bounds::meet)
-    }
-
-    fn neg(&self) -> Self {
-        self.composed(self.value.neg(), &self.value.number(-1))
-    }
-
-    fn add(&self, other: &Self) -> Self {
-        self.zip(other, self.value.add(&other.value), Bounds::add)
-    }
-
-    fn mul(&self, other: &Self) -> Self {
-        let (u, v) = (&self.value, &other.value);
-        self.zip(other, u.mul(v), |du, dv| du.mul(v).add(&u.mul(dv)))
-    }
-
-    fn recip(&self) -> Self {
-        let inverse = self.value.recip();
-        self.composed(inverse.clone(), &inverse.mul(&inverse).neg())
-    }
-
-    fn pow(&self, p: &Rational) -> Self {
-        if p.is_negative() {
-            return self.pow(&-p.clone()).recip();
-        }
-        let u = if p.is_integer() {
-            self.value.filled()
-        } else {
-            self.value.clipped()
-        };
-        // Strictly between two values that are not negative, u is not 0.
-        let between = u.clone().nonzero_if(u.is_nonnegative());
-        let slope = between.pow(&(p.clone() - 1)).mul(&u.number(p));
-        self.composed(self.value.pow(p), &slope)
-    }
-
-    fn max(&self, other: &Self) -> Self {
-        let lead = self.value.add(&other.value.neg());
-        self.zip(other, self.value.max(&other.value), |du, dv| match () {
-            _ if lead.is_nonnegative() => du.clone(),
-            _ if lead.neg().is_nonnegative() => dv.clone(),
-            _ => du.hull(dv).filled().nonzero_if(
-                du.is_positive() && dv.is_positive()
-                    || du.neg().is_positive() && dv.neg().is_positive(),
-            ),
-        })
-    }
 }

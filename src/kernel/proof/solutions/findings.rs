@@ -24,7 +24,7 @@ pub struct Findings<'a> {
 pub struct Finding<'a> {
     at: Extent<'a>,
     to: Option<Extent<'a>>,
-    /// Whether it is proved to hold no second solution.
+    /// Whether it is proved to hold no solution besides that one, or that interval.
     pub is_single: bool,
 }
 
@@ -115,17 +115,17 @@ fn zeros<'a>(run: &[&Step<'a>], [start, finish]: Extent<'a>) -> Result<Finding<'
             "`open` steps must lie beside one run of `zero` steps".into(),
         ));
     };
-    Ok(match zeros.iter().all(|step| step.patch.is_point()) {
-        true => Finding {
-            at: [start, finish],
-            to: None,
-            is_single: zeros.len() == run.len(),
-        },
-        false => Finding {
-            at: [start, end(zeros[0], 0)],
-            to: Some([end(zeros[zeros.len() - 1], 1), finish]),
-            is_single: false,
-        },
+    let (at, to) = match zeros.iter().all(|step| step.patch.is_point()) {
+        true => ([start, finish], None),
+        false => (
+            [start, end(zeros[0], 0)],
+            Some([end(zeros[zeros.len() - 1], 1), finish]),
+        ),
+    };
+    Ok(Finding {
+        at,
+        to,
+        is_single: zeros.len() == run.len(),
     })
 }
 

@@ -52,6 +52,8 @@ fn bare(expr: &Expr) -> Expr {
 /// The square-free part of a polynomial in the range's variable, and whether its degree is lower.
 fn square_free(expr: &Expr, scene: &Scene) -> Option<(Expr, bool)> {
     let (name, law) = (scene.ranges().next()?.0, &scene.fixed_law);
+    // A value that is put in under a `diff` would change the derivative.
+    let expr = Some(expr).filter(|expr| expr.derivatives().is_empty())?;
     let mut expr = expr.substitute(&|other| scene.exact(&Expr::variable(other)).map(Expr::from));
     if expr.has_arguments() && law.terms() <= MAX_NODES && law.has_total_formula() {
         expr = written_out(&expr, &law.generating_function());
