@@ -20,9 +20,9 @@ _LOW_DEGREE = 24
 class _Algebra(Ring):
     """A power is a product, over the terms c m of its exponent, of whole powers of x^(unit m)."""
 
-    def __init__(self, node: Node, units: dict[tuple[Node, Node], fmpq]) -> None:
+    def __init__(self, node: Node, units: dict[tuple[Node, Node], fmpq], is_enclosed: bool) -> None:
         super().__init__(node)
-        self.units = units
+        self.units, self.is_enclosed = units, is_enclosed
 
     def reduced(self, fraction: Fraction) -> Fraction:
         top, bottom = fraction
@@ -47,9 +47,12 @@ class _Algebra(Ring):
         return self.symbol(plain) if plain.number is None else self.expand(plain)
 
     def _raised(self, base: Node, exponent: Node) -> Fraction:
-        # Where 0^a is defined, a is positive.
-        if base.number in (0, 1):
+        # Where 0^a has an enclosure, a is positive. Elsewhere it may be 0^0, which is 1.
+        if base.number == 1 or (base.number == 0 and self.is_enclosed):
             return self.expand(base)
+        if base.number == 0:
+            power = apply("^", base, self.simplified(exponent))
+            return self.symbol(power) if power.number is None else self.expand(power)
         top, bottom = self.reduced(self.expand(exponent))
         whole, rest = divmod(top, bottom) if _is_low((top, bottom)) else (self.one * 0, top)
         result = self.one, self.one
@@ -75,13 +78,13 @@ def _is_low(fraction: Fraction) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def simplified(node: Node) -> Node | None:
+def simplified(node: Node, is_enclosed: bool = True) -> Node | None:
     """An expression that equals the given one wherever both are defined. None if too large."""
     units: dict[tuple[Node, Node], fmpq] = {}
     try:
         # exp(t/2) after exp(t) makes a unit finer, and the earlier part must then be done again.
         for _ in range(limits.ALGEBRA_ROUNDS):
-            before, result = dict(units), _Algebra(node, units).simplified(node)
+            before, result = dict(units), _Algebra(node, units, is_enclosed).simplified(node)
             if units == before:
                 break
     except Undecided:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import reduce
 
 from flint import arb, fmpq
 
@@ -29,6 +30,12 @@ class Bounds:
     @staticmethod
     def of(value: int | fmpq) -> Bounds:
         return Bounds(Interval.of(value))
+
+    @staticmethod
+    def unit(signs: Collection[int]) -> Bounds:
+        """1 or -1, with one of these signs."""
+        lo, hi = min(signs, default=-1), max(signs, default=1)
+        return Bounds(Interval.between(fmpq(lo), fmpq(hi)), (-1, 1))
 
     def where(self, *signs: int) -> Bounds:
         """Those of the values that have one of these signs."""
@@ -80,15 +87,15 @@ class Bounds:
 
     def power(self, p: fmpq) -> Bounds:
         if p.q != 1:
-            return self.raised((Bounds.of(p) * self.log()).exp(), p > 0)
+            return self.raised((Bounds.of(p) * self.log()).exp(), {1} if p > 0 else ())
         if p < 0:
             return self.reciprocal().power(-p)
         return Bounds(self.value.power(int(p.p)), [sign ** int(p.p) for sign in self.signs])
 
-    def raised(self, where_positive: Bounds, has_value_at_zero: bool) -> Bounds:
-        """A power of this base, given its bounds where the base is positive."""
-        is_zero = has_value_at_zero and 0 in self.signs
-        return where_positive.hull(Bounds(ZERO)) if is_zero else where_positive
+    def raised(self, where_positive: Bounds, at_zero: Collection[int]) -> Bounds:
+        """A power, from its bounds where this base is positive and the exponent's signs at 0."""
+        values = [Bounds.of(0**sign) for sign in at_zero if 0 in self.signs]
+        return reduce(Bounds.hull, values, where_positive)
 
     def power_log(self, r: fmpq) -> Bounds:
         """y^r log y for r > 0, which falls from 0 to -1/(e r) at e^(-1/r), and then rises."""

@@ -135,11 +135,11 @@ class Conditions:
         return True
 
 
-def show_not_empty(setting: Setting, subject: Node, uses_law: bool) -> None:
+def show_not_empty(setting: Setting, subject: Node, uses_law: bool, all_powers: bool) -> None:
     """Refuses a theorem on a claim or an expression if a plain enclosure shows it empty."""
     terms = [end for v in setting.variables for end in v.ends]
     terms += (comparisons(subject) or [subject]) if len(comparisons(subject)) <= 1 else []
-    requirements = [each for term in terms for each in of_terms(term, setting.values)]
+    requirements = [each for term in terms for each in of_terms(term, setting.values, all_powers)]
     requirements += [Node("<=", tuple(v.ends)) for v in setting.ranging]
     with ctx.workprec(limits.EMPTINESS_PRECISION):
         scene = Scene.on(setting, Knowledge(), setting.cube, 0, everywhere=True)
@@ -158,6 +158,8 @@ def _may_have_kink(node: Node) -> bool:
 def _words(requirement: Node) -> str:
     if requirement.kind == "generates":
         return f"{text(requirement.args[0])} is a generating function"
+    if requirement.mentions(("whole",)):
+        return "a power has a value"
     if requirement.kind == "defined":
         return f"{text(requirement.args[0])} is defined"
     return text(requirement, 1)

@@ -36,11 +36,6 @@ def plain(patch: Patch, node: Node) -> Node:
 
 
 def _branch(patch: Patch, node: Node) -> Node:
-    if node.kind == "^" and node.args[1].number is None:
-        # Bounds leave out the negative bases, which is right only if the exponent is not whole.
-        base, exponent = node.args
-        if -1 in signs_of(patch, base, {0, 1}) and _may_be_whole(patch, exponent):
-            raise Undecided("a power of a negative base may have a value")
     if node.kind == "abs":
         signs = signs_of(patch, node.args[0], {0, 1}, {-1, 0})
         if -1 not in signs:
@@ -55,11 +50,6 @@ def _branch(patch: Patch, node: Node) -> Node:
         if any(ahead not in signs_of(patch, minus(branch, v), {0, -ahead}) for v in others):
             kept = others
     return kept[0] if len(kept) == 1 else replace(node, args=tuple(kept))
-
-
-def _may_be_whole(patch: Patch, node: Node) -> bool:
-    value = patch.tightest(patch.placed(node)).value
-    return not value.finite() or value.lo.union(value.hi).contains_integer()
 
 
 def signs_of(patch: Patch, node: Node, *goals: Collection[int], void: Test | None = None) -> Signs:
@@ -91,8 +81,10 @@ def _signs(patch: Patch, node: Node, goals: Goals, void: Test | None) -> Iterato
         yield {(q > 0) - (q < 0)}
     yield signs_of_probabilities(Form.of(f)) & signs_of_draws(Form.of(f))
     yield from enclosures
+    parts = Parts(patch)
     with suppress(Undecided):
-        yield Parts(patch).bounds(f).signs
+        yield parts.bounds(f).signs
+        yield parts.bounds(patch.placed(node)).signs
     for axis in range(len(patch.box)):
         direction = trend_of(patch, f, axis)
         # Away from a face, the function moves one way.
@@ -136,7 +128,7 @@ def is_continuous(patch: Patch, node: Node) -> bool:
 
 def _requirements(patch: Patch, node: Node) -> Iterator[Node]:
     for term in (*patch.ends, node):
-        for requirement in of_terms(term, patch.setting.values, doubtful=True):
+        for requirement in of_terms(term, patch.setting.values, all_powers=True):
             if requirement.kind == "defined" and requirement.args[0].kind in ("g", "gamma"):
                 yield from of_terms(Definitions().written_out(requirement.args[0]), {}, True)
             else:
@@ -158,7 +150,8 @@ def holds(patch: Patch, requirement: Node) -> bool:
             return patch.scene(patch.box, 0)(patch.placed(args[0])).value.finite()
         return False
     if kind == "whole":
-        return False
+        value = constant(patch.placed(args[0]), patch.setting)
+        return value is not None and value.q == 1
     is_evident = Conditions(patch.setting).is_evident(requirement)
     return is_evident or signs_of(patch, minus(*args), SATISFYING[kind]) <= SATISFYING[kind]
 
@@ -168,7 +161,7 @@ def _fails(patch: Patch, requirement: Node) -> bool:
     if kind in ("and", "or"):
         return (any if kind == "and" else all)(_fails(patch, arg) for arg in args)
     if kind == "whole":
-        return not _may_be_whole(patch, args[0])
+        return not patch.tightest(patch.placed(args[0])).value.may_be_whole()
     if kind not in SATISFYING or Conditions(patch.setting).is_evident(requirement):
         return False
     return not signs_of(patch, minus(*args), ANY - SATISFYING[kind]) & SATISFYING[kind]
@@ -206,7 +199,7 @@ def _of_law(patch: Patch) -> list[Node]:
     """The requirements on the law's arguments."""
     family = patch.setting.family
     found = (
-        [*of_terms(family.fixed, {}, doubtful=True), *of_law(family.fixed, doubtful=True)]
+        [*of_terms(family.fixed, {}, all_powers=True), *of_law(family.fixed, all_powers=True)]
         if family
         else []
     )

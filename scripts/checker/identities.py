@@ -9,7 +9,7 @@ from functools import lru_cache
 from flint import fmpq
 
 from . import limits
-from .algebra import is_zero, simplified
+from .algebra import simplified
 from .definitions import Definitions, at, formula_of
 from .errors import Undecided
 from .forms import Form, Play, plays_in
@@ -29,9 +29,9 @@ class _Values:
         self.definitions = Definitions(self.g)
 
     def g(self, argument: Node) -> Node:
-        argument = simplified(argument) or argument
+        argument = _tidied(argument)
         for key, value in self.table:
-            if key.variables() == argument.variables() and is_zero(minus(key, argument)):
+            if key.variables() == argument.variables() and by_algebra(minus(key, argument)) == 0:
                 return value
         if len(self.table) > limits.SYMBOLS:
             raise Undecided("there are too many symbols")
@@ -52,7 +52,7 @@ class _Values:
                 yield argument, apply("+", play.loss(), definitions.shift(play))
 
     def learn(self, argument: Node, value: Node) -> None:
-        self.table.append((simplified(argument) or argument, value))
+        self.table.append((_tidied(argument), value))
 
 
 def constant(node: Node, setting: Setting) -> fmpq | None:
@@ -68,24 +68,28 @@ def _constant(node: Node, formula: Node | None) -> fmpq | None:
 
 def _attempts(node: Node, formula: Node | None) -> Iterator[fmpq | None]:
     yield Form.of(node).constant()
-    yield _by_algebra(node)
+    yield by_algebra(node)
     for law in (None, formula) if formula else ():
         # With the known values, from which H(c) = c follows too.
         with suppress(Undecided):
             values = _Values(law)
             for equation in values.equations(node):
                 values.learn(*equation)
-            yield _by_algebra(values.definitions.written_out(node))
+            yield by_algebra(values.definitions.written_out(node))
         # Without them, since the expression may hold the formula of one.
         with suppress(Undecided):
             values = _Values(law)
             written = values.definitions.written_out(node)
-            yield _by_algebra(written)
+            yield by_algebra(written)
             for argument, value in values.equations(node):
-                if _by_algebra(apply("/", written, minus(values.g(argument), value))) is not None:
+                if by_algebra(apply("/", written, minus(values.g(argument), value))) is not None:
                     yield fmpq(0)
 
 
-def _by_algebra(node: Node) -> fmpq | None:
-    plain = simplified(node)
-    return plain.number if plain else None
+def _tidied(node: Node) -> Node:
+    return simplified(node, is_enclosed=False) or node
+
+
+def by_algebra(node: Node) -> fmpq | None:
+    """The rational value that algebra alone gives an expression."""
+    return _tidied(node).number

@@ -54,6 +54,9 @@ class Interval:
         ruled_out = (self.lo >= NIL, self.positive() or self.negative(), self.hi <= NIL)
         return frozenset(sign for sign in (-1, 0, 1) if not ruled_out[sign + 1])
 
+    def may_be_whole(self) -> bool:
+        return not self.finite() or self.lo.union(self.hi).contains_integer()
+
     def magnitude(self) -> arb:
         return self.lo.abs_upper().max(self.hi.abs_upper())
 

@@ -21,6 +21,8 @@ def reduced(difference: Node, reduction: str, setting: Setting) -> Node:
         return difference
     if reduction == "cleared":
         return _cleared(difference)
+    if difference.mentions(("diff",)):
+        raise Rejected("an equation with a diff has no square-free part")
     return _square_free(_cleared(_with_values(difference, setting)), setting.ranging[0].name)
 
 

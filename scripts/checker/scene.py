@@ -164,6 +164,13 @@ class Scene(Evaluator):
             return self.outer(node).lifted(self.shape)
         return super().__call__(node)
 
+    def power(self, base: Jet, exponent: Jet) -> Jet:
+        """Negative bases are left out only if the exponent is proved not to be whole."""
+        y = exponent.value
+        if base.value.side() <= 0 and y.may_be_whole() and not (y.lo == y.hi and y.lo.is_integer()):
+            raise Undecided("a power of a negative base may have a value")
+        return super().power(base, exponent)
+
     def range_of(self, name: str) -> Range:
         return self.ranges.get(name) or self(variable(name)).value.ends()
 
@@ -218,6 +225,8 @@ class Scene(Evaluator):
         if kind in ("and", "or"):
             return (any if kind == "and" else all)(map(self.refutes, args))
         with suppress(Undecided):
+            if kind == "whole":
+                return not self(args[0]).value.may_be_whole()
             if kind != "defined":
                 return not (self(args[0]) - self(args[1])).value.signs() & SATISFYING[kind]
             if args[0].kind in ("g", "gamma"):

@@ -218,7 +218,7 @@ class Statement:
     def read_ranges(self, *beyond: Node) -> None:
         """The theorem is not empty, and one of the claims holds on all of the tail, if any."""
         subject = self.written.evaluated().replaced(self.setting.values)
-        check = partial(show_not_empty, self.setting, subject, self.uses_law)
+        check = partial(show_not_empty, self.setting, subject, self.uses_law, self.version >= 2)
         self.theorem.owe(self.source, "the theorem", (), check)
         if self.tail is None:
             self.source.require(not self.unbounded, "only a range with a tail can end in inf")
