@@ -33,13 +33,14 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// What a `survey` shows to be in the way. `smooth` is the answer if it shows nothing.
+    /// What a `survey` of a part of `patch` shows to be in the way. `smooth` is the answer if it shows nothing.
     pub fn of(function: &Function, patch: &Patch, survey: &Survey, smooth: Self) -> Self {
+        let is_narrow = patch.is_point() || function.halvings(patch) >= NARROW / 2;
         match (&survey.limit, survey.rough.first()) {
             (Some(limit), _) => Self::Limit(limit.clone()),
             _ if !survey.is_valid => Self::Law,
             _ if !survey.counts || !survey.bounds.enclosure().is_known() => Self::Edge,
-            (_, Some(&game)) if function.is_at_unnamed_end(patch) => Self::End(game),
+            (_, Some(&game)) if is_narrow && function.is_at_unnamed_end(patch) => Self::End(game),
             (_, Some(_)) => Self::Transition,
             _ if !survey.is_smooth => Self::Kink,
             _ => smooth,

@@ -276,3 +276,24 @@ fn the_end_of_an_interval_says_that_it_may_hide_a_root() {
             .contains("may hold more")
     );
 }
+
+#[test]
+fn no_answer_lies_where_a_variable_has_no_value_or_the_law_is_not_valid() {
+    for line in [
+        "solve x^2+diff(x,a)=2 --over x=0..2 --at a=1/(x^2-2)",
+        "solve max(x+1,0)*chi(0)=0 --over x=-2..1 --at lambda=(x+abs(x))^2",
+        "solve max(x+1,0)*chi(0)=0 --over x=-2..1 --law poisson((x+sqrt(x^2))^2)",
+    ] {
+        let run = crate::kjump(&format!("{line} --max-boxes 20000 --format json"));
+        assert_eq!(run.json()["rows"], serde_json::json!([]), "{line}");
+    }
+    json(
+        "prove \"x>0 and a>0\" --at a=diff(abs(x),x) --over x=0..1 --max-boxes 500",
+        3,
+    );
+}
+
+#[test]
+fn zero_to_the_zero_counts() {
+    finds("solve x^x=1 --over x=0..0", &[0.0]);
+}

@@ -8,7 +8,8 @@ use super::refusal::Refusal;
 use super::words::Theorem;
 use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Relation};
 use crate::kernel::proof::claim::{Bound, Census, Enclose, Record, Statement};
-use crate::kernel::{Budget, Cell, Precision, Result};
+use crate::kernel::proof::function::{Function, Piece};
+use crate::kernel::{Budget, Cell, Error, Precision, Result};
 
 /// The claim is false at a point of its ranges that counts.
 pub struct Refuted {
@@ -39,6 +40,19 @@ impl Refuted {
     }
 }
 
+impl Statement {
+    /// Whether the derivatives in the values of its variables exist, which no census shows. It has no range.
+    fn has_values(&self, checker: &Checker) -> bool {
+        let piece = Piece::new(Function::on_cube(self, 0.into()), checker);
+        let mut values = self
+            .scene
+            .variables
+            .iter()
+            .flat_map(Declaration::expressions);
+        values.all(Expr::is_elementary) || piece.shows(&piece.domain(), |survey| survey.counts)
+    }
+}
+
 impl Goal {
     /// Tries the claim with these `values` for its ranges.
     pub fn try_at(&self, values: &[Expr], checker: &Checker) -> Result<AtPoint> {
@@ -58,11 +72,13 @@ impl Goal {
         let at_point = statement.with(&guarded, &variables)?;
         let is_own =
             values.len() == scene.ranges().count() && at_point.uses_law() == statement.uses_law();
+        let counts = || {
+            Ok::<_, Error>(
+                at_point.has_values(checker) && at_point.census(checker.precision, 1)?.has_point,
+            )
+        };
         match at_point.truth(checker) {
-            Some(false)
-                if is_own
-                    && self.admit(false).is_ok()
-                    && at_point.census(checker.precision, 1)?.has_point => {}
+            Some(false) if is_own && self.admit(false).is_ok() && counts()? => {}
             Some(_) => return Ok(AtPoint::Harmless),
             None => return Ok(AtPoint::Unknown),
         }

@@ -68,9 +68,14 @@ fn within(bracket @ [lo, hi]: &Bracket) -> String {
     }
 }
 
-fn span_between(at: &Bracket, to: &Bracket) -> String {
+fn span_between(at: &Bracket, to: &Bracket, is_alone: bool) -> String {
+    let more = if is_alone {
+        ""
+    } else {
+        ", and perhaps more within those bounds"
+    };
     format!(
-        "an interval that starts {} and ends {}",
+        "an interval that starts {} and ends {}{more}",
         within(at),
         within(to)
     )
@@ -160,7 +165,8 @@ impl Statement {
         proves: Proves,
     ) -> String {
         let mut unproved = census.map_or_else(|| self.requirements(), |c| c.unproved.clone());
-        let is_elementary = |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..));
+        let is_elementary =
+            |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..) | Test::Exponent(..));
         if proves == Proves::Domains {
             unproved
                 .retain(|r| !(matches!(r.owner, Owner::Comparison(_)) && is_elementary(&r.test)));
@@ -222,7 +228,8 @@ impl Statement {
             }
         });
         match &Vec::from_iter(law.into_iter().chain(variables))[..] {
-            [] => format!("{conclusion}."),
+            [] if conditions.is_empty() => format!("{conclusion}."),
+            [] => format!("For constants{conditions}: {conclusion}."),
             scope => format!("For {}{conditions}: {conclusion}.", scope.join(", ")),
         }
     }
@@ -267,8 +274,7 @@ impl Statement {
         solutions: &[(Bracket, Option<Bracket>, bool)],
     ) -> Theorem {
         let one = |(at, to, is_single): &(Bracket, Option<Bracket>, bool)| match to {
-            Some(to) if *is_single => span_between(at, to),
-            Some(to) => span_between(at, to) + ", and perhaps more within those bounds",
+            Some(to) => span_between(at, to, *is_single),
             None if *is_single => format!("one {}", within(at)),
             None => format!("one or more {}", within(at)),
         };
@@ -297,7 +303,7 @@ impl Statement {
         let names = Vec::from_iter(self.scene.ranges().map(|range| range.0));
         let side = |(name, at): (&&Name, &Bracket)| format!("{name} {}", within(at));
         let place = |(at, to): &(Vec<Bracket>, Option<Bracket>)| match to {
-            Some(to) => span_between(&at[0], to),
+            Some(to) => span_between(&at[0], to, at[0][0] == at[0][1] && to[0] == to[1]),
             None => Vec::from_iter(names.iter().zip(at).map(side)).join(", "),
         };
         let conclusion = format!(

@@ -107,7 +107,8 @@ impl Region<'_> {
         } else {
             difference.halvings(&patch)
         };
-        let smooth = Obstacle::of_smooth(difference, &Patch::new(self.hull.clone()), &survey);
-        Some((Obstacle::of(difference, &patch, &survey, smooth), halvings))
+        let hull = &Patch::new(self.hull.clone());
+        let smooth = Obstacle::of_smooth(difference, hull, &survey);
+        Some((Obstacle::of(difference, hull, &survey, smooth), halvings))
     }
 }

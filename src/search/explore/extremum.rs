@@ -153,14 +153,18 @@ impl Step for PeakSearch<'_> {
             survey,
             ..
         } = &candidate;
+        let is_above_all = survey.bounds.is_positive() && !survey.bounds.upper().is_known();
         if let Some(limit) = survey
             .limit
             .clone()
-            .filter(|_| survey.bounds.is_positive() && !survey.bounds.upper().is_known())
+            .filter(|_| is_above_all || self.witness.is_none())
         {
             return Err(limit.into());
         }
-        let forest = match patch.is_point() || survey.is_flat() {
+        // The hardware tier runs out of exponents sooner.
+        let is_lost =
+            self.witness.is_none() && self.precision().is_hardware(patch.bits(self.precision()));
+        let forest = match patch.is_point() || survey.is_flat() || is_lost {
             true => self.sharper(&candidate)?,
             false => self.subtree(*piece, patch, survey)?,
         };

@@ -261,6 +261,14 @@ fn a_counterexample_must_count_and_be_false() {
 }
 
 #[test]
+fn a_claim_about_constants_names_its_conditions() {
+    let claim = json!({"claim": "1/(sqrt(2)^2 - 2)^2 > 1000", "variables": [], "cover": ["bound"]});
+    let proof = with(&fresh("prove x>0 --over x=1..2"), claim);
+    let [theorem, _] = both(0, &[("constants", proof)]);
+    assert!(theorem.contains("with (sqrt(2)^2 - 2)^2 ≠ 0"), "{theorem}");
+}
+
+#[test]
 fn the_rule_bound_refuses_what_is_false() {
     let proved = with(
         &fresh("prove sqrt(x)>=x --over x=0..0.5"),

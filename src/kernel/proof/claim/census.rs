@@ -258,7 +258,13 @@ impl Count<'_> {
             };
             let slot = match owner {
                 _ if !is_ordered => continue,
-                _ if matches!(test, Test::Sign(_, Signs::NONZERO) | Test::Base(..)) => continue,
+                _ if matches!(
+                    test,
+                    Test::Sign(_, Signs::NONZERO) | Test::Base(..) | Test::Exponent(..)
+                ) =>
+                {
+                    continue;
+                }
                 Owner::Comparison(_) if self.statement.comparisons > 1 => continue,
                 Owner::Law => &mut self.census.invalid,
                 _ => &mut self.census.undefined,

@@ -17,6 +17,8 @@ pub enum Test {
     Sign(Expr, Signs),
     /// The base of a power is not negative, or its exponent is whole.
     Base(Expr, Expr),
+    /// The base of a power is not 0, or its exponent is not negative.
+    Exponent(Expr, Expr),
     /// The argument of a function of the game is on the inner side of an edge of its domain.
     Within(Expr, Edge),
     /// This derivative exists, or this g or γ applies G only in [0, 1].
@@ -44,10 +46,15 @@ pub struct Requirement {
 }
 
 impl Test {
-    /// Two expressions, and the signs that their difference may have.
+    /// Two expressions, and the signs of their difference that meet it. A power may meet it otherwise too.
     pub fn difference(&self) -> Option<(Expr, Expr, Signs)> {
         let (left, right) = match self {
             Self::Sign(x, signs) => return Some((x.clone(), 0.into(), *signs)),
+            Self::Exponent(x, y) => {
+                let size = Expr::Call(Function::Abs, vec![x.clone()]);
+                let larger = Expr::Call(Function::Max, vec![size, y.clone()]);
+                return Some((larger, 0.into(), Signs::POSITIVE));
+            }
             Self::Base(x, _) | Self::Within(x, Edge::Lower) => (x.clone(), 0.into()),
             Self::Within(x, Edge::Upper(j)) => (upper_end(*j), x.clone()),
             Self::Defined(_) | Self::Law => return None,
@@ -82,6 +89,7 @@ impl fmt::Display for Test {
             }
             Self::Sign(x, _) => write!(f, "{x} ≠ 0"),
             Self::Base(x, y) => write!(f, "({x} >= 0 or {y} whole)"),
+            Self::Exponent(x, y) => write!(f, "({x} ≠ 0 or {y} >= 0)"),
             Self::Within(x, Edge::Upper(j)) => write!(f, "{x} <= {}", upper_end(*j)),
             Self::Defined(term) => write!(f, "{term} defined"),
             Self::Law => f.write_str("a valid law"),
@@ -154,9 +162,7 @@ fn domain(expr: &Expr, values: &[(Name, Expr)], require: &mut dyn FnMut(Test)) {
             Expr::Number(n) if n < 0 => sign(x, Signs::POSITIVE),
             Expr::Number(_) => sign(x, Signs::NONNEGATIVE),
             _ => {
-                let size = Expr::Call(Function::Abs, vec![x.copied()]);
-                let larger = Expr::Call(Function::Max, vec![size, y.copied()]);
-                sign(&larger, Signs::POSITIVE);
+                require(Test::Exponent(x.copied(), y.copied()));
                 require(Test::Base(x.copied(), y.copied()));
             }
         },

@@ -104,6 +104,9 @@ impl Inspection<'_> {
                     }
                     _ => view.whole.is_in_domain(term, variables),
                 },
+                Test::Exponent(_, y) => {
+                    (view.whole.evaluate(y)).is_ok_and(|y| y.base().is_nonnegative())
+                }
                 Test::Sign(..) | Test::Base(..) => false,
             };
             *state = if is_met { State::Met } else { State::Open };
@@ -112,9 +115,18 @@ impl Inspection<'_> {
                 Some((atom, (.., wanted))) => {
                     let (measure, signs) = measure(view, atom);
                     *state = State::of(atom, signs, wanted);
-                    if let (Test::Base(_, y), State::Failed) = (&requirement.test, *state) {
+                    if let (test @ (Test::Base(_, y) | Test::Exponent(_, y)), State::Failed) =
+                        (&requirement.test, *state)
+                    {
                         let exponent = view.whole.evaluate(y).ok();
-                        if exponent.as_ref().is_none_or(|y| may_be_whole(y.base())) {
+                        let may_meet = |y: &T| {
+                            if matches!(test, Test::Base(..)) {
+                                may_be_whole(y)
+                            } else {
+                                !y.is_negative()
+                            }
+                        };
+                        if exponent.as_ref().is_none_or(|y| may_meet(y.base())) {
                             (*state, guide) = (State::Open, guide.or(exponent));
                         }
                     }

@@ -177,7 +177,7 @@ impl Statement {
                 .is_ok_and(|anywhere| match test {
                     Test::Within(x, edge) => anywhere.is_within(x, *edge),
                     Test::Defined(term) => anywhere.is_in_domain(term, &self.scene.variables),
-                    Test::Sign(..) | Test::Base(..) | Test::Law => false,
+                    Test::Sign(..) | Test::Base(..) | Test::Exponent(..) | Test::Law => false,
                 })
         })
     }

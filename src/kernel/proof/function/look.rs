@@ -7,7 +7,7 @@ use super::reading::{Outcomes, Rewriting};
 use super::subject::Function;
 use super::survey::Survey;
 use crate::kernel::arith::{Big, Bounds, Enclosure, Fast, Jet, Real, Shape, Signed};
-use crate::kernel::expr::{Expr, Scope};
+use crate::kernel::expr::{Declaration, Expr, Name, Scope};
 use crate::kernel::game::Phase;
 use crate::kernel::proof::claim::{Measure, Signs};
 use crate::kernel::quantity::{Evaluator, View};
@@ -105,7 +105,17 @@ impl<'a, T: Enclosure> Look<'a, T> {
             }
             None => self.by_parts(),
         }
-        if is_finite && !self.survey.is_valid && self.expr.is_elementary() {
+        let mut values = self
+            .function
+            .scene()
+            .variables
+            .iter()
+            .flat_map(Declaration::expressions);
+        if is_finite
+            && !self.survey.is_valid
+            && self.expr.is_elementary()
+            && !values.any(Expr::needs_law)
+        {
             self.beside_void();
         }
         if has_bounds && self.survey.constant.is_none() {
@@ -157,13 +167,35 @@ impl<'a, T: Enclosure> Look<'a, T> {
             .map(|_| self.read(typed, |typed| whole.evaluate(typed)));
         let is_guarded =
             (guard.iter()).all(|read| read.as_ref().is_ok_and(|(_, jet)| jet.base().is_known()));
+        let is_finite = |name: &Name| whole.variable(name).is_ok_and(|x| x.base().is_known());
+        let has_variables = function
+            .scene()
+            .variables
+            .iter()
+            .all(|variable| is_finite(variable.name()));
+        let is_valid = whole.law_is_valid_if_used();
+        let counts_if_valid = is_defined && is_guarded && has_variables;
+        self.survey.nearly_counts = counts_if_valid && (is_valid || self.is_nearly_valid());
         let survey = &mut *self.survey;
         survey.void = guard.and_then(Result::err).filter(Error::is_without_value);
-        survey.is_valid = whole.law_is_valid_if_used();
-        survey.has_values = is_defined && survey.is_valid;
-        survey.counts = survey.has_values && is_guarded;
-        survey.nearly_counts = survey.counts
-            || is_defined && is_guarded && !self.patch.is_point() && whole.law_is_nearly_valid();
+        (survey.is_valid, survey.has_values) = (is_valid, is_defined && is_valid);
+        survey.counts = counts_if_valid && is_valid;
+    }
+
+    /// Lemma 16, in the coordinates: each condition of the law is analytic in them, and holds in the middle.
+    fn is_nearly_valid(&self) -> bool {
+        let (whole, axes) = (&self.view.whole, &self.survey.axes);
+        let is_smooth =
+            |jet: Jet<T>| (0..=axes.len()).all(|entry| jet.coefficient(entry).is_known());
+        let mut conditions = self.function.scene().fixed_law.conditions().into_iter();
+        *axes == self.patch.free()
+            && self.order > 0
+            && whole.law_is_nearly_valid()
+            && self
+                .view
+                .middle()
+                .is_some_and(|middle| middle.law_is_valid() == Ok(true))
+            && conditions.all(|condition| whole.evaluate(&condition.expr).is_ok_and(is_smooth))
     }
 
     fn rewrite(&mut self, depth: Rewriting) {

@@ -153,8 +153,12 @@ impl Function<'_> {
         evaluator: &Evaluator<T>,
         patch: &Patch,
     ) -> bool {
-        let is_pinned = patch.free().len() < self.ends.len();
-        evaluator.is_in_domain(expr, &self.scene().variables)
-            || is_pinned && evaluator.is_in_domain(expr, &self.pinned(patch))
+        let (declared, is_pinned) = (
+            &self.scene().variables,
+            patch.free().len() < self.ends.len(),
+        );
+        let has_ranges = || evaluator.is_in_domain(&0.into(), declared);
+        evaluator.is_in_domain(expr, declared)
+            || is_pinned && has_ranges() && evaluator.is_in_domain(expr, &self.pinned(patch))
     }
 }
