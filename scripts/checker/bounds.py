@@ -95,7 +95,8 @@ class Bounds:
     def raised(self, where_positive: Bounds, at_zero: Collection[int]) -> Bounds:
         """A power, from its bounds where this base is positive and the exponent's signs at 0."""
         values = [Bounds.of(0**sign) for sign in at_zero if 0 in self.signs]
-        return reduce(Bounds.hull, values, where_positive)
+        values += [where_positive] if 1 in self.signs or not values else []
+        return reduce(Bounds.hull, values)
 
     def power_log(self, r: fmpq) -> Bounds:
         """y^r log y for r > 0, which falls from 0 to -1/(e r) at e^(-1/r), and then rises."""

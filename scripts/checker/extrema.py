@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -11,7 +10,7 @@ from flint import ctx, fmpq
 
 from . import limits, pieces
 from .boxes import Box, cut, face, free_axes, is_inside, point, precision_on, succeeds
-from .errors import Undecided
+from .errors import Rejected, Undecided
 from .function import plain
 from .parts import Parts
 from .patch import Patch, Piece
@@ -137,14 +136,15 @@ class ExtremumProof(Statement):
 
     def _show_attained(self, place: Place) -> None:
         """The place has a level leaf, and with `to` such leaves leave no gap in it."""
-        is_alone = len(self.places) == len(place.leaves) == 1
-        if is_alone and self._is_flat(place.leaves[0]):
-            level: Iterable[Leaf] = place.leaves
-        else:
-            place.source.require(self.lower == self.upper, "`value` must be one number")
-            level = filter(self._is_level, place.leaves)
-        if not (_spans(list(level), place.at[0][1], place.to[0]) if place.to else any(level)):
-            raise Undecided("too few of its leaves are level")
+        is_flat = len(self.places) == len(place.leaves) == 1 and self._is_flat(place.leaves[0])
+        place.source.require(is_flat or self.lower == self.upper, "`value` must be one number")
+        level = []
+        for leaf in place.leaves:
+            if is_flat or self._is_level(leaf):
+                level.append(leaf)
+                if not place.to or _spans(level, place.at[0][1], place.to[0]):
+                    return
+        raise Undecided("too few of its leaves are level")
 
     def _is_flat(self, leaf: Leaf) -> bool:
         """Whether the derivative of f is exactly 0 on a leaf that counts as a level one does."""
@@ -155,11 +155,16 @@ class ExtremumProof(Statement):
         return is_flat and succeeds(partial(show_nearly_counts, leaf.piece, leaf.box, self.f))
 
     def _is_level(self, leaf: Leaf) -> bool:
-        limits.meter.reset()
+        """Not every leaf need be, so each has a budget of its own."""
         excess = minus(self.f, number(self.upper))
-        return succeeds(
-            partial(show_level, leaf.piece, leaf.box, excess, self.f, limits.LEVEL_BOXES)
-        )
+        limits.meter.reset()
+        try:
+            show_level(leaf.piece, leaf.box, excess, self.f, limits.LEVEL_BOXES)
+        except (Undecided, Rejected):
+            return False
+        finally:
+            limits.meter.reset()
+        return True
 
     def lines(self) -> list[str]:
         kind = "supremum" if self.source["theorem"].text() == "maximum" else "infimum"

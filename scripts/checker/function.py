@@ -25,6 +25,7 @@ from .rewriting import has_s
 from .signs import ANY, Signs, signs_of_draws, signs_of_probabilities
 from .tree import QUANTITIES, SATISFYING, Node, apply, minus
 
+_CORNERS = ("abs", "min", "max")
 Goals = Collection[Collection[int]]
 Test = Callable[[Patch], bool]
 
@@ -69,7 +70,7 @@ def signs_of(patch: Patch, node: Node, *goals: Collection[int], void: Test | Non
 
 def _signs(patch: Patch, node: Node, goals: Goals, void: Test | None) -> Iterator[Collection[int]]:
     """What each way to the signs of a function allows, the cheap ones first."""
-    if node.mentions(("abs", "min", "max")):
+    if node.mentions(_CORNERS):
         # An enclosure of |u| is not negative, while that of its branch may be.
         with suppress(Undecided):
             placed = patch.placed(node)
@@ -189,10 +190,17 @@ def is_lawless(patch: Patch, node: Node) -> bool:
 
 
 def is_nearly_valid(patch: Patch) -> bool:
-    """Whether the law can fail only where a sign that it needs is 0, as Lemma 16 asks."""
+    """Whether the law is valid in the middle, and can fail only where a sign that it needs is 0.
+
+    Lemma 16 asks for analytic conditions, so none may have a corner.
+    """
+    if patch.validity():
+        return True
     weak = {">": ">=", "<": "<="}
-    signs = (replace(r, kind=weak.get(r.kind, r.kind)) for r in _of_law(patch) if r.kind != "!=")
-    return bool(patch.validity()) or all(holds(patch, each) for each in signs)
+    signs = [replace(r, kind=weak.get(r.kind, r.kind)) for r in _of_law(patch) if r.kind != "!="]
+    if not patch.centre().validity() or any(plain(patch, r).mentions(_CORNERS) for r in signs):
+        return False
+    return all(holds(patch, each) for each in signs)
 
 
 def _of_law(patch: Patch) -> list[Node]:

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from flint import fmpq
 
 from . import limits
-from .boxes import ORDERS, Box, Enclosure, Field, enclosures, face, free_axes
+from .boxes import ORDERS, Box, Enclosure, Field, enclosures, face, free_axes, middle
 from .errors import Undecided
 from .forms import Form, Play, plays_in, without_draws
 from .jet import Jet
@@ -64,6 +64,9 @@ class Patch:
 
     def face(self, axis: int, end: int) -> Patch:
         return Patch(self.piece, face(self.whole, self.axes[axis], end), self.known)
+
+    def centre(self) -> Patch:
+        return Patch(self.piece, middle(self.whole), self.known)
 
     def validity(self) -> bool | None:
         family, laws = self.setting.family, self.known.box

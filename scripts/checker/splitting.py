@@ -22,7 +22,6 @@ from .boxes import (
     point,
     precision_on,
     show,
-    succeeds,
     with_side,
 )
 from .errors import Undecided
@@ -102,7 +101,7 @@ def show_signs(
             return True
         if signs_of(patch, node, wanted, void=void).issubset(wanted) or void(patch):
             return True
-        centre = Patch(piece, middle(patch.whole), patch.known)
+        centre = patch.centre()
         if signs_of(centre, node, wanted).isdisjoint(wanted) and has_value(centre, text):
             raise Refuted("it is false at some point")
         return False
@@ -182,12 +181,10 @@ def show_nearly_counts(piece: Piece, box: Box, text: Node) -> None:
     """The box counts, except that the law may fail to be valid at single points."""
     if not free_axes(box):
         return show_counts(piece, box, text)
-    # The middle may be one of those points.
-    inner = (middle(box), point(*((4 * lo + 3 * hi) / 7 for lo, hi in box)))
-    if not any(succeeds(partial(show_counts, piece, at, text)) for at in inner):
-        raise Undecided("no point is shown to count")
 
     def test(patch: Patch) -> bool:
+        if piece.uses_law and patch.validity() is False:
+            raise Refuted("the law is not valid on a stretch")
         return (not piece.uses_law or is_nearly_valid(patch)) and is_defined(patch, text)
 
     show_on_parts(piece, box, test)

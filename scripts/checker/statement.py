@@ -249,7 +249,8 @@ class Statement:
 
     def among(self) -> str:
         """The words that name the conditions of a theorem all at once."""
-        return "among the points at which it has a value" + " and the law is valid" * self.uses_law
+        law = " and the law is valid" if self.uses_law else ""
+        return f"among the points at which it and the variables have values{law}"
 
     def closing(self) -> list[str]:
         """The lines that say what the thresholds stand for."""
