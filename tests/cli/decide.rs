@@ -191,11 +191,7 @@ fn what_is_left_is_narrow_and_has_its_own_reason() {
         ),
         ("prove nd_1=0 --lambda 0..e", E, "write it as ncrit_1"),
         ("prove nd_1>0 --lambda e..3", E, "write it as ncrit_1"),
-        (
-            "prove nl_2<1 --lambda 0..1",
-            0.0,
-            "the law is not proved valid",
-        ),
+        ("prove nl_2<1 --lambda 0..1", 0.0, "the two sides touch"),
         ("prove log(1+x)/x>0.5 --over x=0..1", 0.0, "a pole"),
         ("maximize 1/x --over x=0..1", 0.0, "a pole"),
         ("minimize abs(x-pi) --over x=0..4", PI, "a kink"),
@@ -296,4 +292,13 @@ fn no_answer_lies_where_a_variable_has_no_value_or_the_law_is_not_valid() {
 #[test]
 fn zero_to_the_zero_counts() {
     finds("solve x^x=1 --over x=0..0", &[0.0]);
+}
+
+#[test]
+fn a_place_may_reach_from_a_rational_end_to_an_irrational_one() {
+    let report = json("minimize 0*x --over x=0.94..pi", 0);
+    assert_eq!(report["status"], "certified");
+    let law = "--law pmf(0:1-t,2:0.15*t,20:0.85*t)";
+    let report = json(&format!("minimize nd_1 {law} --over t=0.1..ncrit_1"), 0);
+    assert_eq!(report["status"], "certified");
 }

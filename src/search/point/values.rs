@@ -77,18 +77,14 @@ impl Point<'_> {
         Evaluator::at_point(&self.scene.value, bits, effort)?.game(k, play)
     }
 
-    /// The first elementary part of `expr` that is not 0, and is too small for any precision.
+    /// The first part of `expr` that is not 0, and is too small for any precision.
     fn underflow<'e>(&self, expr: &'e Expr) -> Option<&'e Expr> {
         let is_tiny = |x: Big| !x.is_zero() && x.log_magnitude() * LN_2 < -limits::LOG_MAGNITUDE;
         let value =
             |effort: Effort| Evaluator::<Big>::at_point(&self.scene.value, 64, effort)?.value(expr);
         let own = || {
-            expr.is_elementary()
-                && self
-                    .options
-                    .precision()
-                    .with_effort(value)
-                    .is_ok_and(is_tiny)
+            let precision = self.options.precision();
+            precision.with_effort(value).is_ok_and(is_tiny)
         };
         (expr.children().find_map(|child| self.underflow(child))).or_else(|| own().then_some(expr))
     }

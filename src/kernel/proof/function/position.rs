@@ -106,7 +106,12 @@ impl Piece<'_> {
     }
 
     /// Whether a range's variable is proved to lie in `bracket` on `patch`.
-    pub fn lies_in(&self, patch: &Patch, axis: usize, [from, to]: &[Rational; 2]) -> bool {
+    pub fn lies_in(&self, patch: &Patch, axis: usize, bracket: &[Rational; 2]) -> bool {
+        // The variable is linear along its side, and one face may be exact while the other is not.
+        (0..2).all(|end| self.face_lies_in(&patch.face(axis, end), axis, bracket))
+    }
+
+    fn face_lies_in(&self, patch: &Patch, axis: usize, [from, to]: &[Rational; 2]) -> bool {
         let holds = |[lo, hi]: [Rational; 2]| *from <= lo && hi <= *to;
         let by_enclosure = |bits| {
             let x = self
