@@ -35,7 +35,7 @@ pub enum Obstacle {
 impl Obstacle {
     /// What a `survey` of a part of `patch` shows to be in the way. `smooth` is the answer if it shows nothing.
     pub fn of(function: &Function, patch: &Patch, survey: &Survey, smooth: Self) -> Self {
-        let is_narrow = patch.is_point() || function.halvings(patch) >= NARROW / 2;
+        let is_narrow = Self::is_narrow(function, patch);
         match (&survey.limit, survey.rough.first()) {
             (Some(limit), _) => Self::Limit(limit.clone()),
             _ if !survey.is_valid => Self::Law,
@@ -47,9 +47,14 @@ impl Obstacle {
         }
     }
 
+    /// Whether a `region` is one place, and no stretch.
+    pub fn is_narrow(function: &Function, region: &Patch) -> bool {
+        region.is_point() || function.halvings(region) >= NARROW / 2
+    }
+
     /// That of two smooth sides on a `region`, from a `survey` of their difference on a part of it.
     pub fn of_smooth(function: &Function, region: &Patch, survey: &Survey) -> Self {
-        let is_stretch = region.free().len() == 1 && function.halvings(region) < NARROW / 2;
+        let is_stretch = region.free().len() == 1 && !Self::is_narrow(function, region);
         match is_stretch && !survey.middle.is_nonzero() {
             true => Self::Identity,
             false => Self::Touch,

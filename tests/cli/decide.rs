@@ -191,7 +191,11 @@ fn what_is_left_is_narrow_and_has_its_own_reason() {
         ),
         ("prove nd_1=0 --lambda 0..e", E, "write it as ncrit_1"),
         ("prove nd_1>0 --lambda e..3", E, "write it as ncrit_1"),
-        ("prove nl_2<1 --lambda 0..1", 0.0, "the two sides touch"),
+        (
+            "prove nl_2<1 --lambda 0..1",
+            0.0,
+            "the law is not proved valid",
+        ),
         ("prove log(1+x)/x>0.5 --over x=0..1", 0.0, "a pole"),
         ("maximize 1/x --over x=0..1", 0.0, "a pole"),
         ("minimize abs(x-pi) --over x=0..4", PI, "a kink"),

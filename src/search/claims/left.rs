@@ -89,7 +89,12 @@ impl Region<'_> {
     fn diagnosis(&self, difference: &Piece) -> Option<(Obstacle, u32)> {
         let patch =
             Patch::new(self.deepest.clone()).at_least(self.deepest.depth as u32 + MPFR_BITS);
-        let survey = difference.survey(&patch, &patch.free(), 1).ok()?;
+        let hull = &Patch::new(self.hull.clone());
+        let survey_of = |patch: &Patch| difference.survey(patch, &patch.free(), 1).ok();
+        // The deepest box may lie just beside the edge that keeps a narrow region open.
+        let at_edge = Obstacle::is_narrow(difference, hull)
+            .then(|| survey_of(hull).filter(|survey| !survey.counts));
+        let survey = at_edge.flatten().or_else(|| survey_of(&patch))?;
         if survey.counts && survey.signs().is_single() {
             return None;
         }
@@ -107,7 +112,6 @@ impl Region<'_> {
         } else {
             difference.halvings(&patch)
         };
-        let hull = &Patch::new(self.hull.clone());
         let smooth = Obstacle::of_smooth(difference, hull, &survey);
         Some((Obstacle::of(difference, hull, &survey, smooth), halvings))
     }
