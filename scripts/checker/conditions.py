@@ -16,7 +16,8 @@ from .boxes import Box, Doubt, Field, Refuted, positive, show
 from .errors import Rejected, Undecided
 from .forms import Form
 from .requirements import of_law, of_terms
-from .scene import Knowledge, Scene, Setting
+from .scene import Knowledge, Scene
+from .setting import Setting
 from .signs import comparisons
 from .tree import OUTCOMES, QUANTITIES, SATISFYING, Node, apply, number
 from .writing import text
@@ -116,7 +117,8 @@ class Conditions:
 
     def _generates(self, formula: Node, box: Box) -> Doubt:
         scene = Scene.on(self.setting, Knowledge(), box, 0)
-        return None if scene.family.generates(formula, scene.law_box) else ()
+        on = scene.family.constants(scene.law_box)
+        return None if scene.family.generates(formula, on) else ()
 
     def _shown(self, test: Callable[[Box], Doubt]) -> bool:
         def attempt(box: Box) -> Doubt:

@@ -5,7 +5,7 @@ from itertools import count, pairwise
 
 from .boxes import succeeds
 from .patch import Piece
-from .scene import Variable
+from .setting import Variable
 from .splitting import show_counts, show_order
 from .statement import Statement
 from .tree import COMPARISONS, Node, minus, number, variable

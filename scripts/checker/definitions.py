@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from .family import parts
 from .forms import Play, is_outcome
 from .rational import sum_of
-from .scene import Setting
+from .setting import Setting
 from .tree import Node, apply, minus, number, variable
 
 _ZERO, _ONE = number(0), number(1)

@@ -11,8 +11,8 @@ from .family import Family
 from .forms import Play
 from .game import Model
 from .reading import Value
-from .scene import Setting, Variable
 from .segments import Segment, Transition, read_end
+from .setting import Setting, Variable
 from .syntax import read_law, read_name
 from .theorem import Theorem, read_labels
 from .tree import number

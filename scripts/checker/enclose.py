@@ -34,7 +34,8 @@ from .least import draw_sign, narrowed, show_at_least, show_at_most
 from .patch import Patch, Piece
 from .requirements import of_terms
 from .roots import centre
-from .scene import PROBABILITY, Knowledge, Scene, Setting
+from .scene import PROBABILITY, Knowledge, Scene
+from .setting import Setting
 from .signs import ANY, Facts, comparisons, difference, reduced, signs_of_probabilities
 from .tree import QUANTITIES, SATISFYING, Node, minus, variable
 

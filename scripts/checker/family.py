@@ -10,13 +10,15 @@ from flint import ctx
 
 from . import laws
 from .algebra import is_zero
-from .boxes import Box, Doubt, Refuted, middle, samples, show, variables
+from .boxes import Box, Doubt, Refuted, middle, samples, show
 from .elementary import Evaluator
 from .errors import Rejected, Undecided
 from .formulas import Constants, Formula
+from .interval import Interval
 from .jet import Jet, Shape, total
 from .rational import sum_of
 from .rewriting import at, cancelled, has_s
+from .scalar import C
 from .tree import Node, apply, number, variable
 
 _GENERATES = "the formula in pgf(...) is a probability generating function"
@@ -55,7 +57,7 @@ def _masses(law: Node) -> Iterator[tuple[Node, str]]:
 
 def _may_have_value(mass: Node) -> bool:
     """Algebra takes 0 log(0) for 0, but that says nothing of the limit at s = 1."""
-    signs = Constants({}).signs
+    signs = Constants({}, total(0, 0), {}).signs
     return all(signs(part) for part in mass.walk() if part.args and not part.variables())
 
 
@@ -97,10 +99,13 @@ class Family:
     def is_poisson(self, parameter: str) -> bool:
         return self.law == Node("poisson", (variable(parameter),))
 
-    def at(self, values: Sequence[Jet], shape: Shape, everywhere: bool = False) -> laws.Law:
+    def at(
+        self, values: Sequence[Jet[C]], shape: Shape[C], everywhere: bool = False
+    ) -> laws.Law[C]:
         """The values may have a shape that `shape` extends. Only there must the law be smooth."""
         named = dict(zip(self.names, values, strict=True))
-        evaluate = Evaluator(values[0].shape if values else total(0, 0), named, everywhere)
+        inner = values[0].shape if values else Shape([()], shape.scalars)
+        evaluate = Evaluator(inner, named, everywhere)
         return _build(self.computed, cache(lambda node: evaluate(node).lifted(shape)), everywhere)
 
     def validity(self, box: Box) -> bool | None:
@@ -118,52 +123,60 @@ class Family:
         show(test, box)
 
     def constants(self, box: Box) -> Constants:
-        return Constants(dict(zip(self.names, box, strict=True)))
+        sides = dict(zip(self.names, box, strict=True))
+        values = {name: Interval.between(*side) for name, side in sides.items()}
+        exact = {name: number(lo) for name, (lo, hi) in sides.items() if lo == hi}
+        return Constants(values, total(0, 0), exact)
 
-    def generates(self, typed: Node, box: Box) -> bool:
-        """Whether one of the formulas is proved on the whole box, given the assumed masses."""
-        on = self.constants(box)
+    def generates(self, typed: Node, on: Constants[C]) -> bool:
+        """Whether one of the formulas is proved throughout, given the assumed masses."""
         return bool(self.mass_is_one(on)) and self.formulas[typed].is_proved(on)
 
-    def mass_is_one(self, on: Constants) -> bool | None:
+    def mass_is_one(self, on: Constants[C]) -> bool | None:
         if any(on.signs(e) and 0 not in on.signs(e) for e in self.excesses):
             return False
         # Algebra says nothing where the mass has no value.
         return all(on.signs(e) for e, proved in self.excesses.items() if proved) or None
 
+    def validity_on(self, on: Constants[C]) -> bool | None:
+        """Whether the law is valid throughout, or nowhere. None if neither is shown."""
+        try:
+            signs = self.at(list(on.values.values()), on.shape, everywhere=True).validity()
+        except Undecided:
+            return None
+        mass = self.mass_is_one(on)
+        if signs is False or mass is False:
+            return False
+        unproved = [formula for formula in self.formulas.values() if not formula.is_proved(on)]
+        if any(formula.is_refuted(on) for formula in unproved):
+            return False
+        return signs and mass and all(self.assume and f.is_defined(on) for f in unproved) or None
+
 
 @lru_cache(maxsize=4096)
 def _validity(family: Family, box: Box, _precision: int) -> bool | None:
-    shape, on = total(len(box), 0), family.constants(box)
-    try:
-        signs = family.at(variables(box, shape), shape, everywhere=True).validity()
-    except Undecided:
-        return None
-    mass = family.mass_is_one(on)
-    if signs is False or mass is False:
-        return False
-    unproved = [formula for formula in family.formulas.values() if not formula.is_proved(on)]
-    if any(formula.is_refuted(on) for formula in unproved):
-        return False
-    if not (signs and mass and all(family.assume and f.is_defined(on) for f in unproved)):
-        return None
+    on = family.constants(box)
+    verdict = family.validity_on(on)
+    if not verdict or box == middle(box) or not family.assumptions:
+        return verdict
     # Nothing is assumed on a box if a point of it refutes that.
-    if (unproved or not all(family.excesses.values())) and box != middle(box):
-        return False not in map(family.validity, samples(box)) or None
-    return True
+    is_proved = all(family.excesses.values()) and all(
+        formula.is_proved(on) for formula in family.formulas.values()
+    )
+    return is_proved or False not in map(family.validity, samples(box)) or None
 
 
 @dataclass(kw_only=True)
-class _InFormula(Evaluator):
+class _InFormula(Evaluator[C]):
     """Leaves the parts without s to the law, since they need no derivative in s."""
 
-    argument: Callable[[Node], Jet]
+    argument: Callable[[Node], Jet[C]]
 
-    def __call__(self, node: Node) -> Jet:
+    def __call__(self, node: Node) -> Jet[C]:
         return super().__call__(node) if has_s(node) else self.argument(node).lifted(self.shape)
 
 
-def _build(law: Node, argument: Callable[[Node], Jet], everywhere: bool) -> laws.Law:
+def _build(law: Node, argument: Callable[[Node], Jet[C]], everywhere: bool) -> laws.Law[C]:
     kind, args, shape = law.kind, law.args, argument(number(0)).shape
     if kind == "number":
         return laws.Fixed(law.integer() or 0, shape)

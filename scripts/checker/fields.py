@@ -45,11 +45,7 @@ def contraction(model: Model) -> Field:
 
     def field(box: Box, order: int) -> Jet:
         game = model.on(box, order)
-        x = game.floor()
-        row, steepness = game.chain(x, game.k), x.like(0)
-        for before, after in zip(row, row[1:], strict=False):
-            steepness = game.law.slope(before - x, after) * (steepness + 1)
-        return 1 - steepness
+        return 1 - game.steepness(game.floor())
 
     return field
 

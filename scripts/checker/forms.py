@@ -41,6 +41,10 @@ class Play:
     def threshold(self) -> Node:
         return self._node("ncrit", "mcrit")
 
+    def slope_at(self, x: Node) -> Node:
+        """H'(x)."""
+        return Node("J" if self.misere else "H", (x,), self.k, primes=1)
+
 
 def is_outcome(node: Node) -> bool:
     return node.kind in OUTCOMES and not node.args

@@ -4,37 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Generic
 
 from flint import fmpq
 
 from . import limits
 from .algebra import is_zero, simplified
-from .boxes import Range
 from .elementary import Evaluator
 from .errors import Undecided
-from .interval import ONE, Interval
-from .jet import Jet, total
+from .jet import Jet, Shape
 from .rewriting import at, cancelled, coefficients
+from .scalar import C
 from .series import Series, Signs
 from .tree import Node, number
 
 _POINTS = [fmpq(0), fmpq(5, 16), fmpq(1, 2), fmpq(11, 16), fmpq(15, 16), 1 - fmpq(1, 1 << 30)]
 
 
-class Constants:
-    """The law's variables on a box."""
+class Constants(Generic[C]):
+    """The law's variables on a box or a stretch. Some may have `exact` values."""
 
-    def __init__(self, ranges: Mapping[str, Range]) -> None:
-        self.ranges = ranges
-        self.exact = {name: number(lo) for name, (lo, hi) in ranges.items() if lo == hi}
+    def __init__(self, values: Mapping[str, C], shape: Shape[C], exact: Mapping[str, Node]) -> None:
+        self.values = {name: shape.constant(value) for name, value in values.items()}
+        self.shape, self.exact = shape, exact
         self.known: dict[Node, Signs] = {}
 
-    def series(self, node: Node, s: fmpq, order: int = 0) -> Jet:
+    def series(self, node: Node, s: fmpq, order: int = 0) -> Jet[C]:
         """The Taylor series at s. It is Undecided unless it is defined on the whole box."""
-        shape = total(1, order)
-        values = {name: shape.constant(Interval.between(*r)) for name, r in self.ranges.items()}
-        values["s"] = shape.variable(Interval.of(s), 0)
-        return Evaluator(shape, values, everywhere=True)(node)
+        argument = self.shape.number(s).stepped(order)
+        values = {name: value.lifted(argument.shape) for name, value in self.values.items()}
+        return Evaluator(argument.shape, values | {"s": argument}, everywhere=True)(node)
 
     def is_defined(self, node: Node, s: fmpq) -> bool:
         with suppress(Undecided):
@@ -68,25 +67,25 @@ class Formula:
     def __init__(self, typed: Node) -> None:
         self.typed, self.node = typed, cancelled(typed)
 
-    def is_defined(self, on: Constants) -> bool:
+    def is_defined(self, on: Constants[C]) -> bool:
         """Rewriting may drop a part that has no value."""
         return any(on.is_defined(self.typed, s) for s in _POINTS[1:])
 
-    def is_proved(self, on: Constants) -> bool:
+    def is_proved(self, on: Constants[C]) -> bool:
         start = on.signs(at(self.node, 0))
         starts_well = bool(start) and -1 not in start
         return starts_well and self.is_defined(on) and Series(on.signs).rises(self.node)
 
-    def is_refuted(self, on: Constants) -> bool:
+    def is_refuted(self, on: Constants[C]) -> bool:
         """Whether it fails at every point of the box."""
         if any(on.signs(coefficient) == {-1} for coefficient in coefficients(self.node)):
             return True
         expansions = [(s, limits.FEW_COEFFICIENTS) for s in _POINTS]
-        if len(on.exact) == len(on.ranges):
+        if len(on.exact) == len(on.values):
             expansions.append((fmpq(0), limits.MANY_COEFFICIENTS))
         for s, order in expansions:
             with suppress(Undecided):
                 jet = on.series(self.node, s, order)
-                if (jet.value - ONE).positive() or any(term.negative() for term in jet.terms):
+                if (jet - 1).value.positive() or any(term.negative() for term in jet.terms):
                     return True
         return False

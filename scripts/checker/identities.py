@@ -13,7 +13,7 @@ from .algebra import simplified
 from .definitions import Definitions, at, formula_of
 from .errors import Undecided
 from .forms import Form, Play, plays_in
-from .scene import Setting
+from .setting import Setting
 from .tree import QUANTITIES, Node, apply, minus, number, variable
 
 

@@ -7,7 +7,7 @@ not finite bounds nothing. If `lo is hi`, the interval is one narrow ball, which
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from flint import arb, fmpq
 
@@ -15,6 +15,7 @@ from . import limits
 from .errors import Undecided
 
 NIL = arb(0)
+_LARGEST_WHOLE = 1 << 62
 
 
 class Interval:
@@ -56,6 +57,15 @@ class Interval:
 
     def may_be_whole(self) -> bool:
         return not self.finite() or self.lo.union(self.hi).contains_integer()
+
+    def whole(self) -> int | None:
+        """The value, if it is exactly a whole number of modest size."""
+        is_whole = self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < _LARGEST_WHOLE
+        return int(self.lo.fmpz()) if is_whole else None
+
+    def may_have_cancelled(self) -> bool:
+        """Whether a positive difference is known to less than a factor of 2."""
+        return not 2 * self.lo > self.hi
 
     def magnitude(self) -> arb:
         return self.lo.abs_upper().max(self.hi.abs_upper())
@@ -125,6 +135,12 @@ class Interval:
     def exp(self) -> Interval:
         return self.increasing(arb.exp)
 
+    def expm1(self) -> Interval:
+        return self.increasing(arb.expm1)
+
+    def log1p(self) -> Interval:
+        return self.increasing(arb.log1p)
+
     def log(self) -> Interval:
         if not self.positive():
             raise Undecided("the argument of a logarithm may not be positive")
@@ -136,6 +152,14 @@ class Interval:
             return ONE
         return (self if n % 2 else abs(self)).increasing(lambda end: _power(end, n))
 
+    def raised(self, exponent: Interval) -> Interval:
+        """The power of a positive base, or else a positive power of the part that is at least 0."""
+        if self.positive():
+            is_root = exponent.lo == exponent.hi == 0.5
+            return self.increasing(arb.sqrt) if is_root else (exponent * self.log()).exp()
+        top = Interval.of(self.hi.upper())
+        return Interval(NIL, NIL if top.side() < 0 or top is ZERO else top.raised(exponent).hi)
+
     def __abs__(self) -> Interval:
         side = self.side()
         return self if side > 0 else -self if side < 0 else Interval(NIL, self.magnitude())
@@ -144,6 +168,11 @@ class Interval:
         """The image under max(0, ·)."""
         side = self.side()
         return self if side > 0 else ZERO if side < 0 else Interval(NIL, self.hi)
+
+    def larger(self, other: Interval) -> Interval:
+        """The maximum. Its ends are exact, so that a maximum with 0 is not negative."""
+        lo, hi = self.lo.lower().max(other.lo.lower()), self.hi.upper().max(other.hi.upper())
+        return Interval(lo, hi)
 
     def hull(self, other: Interval) -> Interval:
         if self is other:
@@ -166,6 +195,18 @@ ONE = Interval.of(1)
 EVERYTHING = Interval(arb("nan"), arb("nan"))
 
 
+class Intervals:
+    """Intervals as the coefficients of Taylor series."""
+
+    zero, one = ZERO, ONE
+
+    def of(self, value: int | fmpq | arb) -> Interval:
+        return Interval.of(value)
+
+    def pi(self) -> Interval:
+        return Interval.of(arb.pi())
+
+
 def _product(a: Interval, b: Interval) -> tuple[arb, arb]:
     side_a, side_b = a._side, b._side
     if side_a is None:
@@ -179,18 +220,6 @@ def _product(a: Interval, b: Interval) -> tuple[arb, arb]:
     if side_a > 0:
         return (a.lo if side_b > 0 else a.hi) * b.lo, (a.lo if side_b < 0 else a.hi) * b.hi
     return (a.hi if side_b < 0 else a.lo) * b.hi, (a.hi if side_b > 0 else a.lo) * b.lo
-
-
-def convolution(
-    a: Sequence[Interval], b: Sequence[Interval], pairs: Iterable[tuple[int, int]]
-) -> Interval:
-    """The sum of a[i] b[j] over the pairs. Most of the checker's time is spent here."""
-    total = ZERO
-    for i, j in pairs:
-        x, y = a[i], b[j]
-        if x is not ZERO and y is not ZERO:
-            total = x * y if total is ZERO else total + x * y
-    return total
 
 
 def dot(pairs: Iterable[tuple[Interval, Interval]]) -> Interval:

@@ -15,7 +15,8 @@ from .errors import Undecided
 from .forms import Form, Play, plays_in, without_draws
 from .jet import Jet
 from .least import draw_sign, narrowed
-from .scene import PROBABILITY, Knowledge, Scene, Setting
+from .scene import PROBABILITY, Knowledge, Scene
+from .setting import Setting
 from .transitions import Phase
 from .tree import OUTCOMES, QUANTITIES, Node
 

@@ -16,7 +16,7 @@ from .errors import Undecided
 from .forms import Play
 from .patch import Piece
 from .reading import Value
-from .scene import Variable
+from .setting import Variable
 from .splitting import show_counts, show_order, show_signs, sign_at
 from .statement import Statement
 from .syntax import read_expression

@@ -9,7 +9,7 @@ from .definitions import at, formula_of
 from .errors import Rejected
 from .rational import Ring, power_of, sum_of
 from .rewriting import has_s
-from .scene import Setting
+from .setting import Setting
 from .tree import Node, apply, number, variable
 
 REDUCTIONS = ("none", "cleared", "square-free")

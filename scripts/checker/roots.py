@@ -13,6 +13,7 @@ from .errors import Undecided
 from .game import Game, Model
 from .interval import NIL, ONE, ZERO, Interval, dot
 from .jet import Jet, Shape, total
+from .scalar import C
 
 # A function of z that is positive left of the root.
 Equation = Callable[[Game, Jet], Jet]
@@ -84,16 +85,20 @@ def implicit(
     model: Model, box: Box, values: Sequence[Jet], shape: Shape, equation: Equation, z: Interval
 ) -> Jet:
     """The jet of the root in z, where the law's variables are the given jets and lie in the box."""
-    root = shape.constant(z)
     if all(value.is_constant() for value in values):
-        return root
+        return shape.constant(z)
     if not model.family.validity(box):
         raise Undecided("the law may not be valid on the whole box")
-    game = model.at(values, shape)
-    factor = -_slope(model, box, equation, z).reciprocal()
+    slope = _slope(model, box, equation, z)
+    return followed(partial(equation, model.at(values, shape)), shape, z, slope)
+
+
+def followed(equation: Callable[[Jet[C]], Jet[C]], shape: Shape[C], value: C, slope: C) -> Jet[C]:
+    """The jet of a root, from its value and the equation's slope there."""
+    root, factor = shape.constant(value), -slope.reciprocal()
     # A coefficient of the root enters that of the equation through the slope alone.
     for degree in range(1, max(shape.degrees) + 1):
-        residual = equation(game, root)
+        residual = equation(root)
         for i, term in enumerate(residual.terms):
             if shape.degrees[i] == degree:
                 root.terms[i] = term * factor

@@ -13,7 +13,7 @@ from .errors import Rejected
 from .family import Family
 from .forms import Play
 from .reading import Value
-from .scene import Setting, Variable
+from .setting import Setting, Variable
 from .signs import comparisons
 from .syntax import read_claim, read_expression, read_law, read_name
 from .theorem import Theorem, read_labels
