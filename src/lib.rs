@@ -63,6 +63,7 @@ pub use paper::{CriticalValue, Finding, Paper};
 pub use report::plot::{Figure, Image};
 pub use search::claims::Verdict;
 pub use search::curves::Sample;
+pub use search::ends::Series;
 pub use search::explore::{Extremum, Peak, Solution};
 pub use search::point::{Automaton, Check, Duration, FixedPoint, Outcomes};
 pub use search::simulate::{Estimate, Sampling, Simulation};

@@ -38,3 +38,5 @@ pub const CURVES: u64 = 56;
 pub const CURVE_SAMPLES: usize = 5000;
 /// Separate points in one plot.
 pub const PLOT_POINTS: u64 = 100_000;
+/// The terms of an expansion.
+pub const SERIES_TERMS: u64 = 24;

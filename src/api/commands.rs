@@ -3,12 +3,14 @@
 use super::plan::Plan;
 use super::request::{Freedom, Request};
 use crate::kernel::expr::{Claim, Relation};
+use crate::kernel::game::Side;
 use crate::kernel::proof::{Certificate, Verification};
 use crate::kernel::{Error, Play, Result};
 use crate::language::symbolic::Checks;
 use crate::language::{Number, Parser};
 use crate::limits;
 use crate::search::claims::Verdict;
+use crate::search::ends::Series;
 use crate::search::explore::{Extremum, Solution};
 use crate::search::point::{Check, Duration, FixedPoint, Outcomes};
 use crate::search::simulate::{Sampling, Simulation};
@@ -20,6 +22,7 @@ const CONJECTURE: &str = "for every law and both games, H' <= F'^2 at the centre
 const SLOPES: &str = "slope is H'(ℓ) at the least fixed point, and centre_slope is F'(c); \
                       without draws, H'(ℓ) ≤ F'(c)²";
 const FINITE: &str = "the mean and the variance are finite because H'(ℓ) < 1";
+const INFINITE: &str = "the mean and the variance are infinite because H'(ℓ) = 1 at a transition";
 const PERHAPS_INFINITE: &str =
     "where H'(ℓ) < 1 is not proved, the mean may be infinite, as it is at H'(ℓ) = 1";
 const HORIZON: &str = "a game of `rounds` moves or more is unfinished, and `mean` is that of the others; \
@@ -61,10 +64,10 @@ impl Request {
         outline.keep_numbers(rounds.min(limits::ROUNDS))?;
         Ok(outline.plan(move |case| {
             let mut answer = case.question().duration(case.game(), rounds)?;
-            let why = if answer.value.finite {
-                FINITE
-            } else {
-                PERHAPS_INFINITE
+            let why = match &answer.value {
+                found if found.finite => FINITE,
+                found if found.mean.is_decided() => INFINITE,
+                _ => PERHAPS_INFINITE,
             };
             answer.notes.extend([SLOPES.into(), why.into()]);
             Ok(answer)
@@ -205,6 +208,39 @@ impl Request {
     fn extremum(&self, expression: &str, lowest: bool) -> Result<Plan<Extremum>> {
         let (outline, all) = self.for_distinct(Freedom::Ranges, &[expression])?;
         Ok(outline.plan(move |case| case.question().extremum(&all[case.sheet.index][0], lowest)))
+    }
+
+    /// The limit of an expression as `variable` tends to `place`, which is `"inf"`, `"-inf"` or an
+    /// expression. A `side` is needed only where the limits from the two sides differ.
+    pub fn limit(
+        &self,
+        expression: &str,
+        (variable, place): (&str, &str),
+        side: Option<Side>,
+    ) -> Result<Plan<Number>> {
+        let (outline, all) = self
+            .tending(variable, place)
+            .for_distinct(Freedom::Points, &[expression])?;
+        Ok(outline.plan(move |case| case.question().limit(&all[case.sheet.index][0], side)))
+    }
+
+    /// The first `terms` terms of an expression there, with bounds that are proved on a range. At a
+    /// finite place the default `side` is above, if the expression has values there.
+    pub fn expand(
+        &self,
+        expression: &str,
+        (variable, place): (&str, &str),
+        side: Option<Side>,
+        terms: u64,
+    ) -> Result<Plan<Option<Series>>> {
+        let terms = limits::within("the setting `terms`", terms, 1, limits::SERIES_TERMS)? as usize;
+        let (outline, all) = self
+            .tending(variable, place)
+            .for_distinct(Freedom::Points, &[expression])?;
+        Ok(outline.plan(move |case| {
+            case.question()
+                .expand(&all[case.sheet.index][0], side, terms)
+        }))
     }
 
     /// [`Certificate::verify_within`], on the request's threads and until it is cancelled.

@@ -34,6 +34,8 @@ pub struct Request {
     ks: Option<Vec<u64>>,
     pub(crate) plays: Vec<Play>,
     variables: Vec<(String, String)>,
+    /// The variable of a limit, and the place that it tends to.
+    tending: Option<(String, String)>,
     pub(crate) options: Options,
     threads: Option<u64>,
     cancel: Cancel,
@@ -113,6 +115,41 @@ impl Request {
     pub fn progress(mut self, show: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         self.progress = Some(Arc::new(show));
         self
+    }
+
+    pub(super) fn tending(&self, variable: &str, place: &str) -> Self {
+        Self {
+            tending: Some((variable.into(), place.into())),
+            ..self.clone()
+        }
+    }
+
+    /// The variables of a command that takes expressions.
+    fn read_variables(
+        &self,
+        parser: &Parser,
+        freedom: Freedom,
+    ) -> Result<(Vec<Variable>, Freedom)> {
+        let mut variables = read_variables(&self.variables, parser)?;
+        let Some((name, place)) = &self.tending else {
+            return Ok((variables, freedom));
+        };
+        let name = parser.name(name)?;
+        if let Some(other) = variables
+            .iter()
+            .find(|other| other.name == name || other.is_range())
+        {
+            let message = format!(
+                "`{name}` tends to a place, and every other variable needs a value or a grid"
+            );
+            return Err(Error::input(message).hint(format!(
+                "change or leave out the setting of `{}`",
+                other.name
+            )));
+        }
+        let values = parser.place(place).map_err(|error| error.within(&name))?;
+        variables.push(Variable { name, values });
+        Ok((variables, Freedom::Ranges))
     }
 
     pub(crate) fn call(&self) -> Result<Arc<Call>> {
@@ -203,7 +240,8 @@ impl Request {
         let (law, mut outline, mut subjects) = (self.chosen_law(), self.outline()?, Vec::new());
         for k in self.jumps()? {
             let parser = Parser::new(Some(k));
-            let (subject, variables) = (read(&parser)?, read_variables(&self.variables, &parser)?);
+            let (subject, (variables, freedom)) =
+                (read(&parser)?, self.read_variables(&parser, freedom)?);
             let values = variables.iter().flat_map(Variable::expressions);
             let expressions = Vec::from_iter(values.chain(sides(&subject)));
             let footprint = Footprint::of(&law, expressions.iter().copied());

@@ -72,7 +72,10 @@ impl Variable {
     pub fn expressions(&self) -> Vec<&Expr> {
         match &self.values {
             Values::List(list) => list.iter().map(|(_, value)| value).collect(),
-            Values::Range { from, to } => [from].into_iter().chain(to).collect(),
+            Values::Range { from, to } => {
+                let ends = [from].into_iter().chain(to);
+                ends.filter(|end| !end.is_minus_infinity()).collect()
+            }
             Values::Grid { from, to, step, .. } => vec![from, to, step],
         }
     }

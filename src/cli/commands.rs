@@ -1,6 +1,7 @@
 //! The commands, with their flags and their help.
 
 use super::arguments::{count, typed};
+use super::ends::{ExpandFlags, LimitFlags};
 use super::formula::FormulaFlags;
 use super::options::{Games, Inputs, Jumps, Resources};
 use super::output::Output;
@@ -115,6 +116,14 @@ pub enum Command {
         #[command(flatten)]
         file: CertificateFile,
     },
+    /// The limit of an expression, at infinity or at a point
+    #[command(
+        after_help = "Example: kjump limit \"lambda^k*c_k/log(lambda)\" -k 1..3 --to lambda=inf"
+    )]
+    Limit(LimitFlags),
+    /// The first terms of an expression at infinity or at a point, with proved bounds
+    #[command(after_help = "Example: kjump expand \"nl_2\" --to lambda=inf --terms 3")]
+    Expand(ExpandFlags),
     Verify(VerifyFlags),
     /// How long the game lasts: the mean, the variance and the law of the number of moves T
     ///
@@ -345,6 +354,8 @@ impl Command {
                 let is_one_row = matches!(run.output.style()?.format, Format::Json | Format::Csv);
                 run.report(tabulate::simulate(&plan, is_one_row))
             }
+            Self::Limit(flags) => flags.run(),
+            Self::Expand(flags) => flags.run(),
             Self::Verify(flags) => flags.run(),
             Self::Formula(flags) => flags.run(),
             Self::Paper(flags) => flags.run(),

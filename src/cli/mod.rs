@@ -3,6 +3,7 @@
 mod arguments;
 mod assignments;
 mod commands;
+mod ends;
 mod formula;
 mod options;
 mod output;

@@ -38,6 +38,11 @@ pub const COVER_DEPTH: usize = 2000;
 pub const CHECKER_SPLITS: u64 = 512;
 /// The highest precision at which a box is tried.
 pub const CHECKER_BITS: u32 = 4096;
+/// The terms that a germ keeps, and the operations that one attempt with germs may take.
+pub const GERM_TERMS: usize = 32;
+pub const GERM_OPERATIONS: u64 = 30_000_000;
+/// The farthest stretch of an end starts where its scale is 2^this.
+pub const FAR_BITS: u32 = 1_000_000;
 /// The answers and the coordinates in a certificate have sizes from 2^-this to 2^this, or are 0.
 pub const STATED_BITS: u32 = 4_000_000;
 /// The nesting and the depth of an expression in a certificate, where values may have been put in.

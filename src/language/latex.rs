@@ -43,7 +43,7 @@ pub fn escape(text: &str) -> String {
 pub fn decimal(text: &str) -> String {
     match text.split_once('e') {
         Some((mantissa, exponent)) => format!(r"{mantissa}\times 10^{{{exponent}}}"),
-        None => text.into(),
+        None => text.replace("inf", r"\infty"),
     }
 }
 

@@ -1,5 +1,6 @@
 //! A certified number, ready to print.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use rug::Rational;
@@ -30,25 +31,39 @@ enum Source {
     Ball(Double),
     /// From the lower end of this enclosure to ∞, which is included.
     AtLeast(Big),
+    /// `Greater` is ∞, and `Less` is -∞.
+    Infinite(Ordering),
 }
 
 impl Number {
     /// The number correctly rounded to the digits asked for, or `None` if they were not reached.
-    /// One that cannot be told from a tie has one digit more. A proved zero is `"0"`.
+    /// One that cannot be told from a tie has one digit more. A proved zero is `"0"`. An infinite
+    /// limit or mean is `"inf"` or `"-inf"`, and so are both its bounds.
     pub fn value(&self) -> Option<String> {
-        self.value.as_ref().map(Decimal::to_string)
+        (self.value.as_ref().map(Decimal::to_string)).or_else(|| self.infinity().map(String::from))
+    }
+
+    fn infinity(&self) -> Option<&'static str> {
+        match self.source {
+            Source::Infinite(sign) => Some(if sign.is_gt() { "inf" } else { "-inf" }),
+            _ => None,
+        }
     }
 
     /// A decimal at or below the number, or `"-inf"` if none is known.
     pub fn lo(&self) -> String {
         let bound = self.bound(self.digits + GUARD_DIGITS, Round::Down);
-        bound.map_or("-inf".into(), |bound| bound.to_string())
+        bound.map_or(self.infinity().unwrap_or("-inf").into(), |bound| {
+            bound.to_string()
+        })
     }
 
     /// A decimal at or above the number, or `"inf"` if none is known.
     pub fn hi(&self) -> String {
         let bound = self.bound(self.digits + GUARD_DIGITS, Round::Up);
-        bound.map_or("inf".into(), |bound| bound.to_string())
+        bound.map_or(self.infinity().unwrap_or("inf").into(), |bound| {
+            bound.to_string()
+        })
     }
 
     /// Whether the number is proved to be exactly 0.
@@ -110,6 +125,15 @@ impl Number {
         }
     }
 
+    /// ∞ for `Greater`, and else -∞.
+    pub(crate) fn infinite(sign: Ordering) -> Self {
+        Self {
+            source: Source::Infinite(sign),
+            digits: 1,
+            value: None,
+        }
+    }
+
     fn is_narrow(enclosure: &Big, digits: usize) -> bool {
         enclosure.accuracy() >= f64::from(Self::bits_for(digits))
     }
@@ -135,12 +159,13 @@ impl Number {
     pub(crate) fn rounded(&self, digits: usize) -> Self {
         match &self.source {
             Source::Exact(value) => Self::exact(value.clone(), digits),
+            Source::Infinite(_) => self.clone(),
             _ => Self::new(self.enclosure(), digits).past_tie(),
         }
     }
 
     pub(crate) fn is_decided(&self) -> bool {
-        self.value.is_some()
+        self.value.is_some() || self.infinity().is_some()
     }
 
     /// Whether there are any bounds.
@@ -154,6 +179,7 @@ impl Number {
             Source::Enclosed(enclosure) => enclosure.clone(),
             Source::Ball(ball) => ball.to_big(),
             Source::AtLeast(floor) => floor.unknown(),
+            Source::Infinite(_) => Big::unknown_at(64),
         }
     }
 
@@ -168,6 +194,7 @@ impl Number {
         };
         match &self.source {
             Source::Exact(value) => Some(Decimal::from_rational(value, digits, round)),
+            Source::Infinite(_) => None,
             Source::AtLeast(_) if round == Round::Up => None,
             Source::Enclosed(enclosure) | Source::AtLeast(enclosure) => end(enclosure),
             Source::Ball(ball) => end(&ball.to_big()),
@@ -179,6 +206,9 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(value) = &self.value {
             return value.fmt(f);
+        }
+        if let Some(infinity) = self.infinity() {
+            return f.write_str(infinity);
         }
         if let (Source::AtLeast(_), Some(lo)) = (&self.source, self.bound(3, Round::Down)) {
             return write!(f, "[{lo}, inf]");

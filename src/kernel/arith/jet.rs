@@ -1,6 +1,6 @@
 //! Truncated Taylor series in any number of variables: derivatives of any order from one formula.
 
-use super::real::{Real, Sealed, Signed};
+use super::real::{Real, Sealed, Signed, power_by_logarithm};
 use super::shape::{Shape, Split};
 
 /// Taylor coefficients, each enclosed for every point of expansion in a box.
@@ -259,6 +259,14 @@ impl<T: Signed> Real for Jet<T> {
     fn ln1p(&self) -> Self {
         let x = self.base();
         self.logarithm(x.ln1p(), &x.add(&x.int(1)))
+    }
+
+    /// The coefficients may have a way that is more exact than a logarithm.
+    fn pow(&self, y: &Self) -> Self {
+        match self.shape.len() * y.shape.len() {
+            1 => Self::constant(self.base().pow(y.base())),
+            _ => power_by_logarithm(self, y),
+        }
     }
 
     fn exp_moment(&self, n: usize) -> Self {

@@ -33,6 +33,7 @@ pub use bounds::Bounds;
 pub use decimal::{Decimal, exact_text, leading_exponent, power_of_ten, simplest_between, ten_to};
 pub use dual::Dual;
 pub use jet::Jet;
+pub(in crate::kernel) use real::Sealed;
 pub use real::{Enclosure, Real, Signed};
 pub use shape::Shape;
 pub use tiers::{Big, Double, Fast};

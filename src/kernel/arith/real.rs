@@ -4,7 +4,7 @@ use rug::Rational;
 
 use super::tiers::{Big, Double, Fast};
 
-/// It cannot be named outside this folder.
+/// It cannot be named outside the kernel.
 pub trait Sealed {}
 
 /// What formulas compute with: an enclosure, or a jet whose coefficients are enclosures.
@@ -80,12 +80,7 @@ pub trait Real: Sealed + Clone + Send + Sync {
 
     /// x^y for x > 0, or for x ≥ 0 and y > 0.
     fn pow(&self, y: &Self) -> Self {
-        let power = self.ln().mul(y).exp();
-        let x = self.base();
-        if x.is_positive() || !x.is_nonnegative() || !y.base().is_positive() {
-            return power;
-        }
-        power.with_base(x.power_from_zero(y.base()))
+        power_by_logarithm(self, y)
     }
 
     /// A value with unknown derivatives, for a quantity that may have a kink.
@@ -98,6 +93,9 @@ pub trait Real: Sealed + Clone + Send + Sync {
 ///
 /// A predicate is true only if it is sure to hold, so all are false for an unknown.
 pub trait Signed: Real<Base = Self> {
+    /// Whether its exponents end, so that a size past `limits::LOG_MAGNITUDE` is an error.
+    const HAS_LIMITED_SIZE: bool = true;
+
     fn bits(&self) -> u32;
     /// The hardware tiers ignore `bits`.
     fn from_big(value: &Big, bits: u32) -> Self;
@@ -118,6 +116,10 @@ pub trait Signed: Real<Base = Self> {
 
     fn from_rational(value: &Rational, bits: u32) -> Self {
         Self::from_big(&Big::around(value, bits), bits)
+    }
+
+    fn pi(bits: u32) -> Self {
+        Self::from_big(&Big::pi(bits), bits)
     }
 
     /// Σ aᵢ bⱼ over the pairs (i, j), of which there is at least one: a coefficient of a product.
@@ -230,6 +232,14 @@ pub trait Enclosure: Signed + std::fmt::Debug + 'static {
     fn symmetric(&self) -> Self {
         self.hull(&self.neg())
     }
+}
+
+pub fn power_by_logarithm<T: Real>(x: &T, y: &T) -> T {
+    let (power, x) = (x.ln().mul(y).exp(), x.base());
+    if x.is_positive() || !x.is_nonnegative() || !y.base().is_positive() {
+        return power;
+    }
+    power.with_base(x.power_from_zero(y.base()))
 }
 
 /// The numerator and the denominator, if doubles hold both exactly.

@@ -1,8 +1,10 @@
 //! Evaluation on enclosures and jets.
 
+use rug::Rational;
+
 use super::names::no_value;
 use super::tree::{Expr, Function, Name, Operator, Term};
-use crate::kernel::arith::{Big, Real, Signed};
+use crate::kernel::arith::{Real, Signed};
 use crate::kernel::{Error, Result, limits, work};
 
 /// What an expression's names stand for.
@@ -48,14 +50,14 @@ fn not_elementary(name: &dyn std::fmt::Display) -> Error {
 /// If only some points may be outside a domain, the result is unknown.
 pub fn evaluate<T: Real>(expr: &Expr, scope: &dyn Scope<T>) -> Result<T> {
     let bits = scope.bits();
-    let constant = |value: Big| T::constant(T::Base::from_big(&value, bits));
+    let one = || T::Base::from_rational(Rational::ONE, bits);
     Ok(match expr {
         Expr::Number(value) => {
             work::read(value);
             T::constant(T::Base::from_rational(value, bits))
         }
-        Expr::E => constant(Big::around(1, bits).exp()),
-        Expr::Pi => constant(Big::pi(bits)),
+        Expr::E => T::constant(one().exp()),
+        Expr::Pi => T::constant(T::Base::pi(bits)),
         Expr::Variable(name) => scope.variable(name)?,
         Expr::Term(term, args) => scope.term(term, args)?,
         Expr::Diff(inner, name) => scope.diff(inner, name)?,
@@ -70,7 +72,7 @@ pub fn evaluate<T: Real>(expr: &Expr, scope: &dyn Scope<T>) -> Result<T> {
                 let next = call(*function, value, evaluate(arg, scope)?);
                 value = Some(next.map_err(|fault| fault.at(expr))?);
             }
-            value.unwrap_or_else(|| constant(Big::unknown_at(bits)))
+            value.unwrap_or_else(|| T::constant(one().unknown()))
         }
     })
 }
@@ -150,7 +152,7 @@ fn whole_exponent<B: Signed>(x: &B, y: &B, exponent: &Expr) -> Result<Option<i64
 
 /// A number that is too small is no fault: its enclosure reaches down to 0.
 fn check_magnitude<B: Signed>(logarithm: &B) -> Result<(), Fault> {
-    match logarithm.float(limits::LOG_MAGNITUDE).is_below(logarithm) {
+    match B::HAS_LIMITED_SIZE && logarithm.float(limits::LOG_MAGNITUDE).is_below(logarithm) {
         true => Err(Fault::Magnitude),
         false => Ok(()),
     }

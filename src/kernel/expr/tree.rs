@@ -109,7 +109,7 @@ pub struct Binding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Declaration {
     Value(Binding),
-    /// A `to` of `None` is ∞.
+    /// A `to` of `None` is ∞, and `from` may be `Expr::minus_infinity`.
     Range {
         name: Name,
         from: Expr,
@@ -139,11 +139,17 @@ impl Declaration {
         }
     }
 
+    pub fn is_unbounded(&self) -> bool {
+        (self.range()).is_some_and(|(_, from, to)| from.is_minus_infinity() || to.is_none())
+    }
+
+    /// Its value, or the finite ends of its range.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let (first, second) = match self {
             Self::Value(binding) => (&binding.value, None),
             Self::Range { from, to, .. } => (from, to.as_ref()),
         };
-        [first].into_iter().chain(second)
+        let first = Some(first).filter(|first| !first.is_minus_infinity());
+        first.into_iter().chain(second)
     }
 }

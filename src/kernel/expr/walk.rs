@@ -162,6 +162,20 @@ impl Claim {
         Self::about(plain(Symbol::Chi, 0))
     }
 
+    /// The same claim, with what `f` makes of each comparison, from left to right.
+    pub fn map_comparisons(&self, f: &mut dyn FnMut(&Expr, Relation, &Expr) -> Self) -> Self {
+        let mut all = |parts: &[Self]| parts.iter().map(|part| part.map_comparisons(f)).collect();
+        match self {
+            Self::And(parts) => Self::And(all(parts)),
+            Self::Or(parts) => Self::Or(all(parts)),
+            Self::Compare(left, relation, right) => f(left, *relation, right),
+            Self::Implies(given, then) => Self::Implies(
+                Box::new(given.map_comparisons(f)),
+                Box::new(then.map_comparisons(f)),
+            ),
+        }
+    }
+
     /// Both sides of every comparison, from left to right.
     pub fn sides(&self) -> Vec<&Expr> {
         match self {

@@ -5,7 +5,7 @@ use std::f64::consts::LN_2;
 
 use super::Game;
 use super::equation::Equation;
-use crate::kernel::arith::{Dual, Enclosure, Fast, Jet, Real, Shape};
+use crate::kernel::arith::{Dual, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::law::Sample;
 use crate::kernel::roots::{Function, Root, implicit};
 use crate::kernel::{Effort, Play};
@@ -14,15 +14,7 @@ fn log_of<T: Enclosure>(x: &T) -> f64 {
     x.log_magnitude() * LN_2
 }
 
-impl<T: Enclosure> Game<T> {
-    /// c_{k-1}, where the domain of F_k and H ends.
-    pub fn domain_end(&self, effort: Effort) -> T {
-        match self.k {
-            1 => self.shift.int(1),
-            k => Game::new(self.law.clone(), k - 1, Play::Normal, self.bits()).centre(effort),
-        }
-    }
-
+impl<T: Signed> Game<T> {
     /// On which side of the centre `x` is proved to lie.
     ///
     /// Left needs x inside the domain, where ε falls. Right needs nothing: were x ≤ c, it would be
@@ -34,6 +26,21 @@ impl<T: Enclosure> Game<T> {
             _ if !x.is_nonnegative() => None,
             _ if chain.is_outside() || epsilon.is_negative() => Some(Ordering::Greater),
             _ => (chain.is_inside() && epsilon.is_positive()).then_some(Ordering::Less),
+        }
+    }
+
+    /// Whether 0 < x < c and H(x) < x, so that there are draws (Lemma 4).
+    pub fn is_witness(&self, x: &T) -> bool {
+        self.side(x) == Some(Ordering::Less) && self.h(x).is_below(x)
+    }
+}
+
+impl<T: Enclosure> Game<T> {
+    /// c_{k-1}, where the domain of F_k and H ends.
+    pub fn domain_end(&self, effort: Effort) -> T {
+        match self.k {
+            1 => self.shift.int(1),
+            k => Game::new(self.law.clone(), k - 1, Play::Normal, self.bits()).centre(effort),
         }
     }
 

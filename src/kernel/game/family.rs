@@ -79,19 +79,35 @@ impl GameFamily {
         *self.law.family() == Family::Poisson(Expr::Variable(self.parameter.clone()))
     }
 
-    /// The hypothesis of Lemma 8: λ ≥ k + 1 and λ e^{-λ} (1 + e (λ + ... + λ^k)) < 1.
-    /// Then both games have draws at λ and beyond, with ℓ < e^{1-λ}.
+    /// Whether Lemma 8 gives draws at `lambda` and beyond.
     pub fn in_tail<T: Enclosure>(&self, lambda: &T) -> bool {
-        let one = lambda.int(1);
-        let powers = lambda
-            .mul(&lambda.powi(self.k as u64).sub(&one))
-            .div(&lambda.sub(&one));
-        let bound = lambda
-            .mul(&lambda.neg().exp())
-            .mul(&one.exp().mul(&powers).add(&one));
-        let large = lambda
-            .sub(&lambda.float(self.k as f64 + 1.0))
-            .is_nonnegative();
-        self.is_poisson() && large && bound.is_below(&one)
+        self.is_poisson() && is_large_mean(self.k, lambda)
     }
+
+    /// Whether Lemma 28 rules out draws, wherever the law is valid.
+    pub fn is_geometric(&self) -> bool {
+        let r = match self.law.family() {
+            Family::Geometric(_) => Some(1.into()),
+            Family::NegativeBinomial(r, _) => r.rational(),
+            _ => None,
+        };
+        r.is_some_and(|r| match self.play {
+            Play::Normal => r <= 1,
+            Play::Misere => r == 1 && self.k == 1,
+        })
+    }
+}
+
+/// The hypothesis of Lemma 8: λ ≥ k + 1 and λ e^{-λ} (1 + e (λ + ... + λ^k)) < 1.
+/// Then both games have draws for a Poisson mean of λ or more, with ℓ < e^{1-λ}.
+pub fn is_large_mean<T: Enclosure>(k: usize, lambda: &T) -> bool {
+    let one = lambda.int(1);
+    let powers = lambda
+        .mul(&lambda.powi(k as u64).sub(&one))
+        .div(&lambda.sub(&one));
+    let bound = lambda
+        .mul(&lambda.neg().exp())
+        .mul(&one.exp().mul(&powers).add(&one));
+    let large = lambda.sub(&lambda.float(k as f64 + 1.0)).is_nonnegative();
+    large && bound.is_below(&one)
 }

@@ -32,7 +32,7 @@ enum Located<T> {
     Within(Phase, T),
 }
 
-impl<T: Enclosure> Game<T> {
+impl<T: Signed> Game<T> {
     /// The tree is finite almost surely, so there are no draws (Lemma 5).
     pub fn is_subcritical(&self) -> bool {
         self.mean().complement().is_positive()
@@ -47,7 +47,9 @@ impl<T: Enclosure> Game<T> {
     pub fn contraction_slack(&self) -> T {
         self.descent(&self.chain(&self.floor())).complement()
     }
+}
 
+impl<T: Enclosure> Game<T> {
     /// Whether there are draws, without locating ℓ if a cheap test tells (Lemmas 5 to 7).
     pub fn phase(&self, effort: Effort) -> Phase {
         match () {

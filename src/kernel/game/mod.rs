@@ -16,10 +16,10 @@ mod transition;
 mod triangle;
 
 pub use equation::Equation;
-pub use family::{GameFamily, GameKey, Span};
+pub use family::{GameFamily, GameKey, Span, is_large_mean};
 pub use least::{Least, Phase};
 pub use transition::{Digits, Kind, LocalTransition, ProvedTransition, Side, Threshold};
-pub use triangle::{Chain, Triangle};
+pub use triangle::Triangle;
 
 use crate::kernel::Play;
 use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Signed};
@@ -117,7 +117,9 @@ impl<T: Enclosure> Game<T> {
             false => Game::new(self.law.map(&|x| x.convert(bits)), self.k, self.play, bits),
         }
     }
+}
 
+impl<T: Signed> Game<T> {
     /// The game, ready for derivatives of any order in x.
     pub fn jet(&self) -> Game<Jet<T>> {
         self.map(&|x| Jet::constant(x.clone()))

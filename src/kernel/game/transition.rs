@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rug::Rational;
 
 use super::family::{GameFamily, Span};
+use super::least::{Least, Phase};
 use crate::kernel::arith::{Big, Dual, Enclosure, Fast, Real};
 use crate::kernel::enclose;
 use crate::kernel::roots::{System, SystemRoot};
@@ -184,6 +185,19 @@ impl ProvedTransition {
             refined().insert(bits, point.clone());
             point
         })
+    }
+
+    /// ℓ at the transition (Lemma 20). H'(ℓ) = 1 there, so the mean duration is infinite.
+    pub fn least<T: Enclosure>(&self, bits: u32) -> Least<T> {
+        Least {
+            loss: self.point(bits + 32)[0].convert(bits),
+            phase: if self.kind == Kind::Jump {
+                Phase::Draws
+            } else {
+                Phase::NoDraws
+            },
+            simple: false,
+        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::pgf::Pgf;
 use super::probability::Probability;
-use crate::kernel::arith::{Enclosure, Jet, Real, Shape};
+use crate::kernel::arith::{Jet, Real, Shape, Signed};
 use crate::kernel::{Error, Result, limits};
 
-impl<T: Enclosure> Pgf<Jet<T>> {
+impl<T: Signed> Pgf<Jet<T>> {
     /// χ(n), the probability of n children. The parameters must be jets within `shape`.
     pub fn mass(&self, n: u64, like: &Jet<T>, shape: &'static Shape) -> Result<Jet<T>> {
         let zero = Probability::new(like.int(0));

@@ -1,5 +1,6 @@
 //! The certificate format. Releases must keep reading each version: see `docs/certificates.md`.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use rug::Rational;
@@ -19,6 +20,7 @@ pub enum Proof {
     Solutions(SolutionsProof),
     Maximum(ExtremumProof),
     Minimum(ExtremumProof),
+    Limit(LimitProof),
 }
 
 impl Proof {
@@ -29,17 +31,35 @@ impl Proof {
             | Self::Counterexample(CounterexampleProof { setting, .. })
             | Self::Solutions(SolutionsProof { setting, .. })
             | Self::Maximum(ExtremumProof { setting, .. })
-            | Self::Minimum(ExtremumProof { setting, .. }) => Some(setting),
+            | Self::Minimum(ExtremumProof { setting, .. })
+            | Self::Limit(LimitProof { setting, .. }) => Some(setting),
         }
     }
 
     /// The lowest version that has its theorem and its rules.
     pub fn version(&self) -> u64 {
-        match self {
-            Self::Draws(_) => 1,
-            Self::Claim(proof) if !has_bounds(&proof.cover) => 1,
-            _ => 2,
-        }
+        let is_new = |variable: &Variable| matches!(variable, Variable::Range { from, .. } if from == Exact::MINUS_INFINITY);
+        let is_first = match self {
+            Self::Draws(proof) => !(proof.segments.iter()).any(|one| {
+                matches!(
+                    one.rule,
+                    SegmentRule::Geometric {} | SegmentRule::End { .. }
+                )
+            }),
+            Self::Claim(ClaimProof {
+                setting,
+                tail,
+                cover,
+                ..
+            }) => {
+                leaves(cover).all(ClaimLeaf::is_enclose)
+                    && !matches!(tail, Some(Tail::Germs { .. }))
+                    && !setting.variables.iter().any(is_new)
+                    && setting.thresholds.iter().all(|proof| proof.version() == 1)
+            }
+            _ => false,
+        };
+        if is_first { 1 } else { 2 }
     }
 
     /// Whether a threshold is proved for another text than the law's, which version 1 does not allow.
@@ -84,6 +104,12 @@ pub enum SegmentRule {
         x: Exact,
     },
     Tail {},
+    Geometric {},
+    End {
+        at: RangeEnd,
+        by: EndCondition,
+        multiples: Vec<Exact>,
+    },
     Continuous {
         draws: Side,
         bracket: [Exact; 2],
@@ -103,6 +129,21 @@ pub enum SegmentRule {
         left: Cover<Leaf>,
         right: Cover<Leaf>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RangeEnd {
+    From,
+    To,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EndCondition {
+    Contraction,
+    Witness,
+    Clear,
 }
 
 /// A subdivision of a box, as a tree in preorder.
@@ -155,8 +196,36 @@ pub struct ClaimProof {
     pub claim: String,
     #[serde(flatten)]
     pub setting: Setting,
-    pub tail: Option<Exact>,
+    pub tail: Option<Tail>,
     pub cover: Cover<ClaimLeaf>,
+}
+
+/// Where an unbounded range is cut off, and what decides the claim beyond.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "a tail is neither a number nor an `end`"
+)]
+pub enum Tail {
+    Lemma(Exact),
+    Germs { rule: EndName, from: Exact },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EndName {
+    End,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LimitProof {
+    pub expression: String,
+    #[serde(flatten)]
+    pub setting: Setting,
+    pub end: RangeEnd,
+    pub value: [Exact; 2],
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -185,6 +254,11 @@ pub enum ClaimLeaf {
         rule: ClaimRule,
         least: BTreeMap<String, [Exact; 2]>,
     },
+    End {
+        rule: EndName,
+        axis: usize,
+        at: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -195,14 +269,16 @@ pub enum ClaimRule {
 }
 
 impl ClaimLeaf {
-    pub fn rule(&self) -> ClaimRule {
-        let (Self::Plain(rule) | Self::Bracketed { rule, .. }) = self;
-        *rule
+    pub fn is_enclose(&self) -> bool {
+        matches!(self, Self::Plain(rule) | Self::Bracketed { rule, .. } if *rule == ClaimRule::Enclose)
     }
 }
 
-pub fn has_bounds(cover: &Cover<ClaimLeaf>) -> bool {
-    (cover.iter()).any(|node| matches!(node, Node::Leaf(leaf) if leaf.rule() == ClaimRule::Bound))
+pub fn leaves<L>(cover: &Cover<L>) -> impl Iterator<Item = &L> {
+    cover.iter().filter_map(|node| match node {
+        Node::Leaf(leaf) => Some(leaf),
+        Node::Split(_) => None,
+    })
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -308,6 +384,7 @@ pub struct ExtremumProof {
     pub setting: Setting,
     pub value: [Exact; 2],
     pub places: Vec<Entry<Vec<[Exact; 2]>>>,
+    pub tail: Option<Exact>,
     pub witness: Witness,
     #[serde(flatten)]
     pub pieces: Pieces<Branch>,
@@ -332,12 +409,25 @@ pub enum Branch {
 }
 
 /// An exact number, or `inf`. It stays text until it is used, as `1e9999999` is large.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Exact(String);
 
 impl Exact {
     pub const INFINITY: &str = "inf";
+    pub const MINUS_INFINITY: &str = "-inf";
+
+    /// ∞ for `Greater`, and else -∞.
+    pub fn infinite(sign: Ordering) -> Self {
+        Self(
+            if sign.is_gt() {
+                Self::INFINITY
+            } else {
+                Self::MINUS_INFINITY
+            }
+            .into(),
+        )
+    }
 
     pub fn value(&self) -> Result<Rational> {
         number(&self.0)
@@ -398,7 +488,10 @@ impl Variable {
             }),
             Self::Range { from, to, .. } => Declaration::Range {
                 name,
-                from: read(from)?,
+                from: match from == Exact::MINUS_INFINITY {
+                    true => Expr::minus_infinity(),
+                    false => read(from)?,
+                },
                 to: (to != Exact::INFINITY).then(|| read(to)).transpose()?,
             },
         })

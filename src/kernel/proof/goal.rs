@@ -20,7 +20,7 @@ use crate::kernel::{Allowance, Error, Precision, Result};
 /// Stands in where a proof has no law. No quantity can then occur.
 pub const UNUSED_LAW: &str = "poisson(1)";
 pub const EMPTY: &str = "no point counts, so the theorem is empty";
-const TAIL: &str = "a range ends in inf exactly if there is a tail";
+const TAIL: &str = "a range is unbounded exactly if there is a tail";
 
 /// A claim that is to be decided. Nothing can change it.
 pub struct Goal {
@@ -136,7 +136,7 @@ impl Goal {
 
     /// The same, as `verify` does it. Only several ranges need a long look, to show that none is empty.
     pub(super) fn reexamine(&self, cut: Option<Rational>) -> Result<Examined<'_>, Refusal> {
-        self.admit(cut.is_some())?;
+        self.admit(false)?;
         let boxes = if self.statement.cube().sides.len() > 1 {
             CENSUS_BOXES
         } else {
@@ -150,13 +150,18 @@ impl Goal {
     }
 
     fn is_unbounded(&self) -> bool {
-        self.statement.scene.ranges().any(|(_, _, to)| to.is_none())
+        self.statement
+            .scene
+            .variables
+            .iter()
+            .any(Declaration::is_unbounded)
     }
 
-    /// What `docs/certificates.md` asks of the law, the variables and the thresholds.
-    pub(super) fn admit(&self, has_tail: bool) -> Result<(), Refusal> {
+    /// What `docs/certificates.md` asks of the law, the variables and the thresholds. A proof
+    /// that `names_lemma` 8 for its tail may have a Poisson law that it does not use.
+    pub(super) fn admit(&self, names_lemma: bool) -> Result<(), Refusal> {
         let (statement, scene) = (&self.statement, &self.statement.scene);
-        let is_spare = has_tail && statement.tail_family().is_some_and(|f| f.is_poisson());
+        let is_spare = names_lemma && statement.tail_family().is_some_and(|f| f.is_poisson());
         Refusal::unless(
             statement.uses_law() == self.setting.law.is_some() || is_spare,
             "the law is missing, or nothing uses it",
@@ -181,19 +186,16 @@ impl Goal {
         Refusal::unless(is_normalised, "the law's weights do not add up to 1")
     }
 
-    /// The same, and that Lemma 8 `settles` the statement on the `tail` of an unbounded range.
-    pub(super) fn admit_with_tail(
+    /// Checks that there is a `cut` exactly if a range is unbounded, and that all `is_settled` beyond it.
+    pub(super) fn admit_cut(
         &self,
-        tail: Option<&Rational>,
-        settles: fn(&Statement, &Rational) -> bool,
+        cut: Option<&Rational>,
+        is_settled: impl FnOnce(&Rational) -> bool,
     ) -> Result<(), Refusal> {
-        self.admit(tail.is_some())?;
-        Refusal::unless(self.is_unbounded() == tail.is_some(), TAIL)?;
+        Refusal::unless(self.is_unbounded() == cut.is_some(), TAIL)?;
         Refusal::unless(
-            tail.is_none_or(|start| {
-                settles(&self.statement, start) && self.statement.starts_before(start)
-            }),
-            "the tail lemma does not give the claim",
+            cut.is_none_or(|cut| self.statement.may_be_cut(cut) && is_settled(cut)),
+            "the tail is not confirmed",
         )
     }
 

@@ -18,6 +18,7 @@ pub mod extremum;
 pub mod format;
 pub mod function;
 mod goal;
+mod limit;
 mod refusal;
 mod solutions;
 #[cfg(test)]

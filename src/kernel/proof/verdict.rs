@@ -1,15 +1,18 @@
 //! The verdicts on a claim: a cover proves it, and a counterexample refutes it.
 
+use rug::Rational;
+
 use super::checker::Checker;
 use super::cover::confirm;
-use super::format::{ClaimProof, CounterexampleProof, Cover, Exact, Proof, has_bounds};
+use super::format::{ClaimProof, CounterexampleProof, Cover, EndName, Proof, Tail};
 use super::goal::{EMPTY, Examined, Goal, Proved};
 use super::refusal::Refusal;
 use super::words::Theorem;
+use crate::kernel::arith::Big;
 use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Relation};
-use crate::kernel::proof::claim::{Bound, Census, Enclose, Record, Statement};
+use crate::kernel::proof::claim::{Bound, Census, Fate, Named, Record, Statement};
 use crate::kernel::proof::function::{Function, Piece};
-use crate::kernel::{Budget, Cell, Error, Precision, Result};
+use crate::kernel::{Budget, Cell, Error, MPFR_BITS, Precision, Result};
 
 /// The claim is false at a point of its ranges that counts.
 pub struct Refuted {
@@ -51,6 +54,22 @@ impl Statement {
             .flat_map(Declaration::expressions);
         values.all(Expr::is_elementary) || piece.shows(&piece.domain(), |survey| survey.counts)
     }
+
+    /// Whether the one range holds this one value, and germs show the claim false from there to infinity.
+    fn fails_out_to(&self, values: &[Expr]) -> bool {
+        let [Expr::Number(t)] = values else {
+            return false;
+        };
+        let (scale, ends) = (t.clone().abs(), self.infinite_ends());
+        let mut beyond = ends.iter().filter(|end| end.at(&scale) == values[0]);
+        self.may_be_cut(&scale)
+            && beyond.any(|end| {
+                matches!(
+                    self.fate(&end.from(Big::around(&scale, MPFR_BITS))),
+                    Some((Fate::Fails, _))
+                )
+            })
+    }
 }
 
 impl Goal {
@@ -61,11 +80,8 @@ impl Goal {
             let at_most =
                 |a: &Expr, b: &Expr| Claim::Compare(a.clone(), Relation::AtMost, b.clone());
             let x = &Expr::Variable(name.clone());
-            ends.extend(
-                [at_most(from, x)]
-                    .into_iter()
-                    .chain(to.map(|to| at_most(x, to))),
-            );
+            ends.extend((!from.is_minus_infinity()).then(|| at_most(from, x)));
+            ends.extend(to.map(|to| at_most(x, to)));
         }
         let guarded = Claim::Implies(Box::new(Claim::And(ends)), Box::new(claim.clone()));
         let variables = scene.pinned(values);
@@ -77,9 +93,11 @@ impl Goal {
                 at_point.has_values(checker) && at_point.census(checker.precision, 1)?.has_point,
             )
         };
+        let is_admitted = is_own && self.admit(false).is_ok();
         match at_point.truth(checker) {
-            Some(false) if is_own && self.admit(false).is_ok() && counts()? => {}
+            Some(false) if is_admitted && counts()? => {}
             Some(_) => return Ok(AtPoint::Harmless),
+            None if is_admitted && statement.fails_out_to(values) => {}
             None => return Ok(AtPoint::Unknown),
         }
         let proved = self.proved(statement.refutation(values), |setting| {
@@ -113,32 +131,43 @@ impl Goal {
 
     /// The theorem, if the certificate's own tail and cover prove it (Lemma 13).
     pub(super) fn confirm(&self, proof: &ClaimProof) -> Result<Theorem, Refusal> {
-        let (statement, tail) = (
-            self.statement(),
-            proof.tail.as_ref().map(Exact::value).transpose()?,
-        );
-        self.admit_with_tail(tail.as_ref(), Statement::holds_from)?;
-        let bounded = statement.up_to(tail.as_ref())?;
+        let (statement, by_lemma) = (self.statement(), matches!(proof.tail, Some(Tail::Lemma(_))));
+        let cut = proof
+            .tail
+            .as_ref()
+            .map(|(Tail::Lemma(from) | Tail::Germs { from, .. })| from.value());
+        let cut = cut.transpose()?;
+        self.admit(by_lemma)?;
+        self.admit_cut(cut.as_ref(), |cut| match by_lemma {
+            true => statement.holds_from(cut),
+            false => statement.is_beyond(cut, &[Fate::Holds]),
+        })?;
+        let bounded = statement.up_to(cut.as_ref())?;
         let (census, bound) = (bounded.brief_census(), Bound::new(&bounded));
         Refusal::unless(!census.as_ref().is_some_and(Census::is_empty), EMPTY)?;
         confirm(Precision::STRICT, &bounded.cube(), &proof.cover, |leaf| {
-            Enclose::of_leaf(&bound, leaf)
+            Named::new(&bound, leaf)
         })?;
-        Ok(statement.theorem(tail.as_ref(), census.as_ref(), has_bounds(&proof.cover)))
+        Ok(statement.theorem(
+            cut.as_ref().filter(|_| by_lemma),
+            census.as_ref(),
+            &proof.cover,
+        ))
     }
 }
 
 impl Examined<'_> {
-    /// Covers the bounded ranges, and takes the cut for the start of a tail. `stop` is told of each
+    /// Covers the bounded ranges, and takes the cut for the start of a tail. A box is halved `patience` times
+    /// before germs are tried on it. `stop` is told of each
     /// box in whose middle the claim fails.
     pub fn prove(
         &self,
-        checker: &Checker,
+        (checker, patience): (&Checker, u32),
         stop: impl FnMut(&Cell) -> bool,
     ) -> Result<Proved, Unproved> {
         let (goal, tail, bounded) = (self.goal, self.cut.as_ref(), self.bounded());
         let cover = checker.cover(
-            &Record(&Bound::new(bounded)),
+            &Record::new(&Bound::new(bounded), patience),
             &bounded.cube(),
             usize::MAX,
             stop,
@@ -147,15 +176,18 @@ impl Examined<'_> {
         if !self.census().has_point {
             return Err(Unproved::NoPoint);
         }
-        Refusal::unless(
-            tail.is_none_or(|start| statement.is_tail(start)),
-            "the cut does not start a tail",
-        )
-        .and_then(|()| goal.admit_with_tail(tail, Statement::holds_from))
-        .map_err(Unproved::Refused)?;
-        let theorem = statement.theorem(tail, Some(self.census()), has_bounds(&cover));
+        let holds_beyond = |cut: &Rational| statement.is_beyond(cut, &[Fate::Holds]);
+        let admitted = goal
+            .admit(false)
+            .and_then(|()| goal.admit_cut(tail, holds_beyond));
+        admitted.map_err(Unproved::Refused)?;
+        let theorem = statement.theorem(None, Some(self.census()), &cover);
         Ok(goal.proved(theorem, |setting| {
-            let (claim, tail) = (statement.claim.to_string(), tail.map(Exact::from));
+            let (rule, claim) = (EndName::End, statement.claim.to_string());
+            let tail = tail.map(|cut| Tail::Germs {
+                rule,
+                from: cut.into(),
+            });
             Proof::Claim(ClaimProof {
                 claim,
                 setting,

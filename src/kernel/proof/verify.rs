@@ -122,11 +122,20 @@ impl Reader<'_> {
                         .judge(&proof.solutions)
                 })
             }
+            Proof::Limit(proof) => {
+                let about = Claim::about(Grammar::read(&proof.expression, Grammar::sum)?);
+                let goal = self.goal(&proof.setting, &about, Digits::All)?;
+                if goal.statement().scene.ranges().count() != 1 {
+                    return Err(Error::input("a limit needs exactly one range").into());
+                }
+                Ok(goal.judge_limit(proof.end, &proof.value)?.into_parts().0)
+            }
             Proof::Maximum(extremum) | Proof::Minimum(extremum) => {
                 let ExtremumProof {
                     setting,
                     value,
                     places,
+                    tail,
                     witness,
                     pieces,
                     ..
@@ -136,7 +145,7 @@ impl Reader<'_> {
                 let lowest = matches!(proof, Proof::Minimum(_));
                 self.on_pieces(
                     &goal,
-                    (Task::Extremum { lowest }, None),
+                    (Task::Extremum { lowest }, tail.as_ref()),
                     pieces,
                     |division| {
                         division

@@ -1,11 +1,15 @@
 //! Theorems in words. They are derived from what was checked, never copied from a certificate.
 
+use std::cmp::Ordering;
+
 use rug::Rational;
 
+use crate::kernel::ends::Approach;
 use crate::kernel::expr::{Claim, Declaration, Expr, Name, Symbol, plain};
 use crate::kernel::game::{GameFamily, Kind, ProvedTransition, Side, Span, Threshold};
 use crate::kernel::proof::claim::{Census, Owner, Requirement, Statement, Test};
 use crate::kernel::proof::draws::Phases;
+use crate::kernel::proof::format::{ClaimLeaf, Cover, leaves};
 use crate::kernel::{Allowance, Play, Precision};
 
 /// Boxes on which to try to prove a condition, which a theorem otherwise names.
@@ -46,7 +50,11 @@ fn game_name(k: usize, play: Play) -> String {
 }
 
 fn interval(from: impl std::fmt::Display, to: Option<impl std::fmt::Display>) -> String {
-    to.map_or(format!("[{from}, ∞)"), |to| format!("[{from}, {to}]"))
+    let start = match from.to_string() {
+        from if from == Expr::minus_infinity().to_string() => "(-∞".into(),
+        from => format!("[{from}"),
+    };
+    to.map_or(format!("{start}, ∞)"), |to| format!("{start}, {to}]"))
 }
 
 fn exact_text(value: &Rational) -> String {
@@ -85,8 +93,9 @@ impl Phases {
     /// Says where the law is valid, unless that is proved for the whole span.
     fn conditions(&self) -> String {
         let Span { from, to } = self.span.clone();
-        // Only a Poisson law has an unbounded span, and from 1 on it is valid.
-        let to = to.unwrap_or_else(|| from.clone().max(0.into()) + 1);
+        let Some(to) = to.or_else(|| self.valid_from()) else {
+            return format!(" with {}", Test::Law);
+        };
         let range = Declaration::Range {
             name: self.family.parameter.clone(),
             from: from.into(),
@@ -157,7 +166,8 @@ impl Statement {
     }
 
     /// The clause that leaves out the points that do not count. It is empty if all are proved to.
-    /// The `census` is that of the ranges up to `tail`.
+    /// The `census` is that of the ranges up to their cut. Beyond it, germs leave no doubt that they do not
+    /// raise at the cut too, but a `tail` by Lemma 8 may.
     fn conditions(
         &self,
         tail: Option<&Rational>,
@@ -220,8 +230,18 @@ impl Statement {
 
     /// "For the law and the variables: `conclusion`". `each` stands before a variable with a range.
     fn scoped(&self, each: &str, conditions: &str, conclusion: &str) -> String {
+        self.scoped_by(self.scene.variables.iter(), each, conditions, conclusion)
+    }
+
+    fn scoped_by<'a>(
+        &self,
+        variables: impl Iterator<Item = &'a Declaration>,
+        each: &str,
+        conditions: &str,
+        conclusion: &str,
+    ) -> String {
         let law = (self.uses_law()).then(|| format!("the offspring law {}", self.scene.law));
-        let variables = self.scene.variables.iter().map(|variable| match variable {
+        let variables = variables.map(|variable| match variable {
             Declaration::Value(binding) => format!("{} = {}", binding.name, binding.value),
             Declaration::Range { name, from, to } => {
                 format!("{each}{name} in {}", interval(from, to.as_ref()))
@@ -238,12 +258,12 @@ impl Statement {
         &self,
         tail: Option<&Rational>,
         census: Option<&Census>,
-        has_bounds: bool,
+        cover: &Cover<ClaimLeaf>,
     ) -> Theorem {
-        let proves = if has_bounds {
-            Proves::Derivatives
-        } else {
-            Proves::Domains
+        let proves = match () {
+            _ if leaves(cover).all(ClaimLeaf::is_enclose) => Proves::Domains,
+            _ if leaves(cover).any(|leaf| matches!(leaf, ClaimLeaf::End { .. })) => Proves::Nothing,
+            _ => Proves::Derivatives,
         };
         self.worded(self.scoped(
             "every ",
@@ -269,7 +289,6 @@ impl Statement {
     /// Each of the `solutions` has its brackets, and tells whether it is a single one.
     pub(super) fn solved(
         &self,
-        tail: Option<&Rational>,
         census: &Census,
         solutions: &[(Bracket, Option<Bracket>, bool)],
     ) -> Theorem {
@@ -288,7 +307,7 @@ impl Statement {
         };
         self.worded(self.scoped(
             "",
-            &self.conditions(tail, Some(census), Proves::Nothing),
+            &self.conditions(None, Some(census), Proves::Nothing),
             &conclusion,
         ))
     }
@@ -322,6 +341,32 @@ impl Statement {
             &self.conditions(None, Some(census), Proves::Nothing),
             &conclusion,
         ))
+    }
+
+    /// The limit of the claim's first side. It is infinite if it has no bracket.
+    pub(super) fn limited(
+        &self,
+        approach: &Approach,
+        value: Result<&Bracket, Ordering>,
+    ) -> Theorem {
+        let infinity = |is_positive: bool| if is_positive { "∞" } else { "-∞" };
+        let end = match &approach.point {
+            Some(point) => format!("{point} from {}", approach.side),
+            None => infinity(approach.direction() > 0).into(),
+        };
+        let value = match value {
+            Ok([lo, hi]) if lo == hi => exact_text(lo),
+            Ok(bracket) => format!("a limit {}", within(bracket)),
+            Err(sign) => infinity(sign.is_gt()).into(),
+        };
+        let (expression, t) = (self.claim.sides()[0], &approach.variable);
+        let bindings = self
+            .scene
+            .variables
+            .iter()
+            .filter(|v| v.binding().is_some());
+        let conclusion = format!("{expression} tends to {value} as {t} tends to {end}");
+        self.worded(self.scoped_by(bindings, "", "", &conclusion))
     }
 
     /// Adds what the thresholds stand for.

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::formulas::extended;
 use super::scene::Scene;
 use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{Binding, Declaration, Elementary, Expr, Name, Scope, Term, evaluate};
@@ -33,6 +34,8 @@ pub(super) struct Instance<T> {
     pub shape: &'static Shape,
     /// Whether it is proved valid throughout, which the derivatives of roots need.
     pub valid: bool,
+    /// Whether χ(0) is past the limit of exponents, and with it every outcome.
+    underflows: bool,
 }
 
 /// Values for the variables, and with them a value for every expression.
@@ -200,21 +203,35 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
         }
         let valid = self.law_is_valid()?;
         let pgf = scene.moving_law.pgf(&self.values, bits)?;
-        let mut in_range = true;
+        let (mut in_range, mut underflows) = (true, false);
         if effort.hardware {
             let rough = pgf.map(&|x| x.base().convert::<Fast>(53));
             let size = rough
                 .at(&Probability::new(Fast::point(0.0)))
                 .p
                 .log_magnitude();
-            if size < -limits::LOG_MAGNITUDE / 3.0 && valid {
-                return Err(Error::limit(
-                    "χ(0) is so small that it is past the limit of exponents, near 1e-70000000",
-                ));
-            }
+            underflows = size < -limits::LOG_MAGNITUDE / 3.0 && valid;
             in_range = T::MULTIPRECISION || bits <= FAST_BITS || size > DOUBLE_RANGE;
         }
-        Ok((in_range && (valid || on_box)).then_some(Instance { pgf, shape, valid }))
+        let instance = Instance {
+            pgf,
+            shape,
+            valid,
+            underflows,
+        };
+        Ok((in_range && (valid || on_box)).then_some(instance))
+    }
+
+    /// An error if χ(0) is too small to compute with. The centres do not need it.
+    pub fn check_floor(&self) -> Result<()> {
+        match self.instance()? {
+            Some(Instance {
+                underflows: true, ..
+            }) => Err(Error::limit(
+                "χ(0) is so small that it is past the limit of exponents, near 1e-70000000",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// `None` means that this precision does not suffice to use the law.
@@ -245,22 +262,12 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
 
     /// What is proved about draws in a game.
     pub fn phase(&self, (play, k): GameKey) -> Result<Phase> {
+        self.check_floor()?;
         let game =
             |instance: &Instance<T>| Game::new(instance.pgf.clone(), k, play, self.shared.bits);
         Ok(self
             .instance()?
             .map_or(Phase::Unknown, |instance| self.least(&game(instance)).phase))
-    }
-
-    /// The evaluator's shape with one more variable, for a derivative of order `order`.
-    pub fn extended(&self, order: usize) -> Result<&'static Shape> {
-        if self.shape.len() * (order + 1) > limits::COEFFICIENTS {
-            return Err(Error::limit(format!(
-                "these nested derivatives are past the limit of {} Taylor coefficients",
-                limits::COEFFICIENTS
-            )));
-        }
-        Ok(self.shape.extend(1, order))
     }
 }
 
@@ -283,7 +290,7 @@ impl<T: Enclosure> Scope<Jet<T>> for Evaluator<'_, T> {
 
     fn diff(&self, expr: &Expr, name: &Name) -> Result<Jet<T>> {
         self.shared.scene.derivatives.clone()?;
-        let shape = self.extended(1)?;
+        let shape = extended(self.shape, 1)?;
         work::borrow_jets(self.shared.scene.law.terms(), shape.len(), self.shared.bits);
         let moved = self.variable(name)?.perturbed(shape, 0);
         let mut inner = Evaluator::sharing(self.shared.clone(), shape);

@@ -3,6 +3,7 @@
 mod definitions;
 mod domain;
 mod evaluator;
+mod formulas;
 mod scene;
 mod terms;
 mod view;
@@ -10,5 +11,7 @@ mod zero;
 
 pub use domain::Edge;
 pub use evaluator::Evaluator;
+pub use formulas::{Formulas, extended};
 pub use scene::Scene;
+pub use terms::rounds;
 pub use view::{Chart, End, View};

@@ -107,6 +107,15 @@ impl Scene {
             && threshold.is_some_and(|threshold| threshold.family == *family)
     }
 
+    /// The transition of `game`, if the law's parameter has its threshold for a value.
+    pub fn transition_here(&self, game: GameKey) -> Option<&ProvedTransition> {
+        self.threshold(game)
+            .filter(|ProvedTransition { family, .. }| {
+                self.has_family(family)
+                    && self.names_threshold(&Expr::Variable(family.parameter.clone()), family)
+            })
+    }
+
     /// Whether the law of `family` is this one, with the values of the variables other than its parameter.
     pub fn has_family(&self, family: &GameFamily) -> bool {
         let others = self

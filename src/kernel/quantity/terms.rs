@@ -1,12 +1,12 @@
 //! The value of each symbol of the game.
 
-use super::evaluator::{Evaluator, Instance};
 use rug::float::Round;
 
+use super::evaluator::{Evaluator, Instance};
+use super::formulas::Formulas;
 use crate::kernel::arith::{Big, Decimal, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Symbol, Term};
-use crate::kernel::game::{Chain, Game, Triangle};
-use crate::kernel::law::Probability;
+use crate::kernel::game::Game;
 use crate::kernel::{Error, Play, Result, limits, work};
 
 impl<T: Enclosure> Evaluator<'_, T> {
@@ -19,6 +19,12 @@ impl<T: Enclosure> Evaluator<'_, T> {
             });
             return Ok(Jet::constant(T::from_big(&value, bits)));
         }
+        if !matches!(
+            term.symbol,
+            Symbol::Centre(_) | Symbol::G | Symbol::F | Symbol::H(_)
+        ) {
+            self.check_floor()?;
+        }
         let values = arguments.iter().map(|argument| self.evaluate(argument));
         let values: Vec<Jet<T>> = values.collect::<Result<_>>()?;
         let known = values.iter().all(|value| value.base().is_known());
@@ -30,7 +36,6 @@ impl<T: Enclosure> Evaluator<'_, T> {
         }
         let game = |play| Game::new(law.pgf.clone(), k, play, bits);
         match (term.symbol, &values[..]) {
-            (Symbol::Chi, []) => law.pgf.mass(k as u64, &self.constant(0), self.shape),
             (Symbol::Centre(_), []) if k == 0 => Ok(self.constant(1)),
             (Symbol::Centre(play) | Symbol::Lose(play), []) => {
                 Ok(self.root(term, &game(play), law))
@@ -55,25 +60,11 @@ impl<T: Enclosure> Evaluator<'_, T> {
                 })
             }
             (Symbol::Duration(play), []) => Ok(self.mean_duration(term, &game(play), law)),
-            (Symbol::G, [y]) => self.primed(term, y, |y| {
-                check_unit(term, y.base())?;
-                Ok(law.pgf.at(&Probability::new(y.clone())).p)
-            }),
-            (Symbol::F, [x]) if k == 0 => self.primed(term, x, |x| {
-                check_unit(term, x.base())?;
-                Ok(x.int(1))
-            }),
-            (Symbol::F, [x]) => self.primed(term, x, |x| {
-                Ok(self.chain(term, &game(Play::Normal), x)?.last.value.p)
-            }),
-            (Symbol::H(play), [x]) => self.primed(term, x, |x| {
-                let game = game(play);
-                Ok(game.excess(&game.apex(&self.chain(term, &game, x)?)))
-            }),
-            (Symbol::Gap(play), row) => gap(term, &game(play), row),
-            _ => Err(Error::input(format!(
-                "{term} does not take these arguments"
-            ))),
+            _ => {
+                let (law, shape) = (&law.pgf, self.shape);
+                let value = Formulas { law, shape, bits }.value(term, &values)?;
+                value.ok_or_else(|| self.outside(term, &game(Play::Normal), values[0].base()))
+            }
         }
     }
 
@@ -120,60 +111,27 @@ impl<T: Enclosure> Evaluator<'_, T> {
         Ok([game.floor(), game.rise(&x)])
     }
 
-    /// The derivative of `f` that the term's primes ask for, at `x`.
-    fn primed(
-        &self,
-        term: &Term,
-        x: &Jet<T>,
-        f: impl Fn(&Jet<T>) -> Result<Jet<T>>,
-    ) -> Result<Jet<T>> {
-        if term.primes == 0 {
-            return f(x);
-        }
-        let shape = self.extended(term.primes)?;
-        Ok(f(&x.perturbed(shape, 0))?.derivative(shape, term.primes))
+    /// The error for a function of the game whose first argument `x`, or another, is outside its domain.
+    fn outside(&self, term: &Term, game: &Game<Jet<T>>, x: &T) -> Error {
+        let excess = x.complement().neg();
+        let (domain, argument) = match term.symbol {
+            Symbol::Gap(_) => {
+                let fault =
+                    format!("{term} is not defined here, as it would apply G outside [0, 1]");
+                return Error::domain(fault).hint("give it decreasing arguments in [0, 1]");
+            }
+            _ if term.index > 0 => {
+                let end = brief(&game.base().domain_end(self.shared.effort));
+                (format!("from 0 to c_{} = {end}", game.k - 1), brief(x))
+            }
+            _ if excess.is_positive() && excess.log_magnitude() < -20.0 => {
+                ("on [0, 1]".into(), format!("1 + {}", brief(&excess)))
+            }
+            _ => ("on [0, 1]".into(), brief(x)),
+        };
+        let fault = format!("{term} is defined {domain}, and its argument {argument} is outside");
+        Error::domain(fault).hint("choose a point in that range")
     }
-
-    /// The chain at `x`, unless `x` is proved to lie outside [0, c_{k-1}].
-    fn chain(&self, term: &Term, game: &Game<Jet<T>>, x: &Jet<T>) -> Result<Chain<Jet<T>>> {
-        let chain = game.chain(x);
-        if !chain.is_outside() && !x.base().complement().is_negative() {
-            return Ok(chain);
-        }
-        let end = brief(&game.base().domain_end(self.shared.effort));
-        Err(Error::domain(format!(
-            "{term} is defined from 0 to c_{} = {end}, and its argument {} is outside",
-            game.k - 1,
-            brief(x.base())
-        ))
-        .hint("choose a point in that range"))
-    }
-}
-
-fn gap<T: Enclosure>(term: &Term, game: &Game<Jet<T>>, row: &[Jet<T>]) -> Result<Jet<T>> {
-    let too_few = || Error::input(format!("{term} takes {} arguments", term.index + 1));
-    let mut triangle = Triangle::of_row(game, row).ok_or_else(too_few)?;
-    let gap = triangle.finish();
-    match triangle.left_domain {
-        false => Ok(gap),
-        true => Err(Error::domain(format!(
-            "{term} is not defined here, as it would apply G outside [0, 1]"
-        ))
-        .hint("give it decreasing arguments in [0, 1]")),
-    }
-}
-
-fn check_unit<T: Enclosure>(term: &Term, x: &T) -> Result<()> {
-    let argument = match x.complement() {
-        _ if x.is_negative() => brief(x),
-        rest if !rest.is_negative() => return Ok(()),
-        rest if rest.log_magnitude() < -20.0 => format!("1 + {}", brief(&rest.neg())),
-        _ => brief(x),
-    };
-    Err(Error::domain(format!(
-        "{term} is defined on [0, 1], and its argument {argument} is outside"
-    ))
-    .hint("choose a point in that range"))
 }
 
 /// Ten digits of `x` for a message, or its bounds if they are not sure.
@@ -188,7 +146,7 @@ fn brief<T: Enclosure>(x: &T) -> String {
 }
 
 /// The n of a term such as `nl_k(n)`, given its exact value if it has one.
-fn rounds(term: &Term, exact: Option<rug::Rational>) -> Result<usize> {
+pub fn rounds(term: &Term, exact: Option<rug::Rational>) -> Result<usize> {
     let name = format!("the n of {term}(n)");
     let Some(n) = exact.filter(|n| n.is_integer() && *n >= 0) else {
         let message =

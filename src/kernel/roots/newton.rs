@@ -1,6 +1,6 @@
 //! Interval Newton for a root that is known to exist, and the derivatives of such a root.
 
-use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape};
+use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape, Signed};
 use crate::kernel::cancel;
 
 /// A function of one variable. It may depend on parameters that are known only as intervals: then
@@ -128,7 +128,7 @@ impl Doubling {
 ///
 /// `residual` must carry the parameters as jets of `shape`. Its coefficient of each monomial is
 /// `slope` times the root's, plus terms from lower degrees, and it must vanish.
-pub fn implicit<T: Enclosure>(
+pub fn implicit<T: Signed>(
     root: &Root<T>,
     shape: &'static Shape,
     residual: impl Fn(&Jet<T>) -> Jet<T>,

@@ -68,6 +68,20 @@ impl Parser {
         Reader::whole(self, text, Reader::values)
     }
 
+    /// The place that a variable tends to, as the range that ends there: `0..inf`, `-inf..0` or `A..A`.
+    pub fn place(&self, text: &str) -> Result<Values> {
+        Reader::whole(self, text, |reader| {
+            let (from, to) = match () {
+                _ if reader.take_infinity("-") => (Expr::minus_infinity(), Some(0.into())),
+                _ if reader.take_infinity("+") || reader.take_infinity("") => (0.into(), None),
+                _ => reader
+                    .expression()
+                    .map(|point| (point.clone(), Some(point)))?,
+            };
+            Ok(Values::Range { from, to })
+        })
+    }
+
     /// A variable's name, in its plain spelling.
     pub fn name(&self, text: &str) -> Result<Name> {
         Reader::whole(self, text, Reader::name)
@@ -80,6 +94,10 @@ impl Reader<'_> {
             return Err(self.error(self.position(), RANGE_FORMS));
         }
         let start = self.position();
+        if self.take_infinity("-") {
+            self.require("..")?;
+            return self.range(Expr::minus_infinity());
+        }
         let mut list = self.separated(",", |reader| {
             let start = reader.position();
             let value = reader.expression()?;
@@ -132,17 +150,26 @@ impl Reader<'_> {
         false
     }
 
+    /// Takes a word for infinity, with this `sign` or none before it.
+    fn take_infinity(&mut self, sign: &str) -> bool {
+        let next = self.ahead().nth(usize::from(!sign.is_empty()));
+        matches!(next, Some(Token::Word(word)) if INFINITY.contains(&&**word))
+            && (sign.is_empty() || self.take(sign))
+            && INFINITY.iter().any(|word| self.take(word))
+    }
+
     /// What follows the dots.
     fn range(&mut self, from: Expr) -> Result<Values> {
         let end = self.position();
         self.take("+");
-        let to = match INFINITY.iter().any(|word| self.take(word)) {
+        let to = match self.take_infinity("") {
             true => None,
             false => Some(self.expression()?),
         };
         if !self.take(":") {
             return Ok(Values::Range { from, to });
         }
+        let to = to.filter(|_| !from.is_minus_infinity());
         let to = to.ok_or_else(|| self.error(end, "a grid needs a finite end, as in `1..9:2`"))?;
         let geometric = self.take("*");
         let step = self.expression()?;

@@ -11,6 +11,7 @@ use crate::language::Number;
 use crate::language::symbolic::Checks;
 use crate::search::claims::Verdict;
 use crate::search::curves::Sample;
+use crate::search::ends::Series;
 use crate::search::explore::{Extremum, Peak, Solution};
 use crate::search::point::{Automaton, Check, Duration, FixedPoint, Outcomes};
 use crate::search::simulate::{Estimate, Simulation};
@@ -284,6 +285,32 @@ pub fn extremum(plan: &Plan<Extremum>) -> Tabulation<'_, Extremum> {
         peaks.into_iter().map(one).collect()
     };
     Tabulation::new(plan, rows).reserving_places()
+}
+
+pub fn limit(plan: &Plan<Number>) -> Tabulation<'_, Number> {
+    Tabulation::new(plan, |case, value| vec![row(case).with("value", value)])
+}
+
+pub fn expand(plan: &Plan<Option<Series>>, is_json: bool) -> Tabulation<'_, Option<Series>> {
+    Tabulation::new(plan, move |case, found: Option<Series>| {
+        let one = |Series {
+                       series,
+                       lower,
+                       upper,
+                       valid,
+                       latex,
+                   }| {
+            let row = row(case).with("series", Cell::Exact(series));
+            let row = row
+                .with("lower", Cell::Exact(lower))
+                .with("upper", Cell::Exact(upper));
+            match (valid.map(Cell::Exact), is_json) {
+                (valid, true) => row.with("valid", Vec::from(valid)).with("latex", latex),
+                ([from, to], false) => row.with("from", from).with("to", to),
+            }
+        };
+        found.into_iter().map(one).collect()
+    })
 }
 
 pub fn conjecture(plan: &Plan<Checks>) -> Tabulation<'_, Checks> {

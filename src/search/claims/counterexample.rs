@@ -3,6 +3,8 @@
 use rug::Rational;
 
 use super::probe::{Point, Probe};
+use crate::kernel::ends::Approach;
+use crate::kernel::proof::claim::Fate;
 use crate::kernel::proof::{AtPoint, Checker, Goal, Refuted};
 use crate::kernel::{Cell, Result, cancel};
 
@@ -20,6 +22,25 @@ impl Hunt<'_> {
             let unit = Vec::from_iter((0..cube.sides.len()).map(|i| (corner >> i & 1).into()));
             if let Some(refuted) = self.at(&self.probe.exactly(&unit))? {
                 return Ok(self.near(&cube, &unit).or(Some(refuted)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries a point next to an end of a single range, where germs show that the claim fails. It may be
+    /// nearer than halving gets.
+    pub fn beside_ends(&self) -> Result<Option<Refuted>> {
+        let statement = self.probe.statement;
+        let ends = statement
+            .scene
+            .variables
+            .iter()
+            .filter_map(Approach::ends_of);
+        for end in ends.flatten().filter(|_| statement.cube().sides.len() == 1) {
+            if let Some((Fate::Fails, scale)) = statement.settling(&end, &10.into())
+                && let Some(refuted) = self.at(&vec![end.at(&scale)])?
+            {
+                return Ok(Some(refuted));
             }
         }
         Ok(None)

@@ -69,7 +69,7 @@ impl Probe<'_> {
             .left(&sides, 4 + resolution as usize * 3 / 10, reason)
     }
 
-    /// The obstacle is that of the first comparison that is open on the region's deepest box.
+    /// The obstacle is that of the first comparison that is open in the region.
     pub fn leave(&self, region: &Region, checker: &Checker) -> Left {
         let (options, deepest) = (self.question.options, region.deepest);
         let diagnosis = |sides: &[&Expr]| {

@@ -6,10 +6,9 @@ use super::counterexample::Hunt;
 use super::left::regions;
 use super::probe::Probe;
 use super::ranges::{NO_POINT, Ranges};
-use crate::kernel::arith::exact_text;
-use crate::kernel::expr::{Binding, Claim, Name};
-use crate::kernel::game::{Digits, GameFamily};
-use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
+use crate::kernel::expr::{Binding, Claim};
+use crate::kernel::game::Digits;
+use crate::kernel::proof::claim::{CENSUS_BOXES, Fate, Statement};
 use crate::kernel::proof::{Certificate, Checker, Goal, Proved, Refuted, Unproved};
 use crate::kernel::{Budget, Error, Precision, Result};
 use crate::search::draws::HORIZON;
@@ -18,8 +17,11 @@ use crate::search::{Answer, Footprint, Left, Options, Question};
 /// Ends an undecidable claim within some seconds.
 const DEFAULT_BOXES: u64 = 150_000;
 
-const NO_LEMMA: &str =
-    "no lemma gives the claim on this unbounded end; prove it on a bounded range";
+/// Halvings of a range after which germs are tried next to a point. A plain proof needs no more than version 1.
+const PATIENCE: u32 = 7;
+/// How far an unbounded range is searched if germs do not decide it. Far out, the outcomes are dear.
+const LAW_HORIZON: u32 = 20;
+
 const ELSEWHERE: &str = "the claim is proved outside the regions that are left";
 
 /// What became of a claim.
@@ -116,7 +118,7 @@ impl Question<'_> {
             return Ok(refuted.into());
         }
         let mut found = None;
-        let outcome = examined.prove(checker, |cell| {
+        let outcome = examined.prove((checker, PATIENCE), |cell| {
             found = hunt.near(cell, &cell.middle());
             found.is_some()
         });
@@ -129,6 +131,9 @@ impl Question<'_> {
                     if found.is_none() {
                         found = hunt.at_simplest(cell)?;
                     }
+                }
+                if found.is_none() {
+                    found = hunt.beside_ends()?;
                 }
                 let left = regions.iter().filter(|_| found.is_none());
                 (
@@ -148,35 +153,23 @@ impl Question<'_> {
     }
 }
 
-/// Where to cut off the unbounded ranges, if there are any, and what that leaves.
+/// Where to cut off the unbounded ranges, if there are any, and what that leaves. Where the claim
+/// fails in the end, or has no value, the cut is so far out that a corner or the census shows it.
 fn cut_off(statement: &Statement, precision: Precision) -> Result<Answer<Option<Rational>>> {
-    let unbounded = Vec::from_iter(statement.scene.ranges().filter(|range| range.2.is_none()));
-    if unbounded.is_empty() {
+    let Some(first) = statement.first_cut(precision)? else {
         return Ok(Answer::new(None, Vec::new()));
-    }
-    let mut start = Rational::from(2);
-    for (from, value) in statement.starts(precision) {
-        let unbounded = || Error::input(format!("the range's start {from} has no bound"));
-        start = start.max(value.rational_ends().ok_or_else(unbounded)?.1.floor() + 1);
-    }
-    let families = statement.tail_families();
-    let tails = families.iter().flatten().filter_map(GameFamily::tail_start);
-    let start = tails.map(Rational::from).fold(start, Rational::max);
-    let is_tail = |start: &Rational| statement.is_tail(start);
-    if let Some(start) = (0..12_u32).map(|i| start.clone() << i).find(is_tail) {
-        return Ok(Answer::new(Some(start), Vec::new()));
-    }
-    let is_poisson = statement
-        .tail_family()
-        .is_some_and(|family| family.is_poisson());
-    let end: Rational = if is_poisson {
-        start * 2
-    } else {
-        start + HORIZON
     };
-    let left = |(name, ..): (&Name, _, _)| {
-        Left::on([(&**name, [exact_text(&end), "inf".into()])], NO_LEMMA)
-    };
-    let left = unbounded.into_iter().map(left).collect();
-    Ok(Answer::new(Some(end), left))
+    let (mut cut, fates) = statement.cut_from(&first);
+    if fates.contains(&None) {
+        cut = cut.max(
+            first
+                + if statement.uses_law() {
+                    LAW_HORIZON
+                } else {
+                    HORIZON
+                },
+        );
+    }
+    let left = statement.left_beyond(&cut, fates.iter().map(|&fate| fate == Some(Fate::Holds)));
+    Ok(Answer::new(Some(cut), left))
 }

@@ -23,7 +23,7 @@ pub fn only_range(declarations: &[Declaration]) -> Result<(&[Declaration], &Name
         Declaration::Value(_) => None,
     });
     match (ranges.next(), ranges.next()) {
-        (Some((n, name, from, Some(to))), None) => {
+        (Some((n, name, from, Some(to))), None) if !from.is_minus_infinity() => {
             Ok((&declarations[..n], name, [from.clone(), to.clone()]))
         }
         (Some((_, name, ..)), Some((_, other, ..))) => Err(Error::input(format!(

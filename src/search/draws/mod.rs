@@ -1,5 +1,6 @@
 //! The search for proofs of where a game has draws.
 
+mod ends;
 mod jump;
 mod locate;
 mod scan;

@@ -1,5 +1,6 @@
 //! Divides a range of the parameter into segments, each with a rule that settles its draws.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rug::{Complete, Rational};
@@ -8,6 +9,7 @@ use super::scan::HORIZON;
 use crate::kernel::arith::{Big, Enclosure, Fast, Real, Signed, exact_text, simplest_between};
 use crate::kernel::game::{GameFamily, LocalTransition, Phase, Span};
 use crate::kernel::proof::draws::{Frame, Ledger, Phases, Region, Simple};
+use crate::kernel::proof::format::RangeEnd;
 use crate::kernel::proof::{Checker, Exact, Segment, SegmentRule, Trial};
 use crate::kernel::{Budget, Cell, Effort, Error, Part, Parts, Result, Step, branch};
 use crate::language::Number;
@@ -19,6 +21,10 @@ const DEFAULT_BOXES: u64 = 100_000;
 const BRACKET_BITS: u32 = 100;
 /// Halvings of the range after which a piece is left.
 const MAX_DEPTH: usize = 80;
+/// After so many, germs are tried on a piece at an end. A plain proof needs no more than version 1.
+const END_DEPTH: usize = 10;
+/// How often the start of an unbounded segment is doubled.
+const DOUBLINGS: u32 = 60;
 /// Trials for the cover of one piece without draws. Beyond it, halving the piece is cheaper.
 const CLEAR_LIMIT: usize = 400;
 /// Up to this k, looking for a witness costs less than the splits that it saves.
@@ -29,7 +35,7 @@ const ROOM: f64 = 4.0;
 const NO_RULE: &str = "no rule closes here: the law or a transition degenerates; \
                        the setting `over` can leave it out";
 const NO_TAIL: &str =
-    "no lemma covers this unbounded end; give a bounded range with the setting `over`";
+    "germs do not decide this unbounded end; give a bounded range with the setting `over`";
 
 pub type Piece = [Rational; 2];
 
@@ -41,6 +47,9 @@ pub struct Sweep<'a> {
     pub bracket_bits: u32,
     /// A limit that the user has set.
     pub max_bits: Option<u32>,
+    span: &'a Span,
+    /// For each end of the span, the rule that holds very near it.
+    end_rules: [OnceCell<Option<SegmentRule>>; 2],
     phases: BTreeMap<Rational, Phase>,
     /// Solutions for which no proof was found, once for each attempt.
     pub failures: Vec<LocalTransition>,
@@ -71,22 +80,20 @@ pub fn find_phases(
         ledger: Ledger::new(family, checker),
         bracket_bits: wanted.max(BRACKET_BITS),
         max_bits: options.max_bits,
+        span,
+        end_rules: Default::default(),
         phases: BTreeMap::new(),
         failures: Vec::new(),
     };
-    let tail = family
-        .tail_start()
-        .map(|start| span.from.clone().max(start.into()));
-    let tail = tail.filter(|start| span.to.as_ref().is_none_or(|to| start < to));
     let horizon = || span.from.clone().max(0.into()).ceil() + HORIZON;
-    let end = tail.clone().or(span.to.clone()).unwrap_or_else(horizon);
+    let end = sweep
+        .enter_tail()
+        .or(span.to.clone())
+        .unwrap_or_else(horizon);
     branch(
         &mut sweep,
         vec![Part::Open(([span.from.clone(), end.clone()], 0))],
     )?;
-    if let Some(from) = &tail {
-        sweep.enter(from, span.to.as_ref(), SegmentRule::Tail {}, None);
-    }
     let phases = sweep
         .ledger
         .close(span)
@@ -131,6 +138,9 @@ impl Step for Sweep<'_> {
         if from >= to || depth > MAX_DEPTH || self.is_invalid(&piece) {
             return Ok(Vec::new());
         }
+        if depth >= END_DEPTH && self.enter_end(&piece) {
+            return Ok(Vec::new());
+        }
         let [start, end] = self.settle(&piece)?.unwrap_or_else(|| {
             // A cut must not fall on a transition, which may well be a simple number.
             let cut = match part_way(&from, &to, 0.5) {
@@ -158,6 +168,39 @@ impl Sweep<'_> {
         self.ledger
             .enter(Segment { from, to, rule }, solution)
             .is_ok()
+    }
+
+    /// Enters the last segment, if a lemma or germs give one, and tells where it starts.
+    fn enter_tail(&mut self) -> Option<Rational> {
+        let Span { from, to } = self.span;
+        let (rule, first) = match self.family.tail_start() {
+            _ if self.family.is_geometric() => (SegmentRule::Geometric {}, from.clone()),
+            Some(start) => (SegmentRule::Tail {}, from.clone().max(start.into())),
+            None if to.is_none() => (self.end_rule(RangeEnd::To)?, from.clone().max(2.into())),
+            None => return None,
+        };
+        let tries = if matches!(rule, SegmentRule::End { .. }) {
+            DOUBLINGS
+        } else {
+            1
+        };
+        let mut starts = (0..tries).map(|i| first.clone() << i);
+        starts.find(|start| self.enter(start, to.as_ref(), rule.clone(), None))
+    }
+
+    fn end_rule(&self, end: RangeEnd) -> Option<SegmentRule> {
+        let find = || self.family.end_rule(self.span, end);
+        self.end_rules[end as usize].get_or_init(find).clone()
+    }
+
+    /// Whether `piece` reaches an end of the span, and germs settle it.
+    fn enter_end(&mut self, [from, to]: &Piece) -> bool {
+        let end = match () {
+            _ if *from == self.span.from => RangeEnd::From,
+            _ if Some(to) == self.span.to.as_ref() => RangeEnd::To,
+            _ => return false,
+        };
+        (self.end_rule(end)).is_some_and(|rule| self.enter(from, Some(to), rule, None))
     }
 
     fn is_invalid(&self, piece: &Piece) -> bool {

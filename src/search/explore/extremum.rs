@@ -109,7 +109,7 @@ impl Step for PeakSearch<'_> {
     type Stop = Stop;
 
     fn budget(&self) -> &Budget {
-        self.terrain.piece(0).budget()
+        self.terrain.budget()
     }
 
     fn review(&mut self, forest: &mut Forest) -> Flow<bool> {

@@ -14,6 +14,7 @@ mod peaks;
 mod propose;
 mod runs;
 mod solve;
+mod supremum;
 mod terrain;
 mod transitions;
 mod zeros;

@@ -5,15 +5,13 @@ use std::collections::HashMap;
 use rug::Rational;
 
 use super::clusters::{Brackets, Cluster};
-use super::digits::Numbers;
 use super::extremum::{Candidate, Contest, Node, highest};
 use super::terrain::{Flow, Terrain};
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Claim, Expr};
-use crate::kernel::proof::Refusal;
 use crate::kernel::proof::format::{Branch, Entry, Exact, Witness};
 use crate::kernel::proof::function::{Task, with_room};
-use crate::kernel::{Error, Part, Result, limits};
+use crate::kernel::proof::{Examined, Refusal};
+use crate::kernel::{Part, Result, limits};
 use crate::language::Number;
 use crate::search::claims::NO_POINT;
 use crate::search::{Answer, Left, Obstacle, Question};
@@ -40,7 +38,7 @@ pub struct Peak {
 pub struct Extremum {
     /// The supremum or the infimum.
     pub value: Number,
-    /// Each holds a point at which it is attained or approached, and every such point lies in one.
+    /// Each holds a point at which it is attained or approached, and it is attained nowhere else.
     pub peaks: Vec<Peak>,
 }
 
@@ -53,45 +51,15 @@ struct Proposal<'a> {
 }
 
 impl Question<'_> {
-    /// The supremum of `expr`, or with `lowest` its infimum.
-    pub fn extremum(&self, expr: &Expr, lowest: bool) -> Result<Answer<Extremum>> {
-        if self.ranges().next().is_none() {
-            return Err(Error::input("nothing varies")
-                .hint("give a range without a step, as in `lambda = 1..10`"));
-        }
-        if let Some((name, ..)) = self.ranges().find(|(.., to)| to.is_none()) {
-            return Err(
-                Error::input(format!("the range of `{name}` must be bounded"))
-                    .hint("give it an upper end"),
-            );
-        }
-        let numbers: Numbers<Extremum> = |Extremum { value, peaks }| {
-            let places = peaks
-                .iter_mut()
-                .flat_map(|Peak { at, to }| at.iter_mut().chain(to));
-            places.chain([value]).collect()
-        };
-        self.past_ties(
-            expr,
-            |question, ties| question.extremum_once(expr, lowest, ties),
-            numbers,
-        )
-    }
-
-    fn extremum_once(
+    /// The extremum over the examined ranges. Its certificate also needs the stretches beyond their cut.
+    pub(super) fn extremum_within(
         &self,
-        expr: &Expr,
+        examined: &Examined,
         lowest: bool,
         ties: &[Rational],
     ) -> Result<Answer<Extremum>> {
-        let goal = match self.goal(&Claim::about(expr.clone()))? {
-            Ok(goal) => goal,
-            Err(left) => return Ok(self.no_extremum(left)),
-        };
-        let (examined, ranges) = self.examine(&goal, None)?;
-        ranges.undefined.map_or(Ok(()), Err)?;
         let found =
-            self.across_transitions((&examined, Task::Extremum { lowest }), ties, |terrain| {
+            self.across_transitions((examined, Task::Extremum { lowest }), ties, |terrain| {
                 let is_settled = |contest: &Contest| terrain.is_settled(contest, lowest);
                 highest(terrain, &is_settled, |contest| {
                     terrain.conclude(contest, lowest)
@@ -100,7 +68,7 @@ impl Question<'_> {
         Ok(found.unwrap_or_else(|_| self.no_extremum(vec![self.all_left(NO_POINT)])))
     }
 
-    fn no_extremum(&self, left: Vec<Left>) -> Answer<Extremum> {
+    pub(super) fn no_extremum(&self, left: Vec<Left>) -> Answer<Extremum> {
         let (value, peaks) = (self.number(&Big::unknown_at(64)), Vec::new());
         Answer::new(Extremum { value, peaks }, left)
     }

@@ -6,9 +6,9 @@ use super::digits::Numbers;
 use super::runs::Steps;
 use super::terrain::{Flow, Terrain};
 use super::zeros::{Item, Outcome, sort};
-use crate::kernel::arith::{Big, Enclosure, exact_text};
+use crate::kernel::arith::{Big, Enclosure};
 use crate::kernel::expr::{Claim, Expr, Relation};
-use crate::kernel::proof::claim::Signs;
+use crate::kernel::proof::claim::{Fate, Signs};
 use crate::kernel::proof::format::{Entry, Exact, Reduction};
 use crate::kernel::proof::function::Task;
 use crate::kernel::proof::{Goal, Refusal};
@@ -18,8 +18,8 @@ use crate::language::Number;
 use crate::search::claims::{NO_POINT, Ranges};
 use crate::search::{Answer, Left, Obstacle, Question};
 
-/// How far past its start an unbounded range is searched.
-const HORIZON: u32 = 100;
+/// How far past its first cut an unbounded range is searched, if germs do not decide it.
+const HORIZON: u32 = 90;
 /// Denominators are not cleared if that makes an equation so many nodes longer.
 const MAX_GROWTH: usize = 400;
 
@@ -27,7 +27,6 @@ const SEVERAL: &str =
     "a solution is at a corner or is multiple: its bounds hold at least one, and may hold more";
 const ROUGH_END: &str = "an interval of solutions ends at a corner or a transition: the bounds of that end may hold more solutions";
 const OPEN_END: &str = "an interval of solutions ends at a jump, and that end is not a solution";
-const TAIL: &str = "no lemma covers this unbounded end; give a bounded range";
 const NO_OTHER: &str =
     "it is proved that there is no other solution outside the regions that are left";
 
@@ -71,30 +70,27 @@ impl Question<'_> {
         self.past_ties(&(left.clone() - right.clone()), search, numbers)
     }
 
-    /// Searches an unbounded range up to a horizon. Beyond it, only the tail lemma can rule out solutions.
+    /// Searches an unbounded range up to a cut. Beyond it, only germs can rule out solutions.
     fn solve_goal(&self, goal: &Goal, ties: &[Rational]) -> Result<Solutions> {
         let statement = goal.statement();
-        let Some((_, start)) = statement.starts(self.options.precision()).pop() else {
+        let Some(first) = statement.first_cut(self.options.precision())? else {
             return self.solve_up_to(goal, None, Vec::new(), ties);
         };
-        let start = start
-            .rational_ends()
-            .map_or(0.into(), |(_, start)| start.ceil());
-        let horizon: Rational = start.max(0.into()) + HORIZON;
-        let sides = self
-            .ranges()
-            .map(|(name, ..)| (&**name, [exact_text(&horizon), "inf".into()]));
-        let tail = Left::on(sides, TAIL);
-        let beyond = (!statement.is_apart_from(&horizon)).then(|| tail.clone());
+        let (mut cut, fates) = statement.cut_from(&first);
+        let is_apart = |fate: &Option<Fate>| matches!(fate, Some(Fate::Fails | Fate::Void));
+        if !fates.iter().all(is_apart) {
+            cut = cut.max(first + HORIZON);
+        }
+        let beyond = statement.left_beyond(&cut, fates.iter().map(is_apart));
         let may_pass = |error: &Error| match error.kind() {
             ErrorKind::InvalidLaw => !statement.scene.fixed_law.variables().is_empty(),
             kind => kind == ErrorKind::Domain,
         };
-        match self.solve_up_to(goal, Some(horizon), Vec::from_iter(beyond), ties) {
-            // The values may begin beyond the horizon. The tail lemma does not show that they do.
-            Err(error) if may_pass(&error) => Ok(Answer {
+        match self.solve_up_to(goal, Some(cut), beyond.clone(), ties) {
+            // The values may begin beyond the cut.
+            Err(error) if may_pass(&error) && !beyond.is_empty() => Ok(Answer {
                 notes: vec![skipped(&error)],
-                ..Answer::new(Vec::new(), vec![tail])
+                ..Answer::new(Vec::new(), beyond)
             }),
             found => found,
         }

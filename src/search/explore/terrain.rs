@@ -6,15 +6,14 @@ use std::rc::Rc;
 use rug::Rational;
 
 use crate::kernel::arith::Big;
-use crate::kernel::expr::{Claim, Expr};
-use crate::kernel::game::{Digits, GameKey};
+use crate::kernel::game::GameKey;
 use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
 use crate::kernel::proof::function::{Division, Patch, Piece, Survey};
 use crate::kernel::proof::{Checker, Examined, Goal, Proved};
-use crate::kernel::{Error, Reason, Result, cancel, enclose};
+use crate::kernel::{Budget, Error, Reason, Result, enclose};
 use crate::language::Number;
-use crate::search::claims::{NO_POINT, Probe, Ranges};
-use crate::search::{Answer, Left, Obstacle, Question};
+use crate::search::claims::{Probe, Ranges};
+use crate::search::{Answer, Obstacle, Question};
 
 /// Ends a hopeless search within a few seconds.
 const DEFAULT_BOXES: u64 = 1_000_000;
@@ -45,19 +44,6 @@ impl From<Error> for Stop {
 }
 
 impl Question<'_> {
-    /// The equation of a question as the kernel has it, or else what is left of its thresholds.
-    pub(super) fn goal(&self, equation: &Claim) -> Result<Result<Goal, Vec<Left>>> {
-        Statement::new(self.law, equation, self.variables, Vec::new())?;
-        let Answer {
-            value, mut left, ..
-        } = (self.call).thresholds((self.law, self.variables), equation.sides(), self.options)?;
-        if !left.is_empty() {
-            left.push(self.all_left(NO_POINT));
-            return Ok(Err(left));
-        }
-        Goal::new(self.law, equation, self.variables, (&value, Digits::All)).map(Ok)
-    }
-
     pub(super) fn checker(&self) -> Checker {
         Checker {
             precision: self.options.precision(),
@@ -87,20 +73,6 @@ impl Question<'_> {
             ranges => Ok((examined, ranges)),
         }
     }
-
-    /// The whole ranges, as left.
-    pub(super) fn all_left(&self, reason: impl ToString) -> Left {
-        let ends = |from: &Expr, to: Option<&Expr>| {
-            [from.to_string(), to.map_or("inf".into(), Expr::to_string)]
-        };
-        let sides = self
-            .ranges()
-            .map(|(name, from, to)| (&**name, ends(from, to)));
-        match cancel::requested() {
-            true => Left::on(sides, Reason::Interrupted),
-            false => Left::on(sides, reason),
-        }
-    }
 }
 
 impl<'a> Terrain<'a> {
@@ -108,9 +80,13 @@ impl<'a> Terrain<'a> {
         &self.division.pieces()[index]
     }
 
+    pub fn budget(&self) -> &'a Budget {
+        self.piece(0).budget()
+    }
+
     /// Why the search has to stop, if it does.
     pub fn stop(&self) -> Option<Reason> {
-        self.piece(0).budget().exhausted()
+        self.budget().exhausted()
     }
 
     /// Looks at `patch`, with derivatives up to `order` along `axes`.

@@ -136,7 +136,7 @@ impl Step for ZeroSearch<'_> {
     type Stop = Stop;
 
     fn budget(&self) -> &Budget {
-        self.terrain.piece(0).budget()
+        self.terrain.budget()
     }
 
     fn examine(&mut self, mut stretch: Stretch, _: &[Part<Stretch, Item>]) -> Flow<Parts> {

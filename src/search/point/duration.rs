@@ -1,5 +1,7 @@
 //! How long a game lasts, to the digits asked for.
 
+use std::cmp::Ordering;
+
 use super::values::Point;
 use crate::kernel::arith::{Big, Enclosure, Signed};
 use crate::kernel::game::GameKey;
@@ -14,9 +16,9 @@ use crate::search::{Answer, Job, Question, climb, numbers};
 pub struct Duration {
     /// P(T < ∞).
     pub ends: Number,
-    /// The mean, given that the game ends. It may have a lower bound and no upper one.
+    /// The mean, given that the game ends. It may be infinite, or have a lower bound alone.
     pub mean: Number,
-    /// The variance, given that the game ends. It may have a lower bound and no upper one.
+    /// The variance, given that the game ends. It may be infinite, or have a lower bound alone.
     pub variance: Number,
     /// Whether H'(ℓ) < 1 is proved, which is when the mean and the variance are finite.
     pub finite: bool,
@@ -67,6 +69,11 @@ impl Job for DurationJob<'_> {
             finite: false,
             evaluations: 0,
         });
+        let transition = self.point.transition(self.game);
+        if transition.is_some() {
+            progress.numbers[1] = Number::exact(1.into(), self.point.options.digits);
+            progress.numbers[MOMENTS].fill(Number::infinite(Ordering::Greater));
+        }
         let Some(game) = self.point.game::<T>(self.game, bits, effort)? else {
             return Ok(progress);
         };
@@ -75,7 +82,7 @@ impl Job for DurationJob<'_> {
             found.splice(SUMMARY.., game.distribution(self.rounds, effort));
         }
         if !is_decided(&progress.numbers[..SUMMARY]) {
-            let least = game.least(effort);
+            let least = transition.map_or_else(|| game.least(effort), |here| here.least(bits));
             found[0] = game.ends(&least);
             found[1] = game.h_slope(&least.loss);
             found[2] = game.descent(&game.chain(&game.centre(effort))).neg();

@@ -1,10 +1,11 @@
 //! The values of expressions, to the digits asked for.
 
+use std::cmp::Ordering::Greater;
 use std::f64::consts::LN_2;
 
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Declaration, Expr, past_magnitude};
-use crate::kernel::game::{Game, GameKey};
+use crate::kernel::expr::{Declaration, Expr, Symbol, as_plain, past_magnitude};
+use crate::kernel::game::{Game, GameKey, ProvedTransition};
 use crate::kernel::quantity::{Evaluator, Scene};
 use crate::kernel::{Effort, Reason, Result, limits};
 use crate::language::Number;
@@ -74,7 +75,14 @@ impl Point<'_> {
         bits: u32,
         effort: Effort,
     ) -> Result<Option<Game<T>>> {
-        Evaluator::at_point(&self.scene.value, bits, effort)?.game(k, play)
+        let evaluator = Evaluator::at_point(&self.scene.value, bits, effort)?;
+        evaluator.check_floor()?;
+        evaluator.game(k, play)
+    }
+
+    /// The transition of `game`, if this point is its threshold.
+    pub fn transition(&self, game: GameKey) -> Option<&ProvedTransition> {
+        self.scene.value.transition_here(game)
     }
 
     /// The first part of `expr` that is not 0, and is too small for any precision.
@@ -117,9 +125,12 @@ impl Job for Point<'_> {
         previous: Option<Vec<Number>>,
     ) -> Result<Vec<Number>> {
         let (scene, digits) = (&self.scene.value, self.options.digits);
-        let start = |expr| match scene.exact(expr) {
-            Some(value) => Number::exact(value, digits),
-            None => self.unknown(),
+        let start = |expr| match (scene.exact(expr), as_plain(expr)) {
+            (Some(value), _) => Number::exact(value, digits),
+            (_, Some((Symbol::Duration(play), k))) if self.transition((play, k)).is_some() => {
+                Number::infinite(Greater)
+            }
+            _ => self.unknown(),
         };
         let known = previous.unwrap_or_else(|| self.expressions.iter().map(start).collect());
         let evaluator = Evaluator::<T>::at_point(scene, bits, effort)?;

@@ -1,7 +1,6 @@
 //! Every tier against plain MPFR, closed forms and exact rationals, on seeded samples.
 
 mod decimal;
-mod germs;
 mod jets;
 mod moments;
 mod operations;

@@ -36,9 +36,6 @@ pub struct Enclose<'a> {
     brackets: BTreeMap<GameKey, [Rational; 2]>,
 }
 
-/// The same rule, where it also finds the leaf for a certificate.
-pub struct Record<'a>(pub &'a Bound<'a>);
-
 type Leasts<T> = BTreeMap<GameKey, Least<T>>;
 
 impl<'a> Enclose<'a> {
@@ -52,19 +49,37 @@ impl<'a> Enclose<'a> {
         }
     }
 
+    /// The rule `bound`.
+    pub(super) fn by_bounds(bound: &'a Bound<'a>) -> Self {
+        Self::new(bound, Some(ClaimRule::Bound))
+    }
+
     /// The rule as the leaf of a certificate states it.
-    pub fn of_leaf(bound: &'a Bound<'a>, leaf: &ClaimLeaf) -> Result<Self, Refusal> {
-        let mut rule = Self::new(bound, Some(leaf.rule()));
-        if let ClaimLeaf::Bracketed { least, .. } = leaf {
-            for (name, bracket) in least {
-                let (Symbol::Lose(play), k) = subscripted(name)? else {
-                    return Err(Error::input("only nl_k and ml_k have brackets").into());
-                };
-                rule.brackets.insert((play, k), Exact::pair(bracket)?);
-                Refusal::unless(bound.statement.uses_law(), "a bracket needs a law")?;
-            }
+    pub(super) fn of_leaf(
+        bound: &'a Bound<'a>,
+        rule: ClaimRule,
+        least: &BTreeMap<String, [Exact; 2]>,
+    ) -> Result<Self, Refusal> {
+        let mut rule = Self::new(bound, Some(rule));
+        for (name, bracket) in least {
+            let (Symbol::Lose(play), k) = subscripted(name)? else {
+                return Err(Error::input("only nl_k and ml_k have brackets").into());
+            };
+            rule.brackets.insert((play, k), Exact::pair(bracket)?);
+            Refusal::unless(bound.statement.uses_law(), "a bracket needs a law")?;
         }
         Ok(rule)
+    }
+
+    /// Tries both rules, and gives the leaf for a certificate.
+    pub(super) fn leaf<T: Enclosure>(
+        bound: &'a Bound<'a>,
+        cell: &Cell,
+        bits: u32,
+        effort: Effort,
+    ) -> Trial<ClaimLeaf> {
+        let trial = Self::new(bound, None).decide::<T>(cell, bits, effort);
+        trial.map(|(rule, leasts)| leaf(rule, &leasts))
     }
 
     /// What the `signs` of the atoms and the phases of the games show. `None` without a valid law.
@@ -216,15 +231,6 @@ impl Rule for Enclose<'_> {
 
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<()> {
         self.decide::<T>(cell, bits, effort).map(drop)
-    }
-}
-
-impl Rule for Record<'_> {
-    type Leaf = ClaimLeaf;
-
-    fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<ClaimLeaf> {
-        let trial = Enclose::new(self.0, None).decide::<T>(cell, bits, effort);
-        trial.map(|(rule, leasts)| leaf(rule, &leasts))
     }
 }
 

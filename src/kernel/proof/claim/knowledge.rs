@@ -7,7 +7,7 @@ use super::signs::Signs;
 use super::statement::{Link, Statement};
 use crate::kernel::arith::{Enclosure, Real};
 use crate::kernel::expr::{Scope, Symbol, plain};
-use crate::kernel::game::{Kind, Phase, Side};
+use crate::kernel::game::{Kind, Side};
 use crate::kernel::quantity::Evaluator;
 use crate::kernel::{Result, work};
 
@@ -57,10 +57,8 @@ impl<'a> Knowledge<'a> {
     /// Records where there are draws, and which thresholds cover the parameter (Lemma 13).
     pub fn learn_games<T: Enclosure>(&mut self, evaluator: &Evaluator<T>) -> Result<()> {
         for (&game, &atom) in &self.statement.games {
-            match evaluator.phase(game)? {
-                Phase::NoDraws => self.learn(atom, Signs::ZERO),
-                Phase::Draws => self.learn(atom, Signs::POSITIVE),
-                Phase::Unknown => {}
+            if let Some(signs) = Signs::of_draws(evaluator.phase(game)?) {
+                self.learn(atom, signs);
             }
         }
         for (covered, Link { threshold, .. }) in self.covered.iter_mut().zip(&self.statement.links)

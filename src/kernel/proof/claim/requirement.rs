@@ -123,6 +123,7 @@ impl Statement {
             if let Declaration::Range {
                 from, to: Some(to), ..
             } = variable
+                && !from.is_minus_infinity()
             {
                 let length = to.clone() - from.clone();
                 require(Owner::Range, Test::Sign(length, Signs::NONNEGATIVE));

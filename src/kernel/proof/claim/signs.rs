@@ -6,6 +6,7 @@ use rug::Rational;
 
 use crate::kernel::arith::{Bounds, Enclosure};
 use crate::kernel::expr::{Claim, Relation};
+use crate::kernel::game::Phase;
 
 /// A subset of {-, 0, +}.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,15 @@ impl Signs {
 
     pub fn of_exact(x: &Rational) -> Self {
         Self(1 << (x.cmp0() as i8 + 1))
+    }
+
+    /// That of the draw probability, if the phase is known.
+    pub fn of_draws(phase: Phase) -> Option<Self> {
+        match phase {
+            Phase::NoDraws => Some(Self::ZERO),
+            Phase::Draws => Some(Self::POSITIVE),
+            Phase::Unknown => None,
+        }
     }
 
     pub fn is_within(self, other: Self) -> bool {

@@ -51,7 +51,8 @@ impl Statement {
         let scene = Scene::new(law, variables, thresholds.clone(), sides.iter().copied());
         let ends = scene
             .ranges()
-            .map(|(_, from, to)| Some([from, to?].map(|end| End::Given(end.clone()))));
+            .map(|(_, from, to)| (!from.is_minus_infinity()).then_some([from, to?]))
+            .map(|ends| Some(ends?.map(|end| End::Given(end.clone()))));
         let mut statement = Self {
             claim: claim.clone(),
             ends: ends.collect::<Option<_>>().unwrap_or_default(),
@@ -258,6 +259,7 @@ impl Statement {
             .enumerate()
             .flat_map(|(axis, (name, from, to))| {
                 let bounds = [from].into_iter().chain(to).enumerate();
+                let bounds = bounds.filter(|(_, bound)| !bound.is_minus_infinity());
                 bounds.map(move |(end, bound)| (axis, end, (name, bound)))
             });
         ends.map(move |(axis, end, face)| {

@@ -12,7 +12,7 @@ use crate::kernel::arith::Big;
 use crate::kernel::game::{GameFamily, Kind, LocalTransition, ProvedTransition, Side, Span};
 use crate::kernel::proof::checker::{Checker, Trial};
 use crate::kernel::proof::cover::{confirm, holds};
-use crate::kernel::proof::format::{Cover, Exact, Leaf, Segment, SegmentRule};
+use crate::kernel::proof::format::{Cover, EndCondition, Exact, Leaf, Segment, SegmentRule};
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::{Cell, Precision, work};
 
@@ -161,8 +161,21 @@ impl<'a> Ledger<'a> {
             return Refusal::unless(applies, "the tail lemma does not apply")
                 .map(|()| (true, None));
         }
-        let unbounded = || Refusal::Invalid("only a tail is unbounded".into());
-        let t = [from.clone(), span.to.clone().ok_or_else(unbounded)?];
+        if let SegmentRule::End { at, by, multiples } = rule {
+            let multiples: Vec<_> = multiples
+                .iter()
+                .map(Exact::value)
+                .collect::<Result<_, _>>()?;
+            let holds = family.at_end(span, *at, |game| game.meets(*by, &multiples).then_some(()));
+            return Refusal::unless(holds.is_some(), "the germs do not confirm it")
+                .map(|()| (*by == EndCondition::Witness, None));
+        }
+        let is_geometric = matches!(rule, SegmentRule::Geometric {});
+        Refusal::unless(
+            span.to.is_some() || is_geometric,
+            "its rule needs a bounded segment",
+        )?;
+        let t = [from.clone(), span.to.clone().unwrap_or(from.clone() + 2)];
         let cell = Cell::new([t.clone()]);
         let middle = Big::around(&cell.middle()[0], cell.resolution() + 128);
         Refusal::unless(
@@ -174,6 +187,10 @@ impl<'a> Ledger<'a> {
             SegmentRule::Contraction {} => (Simple::Contraction, false, "-F'(H(0)) < 1"),
             SegmentRule::Steep {} => (Simple::Steep, true, "H'(c) > 1"),
             SegmentRule::Witness { x } => (Simple::Witness(x.value()?), true, "the witness"),
+            SegmentRule::Geometric {} => {
+                return Refusal::unless(family.is_geometric(), "Lemma 28 does not apply")
+                    .map(|()| (false, None));
+            }
             SegmentRule::Clear { cover } => {
                 self.confirm("cover", Region::no_draws([0.into(), 1.into()], t), cover)?;
                 return Ok((false, None));

@@ -2,6 +2,7 @@
 
 mod ends;
 mod frame;
+mod germs;
 mod ledger;
 mod phases;
 mod region;

@@ -143,6 +143,13 @@ impl Phases {
         &self.transitions
     }
 
+    /// For an unbounded span, a value beyond which its last rule shows that the law is valid.
+    pub(in crate::kernel) fn valid_from(&self) -> Option<rug::Rational> {
+        let last = self.segments.last()?;
+        let shows = matches!(last.rule, SegmentRule::Tail {} | SegmentRule::End { .. });
+        shows.then(|| Some(last.from.value().ok()? + 1))?
+    }
+
     /// The parts of the span that no segment covers.
     pub fn gaps(&self) -> &[Span] {
         &self.gaps

@@ -100,6 +100,10 @@ impl DrawsStatement {
                 .map_or_else(|| end.cover(&scene).inspect(|_| ends.push(end)), Ok)
         };
         let span = match range {
+            Some((name, from, _)) if from.is_minus_infinity() => {
+                let error = Error::input(format!("here the range of `{name}` needs a lower end"));
+                return Err(error.hint(format!("or write the law with -{name} for {name}")));
+            }
             Some((name, from, to)) => {
                 to.map_or(Ok(()), |to| {
                     check_order(&scene, name, &(to.clone() - from.clone()))

@@ -3,14 +3,29 @@
 use rug::Rational;
 
 use super::rules::{Leaf, Summit};
-use crate::kernel::Result;
+use crate::kernel::expr::{Claim, Relation};
+use crate::kernel::proof::claim::{Fate, Statement};
 use crate::kernel::proof::format::{Entry, Exact, ExtremumProof, Proof};
 use crate::kernel::proof::function::{Patch, Piece, Survey, Task};
 use crate::kernel::proof::goal::Proved;
 use crate::kernel::proof::refusal::Refusal;
+use crate::kernel::{Result, limits};
 
 type Bracket = [Rational; 2];
 type Attempt<'a> = &'a dyn Fn(&Piece, &Patch) -> bool;
+
+impl Statement {
+    /// The claim that its first side is below `level`, or with `lowest` that the negative of that side is.
+    pub fn beaten_by(&self, lowest: bool, level: Rational) -> Result<Self> {
+        let side = self.claim.sides()[0].clone();
+        let claim = Claim::Compare(
+            if lowest { -side } else { side },
+            Relation::Less,
+            level.into(),
+        );
+        self.with(&claim, &self.scene.variables)
+    }
+}
 
 impl Summit<'_> {
     /// The theorem, if the extremum lies in `value` and has these `places` (Lemma 22).
@@ -25,7 +40,13 @@ impl Summit<'_> {
         else {
             return Err(Refusal::Invalid("it has no witness".into()));
         };
-        examined.goal.admit_with_tail(None, |_, _| false)?;
+        let (statement, tail) = (examined.goal.statement(), examined.cut.as_ref());
+        examined.goal.admit(false)?;
+        examined.goal.admit_cut(tail, |cut| {
+            let floor = self.floor.short_ends(limits::STATED_BITS);
+            let beaten = floor.and_then(|[floor, _]| statement.beaten_by(lowest, floor).ok());
+            beaten.is_some_and(|beaten| beaten.is_beyond(cut, &[Fate::Holds, Fate::Void]))
+        })?;
         let stated = Exact::pair(value)?;
         let [lo, hi] = &if lowest {
             [-stated[1].clone(), -stated[0].clone()]
@@ -61,7 +82,6 @@ impl Summit<'_> {
             }
             entries.push((at, to));
         }
-        let statement = examined.goal.statement();
         let theorem = statement.extremum(lowest, examined.census(), &stated, &entries);
         Ok(examined.goal.proved(theorem, |setting| {
             let proof = ExtremumProof {
@@ -69,6 +89,7 @@ impl Summit<'_> {
                 setting,
                 value: value.clone(),
                 places: places.to_vec(),
+                tail: tail.map(Exact::from),
                 witness: (*witness).clone(),
                 pieces: self.division.written(self.covers),
             };

@@ -13,7 +13,7 @@ pub struct Summit<'a> {
     pub(super) covers: &'a [Vec<Branch>],
     pub(super) witness: Option<(&'a Witness, &'a Piece<'a>, Patch)>,
     /// At or below the function's value at the witness.
-    floor: Big,
+    pub(super) floor: Big,
     /// Each with the index of its place.
     pub(super) leaves: Vec<(usize, Leaf)>,
 }

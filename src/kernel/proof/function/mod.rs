@@ -8,6 +8,7 @@ mod branches;
 mod curve;
 mod division;
 mod facts;
+mod germs;
 mod look;
 mod part;
 mod parts;

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use rug::Rational;
 
+use super::germs::Ends;
 use super::patch::Patch;
 use super::subject::Function;
 use super::survey::Survey;
@@ -36,6 +37,7 @@ pub struct Piece<'a> {
     /// Whether each step of a proof finds its own facts, so that none need be kept.
     pub(super) forgets: Cell<bool>,
     surveys: RefCell<BTreeMap<Sides, Vec<Rc<Survey>>>>,
+    germs: Ends,
 }
 
 impl<'a> Deref for Piece<'a> {
@@ -53,6 +55,7 @@ impl<'a> Piece<'a> {
             bits: Cell::new(0),
             forgets: Cell::new(false),
             surveys: RefCell::default(),
+            germs: Ends::default(),
             function,
             checker,
         }
@@ -79,6 +82,7 @@ impl<'a> Piece<'a> {
         if survey.counts && self.is_limit(patch) && !self.is_approached(patch)? {
             (survey.counts, survey.nearly_counts) = (false, false);
         }
+        self.germs.improve(function, patch, &mut survey);
         Ok(self.remember(patch, survey))
     }
 

@@ -3,7 +3,7 @@
 use rug::Rational;
 
 use super::steps::{Rule, Step, confirm};
-use crate::kernel::proof::claim::Statement;
+use crate::kernel::proof::claim::Fate;
 use crate::kernel::proof::format::{
     self, Entry, Exact, Proof, Reduction, SolutionsProof, StepRule,
 };
@@ -177,7 +177,10 @@ impl<'a> Findings<'a> {
         let examined = self.division.examined;
         let (goal, tail) = (examined.goal, examined.cut.as_ref());
         let statement = goal.statement();
-        goal.admit_with_tail(tail, Statement::is_apart_from)?;
+        goal.admit(false)?;
+        goal.admit_cut(tail, |cut| {
+            statement.is_beyond(cut, &[Fate::Fails, Fate::Void])
+        })?;
         Refusal::unless(!examined.census().is_empty(), EMPTY)?;
         Refusal::unless(self.is_whole, "a part of the range is left")?;
         if solutions.len() != self.all.len() {
@@ -195,9 +198,8 @@ impl<'a> Findings<'a> {
                 finding.is_single,
             ));
         }
-        Ok(goal.proved(
-            statement.solved(tail, examined.census(), &entries),
-            |setting| {
+        Ok(
+            goal.proved(statement.solved(examined.census(), &entries), |setting| {
                 Proof::Solutions(SolutionsProof {
                     equation: statement.claim.to_string(),
                     setting,
@@ -206,7 +208,7 @@ impl<'a> Findings<'a> {
                     solutions: solutions.to_vec(),
                     pieces: self.division.written(self.covers),
                 })
-            },
-        ))
+            }),
+        )
     }
 }

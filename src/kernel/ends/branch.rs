@@ -1,0 +1,297 @@
+//! Roots that are smooth up to a finite end, or that leave it as a square root: Lemma 25.
+
+use crate::kernel::arith::{Big, Enclosure, Jet, Real, Shape, Signed};
+use crate::kernel::expr::{Expr, Symbol, plain};
+use crate::kernel::game::{Equation, Game, GameFamily, GameKey, Kind, Phase, ProvedTransition};
+use crate::kernel::germ::{Constant, Germ, Limit};
+use crate::kernel::quantity::Scene;
+use crate::kernel::roots::{Root, implicit};
+use crate::kernel::{Budget, Effort, MPFR_BITS, Play};
+
+use super::stretch::{Approach, Stretch};
+
+/// Boxes for an interval that holds ℓ on the stretch. It need not be tight.
+const LEAST_BOXES: u64 = 200;
+
+/// The germ of a root, and the equation that gives its derivatives.
+#[derive(Clone)]
+pub struct GermRoot {
+    pub germ: Germ,
+    equation: Equation,
+    /// Whether that equation's slope tends to 0.
+    is_fold: bool,
+}
+
+impl GermRoot {
+    pub fn of(equation: Equation, germ: Germ) -> Self {
+        let is_fold = false;
+        Self {
+            germ,
+            equation,
+            is_fold,
+        }
+    }
+
+    /// By the implicit function theorem, for a `game` whose parameters are jets within `shape`.
+    pub fn jet(&self, game: &Game<Jet<Germ>>, shape: &'static Shape) -> Jet<Germ> {
+        let x = Jet::constant(self.germ.clone());
+        if shape.len() == 1 {
+            return x;
+        }
+        let residual = |game: &Game<Jet<Germ>>, x: &Jet<Germ>| match self.equation {
+            // Without the last exponential, which would lose terms.
+            Equation::Centre if game.law.is_exponential() => {
+                let exponent = game.law.exponent(&game.chain(x).last.argument.q);
+                exponent
+                    .unwrap_or_else(|| x.clone())
+                    .sub(&x.add(&game.shift).ln())
+            }
+            Equation::Fixed => game.h(x).sub(x),
+            equation => equation.residual(game, x),
+        };
+        let mut slope = residual(&game.base().jet(), &variable(&self.germ, 1)).coefficient(1);
+        if self.is_fold {
+            slope = slope.with_limit(0.into());
+        }
+        let range = self.germ.clone();
+        implicit(&Root { range, slope }, shape, |x| residual(game, x))
+    }
+}
+
+fn variable<T: Signed>(at: &T, order: usize) -> Jet<T> {
+    Jet::constant(at.clone()).perturbed(Shape::scalar().extend(1, order), 0)
+}
+
+/// Applies a `map` of which the function is a fixed point, as long as that gains terms (Lemma 24).
+pub fn iterated(mut x: Germ, map: impl Fn(&Germ) -> Germ) -> Germ {
+    for _ in 0..2 * x.most_terms() {
+        let next = map(&x);
+        let gains = next.is_sharper(&x);
+        x = x.meet(&next);
+        if !gains || x.terms().len() == x.most_terms() {
+            break;
+        }
+    }
+    x
+}
+
+/// The law as a family in the variable of a stretch with a finite end.
+pub struct Branch<'a> {
+    scene: &'a Scene,
+    approach: Approach,
+    family: GameFamily,
+    /// t₀ with some valid laws beside it, and the closed stretch.
+    near: Big,
+    whole: Big,
+    /// t - t₀.
+    offset: Germ,
+}
+
+impl<'a> Branch<'a> {
+    /// A law that does not depend on the variable has constant roots, also at an infinite end.
+    pub fn new(
+        scene: &'a Scene,
+        stretch: &Stretch,
+        z: &Germ,
+        point: Option<Constant>,
+    ) -> Option<Self> {
+        let (approach, bits) = (stretch.approach.clone(), z.bits());
+        let family = GameFamily {
+            law: scene.fixed_law.with_values(&scene.variables),
+            parameter: approach.variable.clone(),
+            k: 1,
+            play: Play::Normal,
+        };
+        let point = match &Vec::from_iter(family.law.variables())[..] {
+            [] => point.unwrap_or(0.into()),
+            [only] if *only == family.parameter => point?,
+            _ => return None,
+        };
+        let point = point.enclose(bits);
+        let direction = point.int(approach.direction());
+        let reaching = |z: &Big| point.hull(&point.add(&direction.div(z)));
+        Some(Self {
+            near: match family.is_valid(&point) {
+                true => point.clone(),
+                false => reaching(&point.int(2).powi(bits.into())),
+            },
+            whole: Big::from_big(&reaching(&stretch.start.lower()), MPFR_BITS),
+            offset: z.int(approach.direction()).div(z),
+            scene,
+            approach,
+            family,
+        })
+    }
+
+    fn family(&self, (play, k): GameKey) -> GameFamily {
+        GameFamily {
+            k,
+            play,
+            ..self.family.clone()
+        }
+    }
+
+    /// The game's transition, if t₀ is its threshold and the stretch lies in the range of its proof.
+    pub fn transition(&self, game: GameKey) -> Option<&'a ProvedTransition> {
+        let mut all = self.scene.thresholds.iter();
+        let threshold = all.find(|one| one.transition.family.game() == game)?;
+        let family = &threshold.transition.family;
+        (self
+            .scene
+            .names_threshold(self.approach.point.as_ref()?, family)
+            && family.parameter == self.family.parameter
+            && threshold.span.holds(&self.whole))
+        .then_some(&threshold.transition)
+    }
+
+    pub fn centre(&self, game: GameKey) -> Option<Germ> {
+        let ranges = [&self.near, &self.whole]
+            .map(|t| strictly(|effort| self.family(game).at(t).centre(effort)));
+        self.taylor(Equation::Centre, game, &ranges)
+    }
+
+    /// ℓ where there are draws, and `Some(None)` where there are none. `centre` gives the germ of c.
+    pub fn least(&self, game: GameKey, centre: impl Fn() -> Germ) -> Option<Option<GermRoot>> {
+        let family = self.family(game);
+        let least = |t: &Big| strictly(|effort| family.at(t).least(effort));
+        let smooth = |ranges| {
+            Some(GermRoot::of(
+                Equation::Deflated,
+                self.taylor(Equation::Deflated, game, &ranges)?,
+            ))
+        };
+        let Some(transition) = self.transition(game) else {
+            let whole = least(&self.whole);
+            return match whole.phase {
+                Phase::NoDraws => Some(None),
+                Phase::Draws => smooth([least(&self.near).loss, whole.loss]).map(Some),
+                Phase::Unknown => None,
+            };
+        };
+        if transition.draws != self.approach.side {
+            return Some(None);
+        }
+        let bits = self.near.bits();
+        let start = match (transition.kind, centre().limit()) {
+            (Kind::Jump, _) => {
+                let name = self.name(Symbol::Lose(game.0), game.1, 0);
+                Constant::new(Big::from_big(&transition.point(bits)[0], bits), Some(name))
+            }
+            (Kind::Continuous, Some(Limit::Finite(centre))) => centre,
+            _ => return None,
+        };
+        let ranges = [
+            start.enclose(bits),
+            least(&self.whole).loss.hull(&start.enclose(MPFR_BITS)),
+        ];
+        if transition.kind == Kind::Jump || game.1 == 1 {
+            let germ = Germ::of(start, bits).sub(&self.fold(&family, &ranges)?);
+            let root = GermRoot::of(Equation::Deflated, germ);
+            return Some(Some(GermRoot {
+                is_fold: true,
+                ..root
+            }));
+        }
+        let mut root = smooth(ranges)?;
+        root.germ = root.germ.with_limit(start);
+        Some(Some(root))
+    }
+
+    /// A symbol for a Taylor coefficient of a root. If t₀ has no valid law, each side has its own.
+    fn name(&self, symbol: Symbol, k: usize, order: usize) -> Expr {
+        let side = (!self.family.is_valid(&self.near)).then_some(self.approach.side);
+        Expr::variable(&format!("#{} {order} {side:?}", plain(symbol, k)))
+    }
+
+    /// Part 1 of the lemma, for a root that lies in the two `ranges` next to t₀ and on the stretch.
+    fn taylor(&self, equation: Equation, game: GameKey, ranges: &[Big; 2]) -> Option<Germ> {
+        let (family, order) = (self.family(game), self.offset.most_terms());
+        let series = |x: &Big, t: &Big| {
+            let slope = equation
+                .residual(&family.at(t).jet(), &variable(x, 1))
+                .coefficient(1);
+            let (range, t) = (x.clone(), variable(t, order));
+            let game = family.at(&t);
+            implicit(&Root { range, slope }, t.shape(), |x| {
+                equation.residual(&game, x)
+            })
+        };
+        let symbol = match equation {
+            Equation::Centre => Symbol::Centre(game.0),
+            _ => Symbol::Lose(game.0),
+        };
+        let (at_end, on_stretch) = (
+            series(&ranges[0], &self.near),
+            series(&ranges[1], &self.whole),
+        );
+        let coefficient =
+            |n| Constant::new(at_end.coefficient(n), Some(self.name(symbol, game.1, n)));
+        let germ = polynomial(
+            (0..order).map(coefficient),
+            &on_stretch.coefficient(order),
+            &self.offset,
+        );
+        germ.is_known().then_some(germ)
+    }
+
+    /// x₀ - ℓ by part 3 of the lemma. The `ranges` are x₀, and an interval that holds it and ℓ.
+    fn fold(&self, family: &GameFamily, ranges: &[Big; 2]) -> Option<Germ> {
+        let (order, direction) = (self.offset.most_terms() + 2, self.approach.direction());
+        let slope = |x: &Big, t: &Big| {
+            let q = family
+                .at(&variable(t, 1))
+                .deflated(&Jet::constant(x.clone()));
+            q.coefficient(1)
+        };
+        let curvature = family
+            .at(&self.whole)
+            .jet()
+            .deflated(&variable(&ranges[1], 2))
+            .coefficient(2);
+        let falls_away = slope(&ranges[1], &self.whole)
+            .mul(&curvature.int(direction))
+            .is_negative();
+        if !falls_away || !curvature.is_positive() {
+            return None;
+        }
+        // τ as a series in y = x₀ - x.
+        let series = |x: &Big, t: &Big| {
+            let (root, x) = (
+                Root {
+                    range: t.clone(),
+                    slope: slope(x, t),
+                },
+                variable(&x.neg(), order).neg(),
+            );
+            implicit(&root, x.shape(), |t| family.at(t).deflated(&x))
+        };
+        let (at_end, on_stretch) = (
+            series(&ranges[0], &self.near),
+            series(&ranges[1], &self.whole),
+        );
+        let root = |order: usize, y: &Germ| {
+            let coefficients = (2..order).map(|n| Constant::new(at_end.coefficient(n), None));
+            self.offset
+                .div(&polynomial(coefficients, &on_stretch.coefficient(order), y))
+                .sqrt()
+        };
+        let germ = iterated(root(2, &self.offset), |y| root(order, y));
+        germ.is_known().then_some(germ)
+    }
+}
+
+/// Runs `f` on MPFR alone.
+fn strictly<U>(f: impl FnOnce(Effort) -> U) -> U {
+    f(Effort::new(&Budget::new(LEAST_BOXES), false))
+}
+
+/// Taylor's polynomial in `h`, whose `last` coefficient is only enclosed.
+fn polynomial(
+    coefficients: impl DoubleEndedIterator<Item = Constant>,
+    last: &Big,
+    h: &Germ,
+) -> Germ {
+    coefficients.rfold(h.within(last), |sum, c| {
+        sum.mul(h).add(&Germ::of(c, h.bits()))
+    })
+}

@@ -1,0 +1,309 @@
+//! Evaluates expressions on jets of germs.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::roots::{Least, Roots};
+use super::stretch::Stretch;
+use crate::kernel::arith::{Big, Jet, Real, Shape, Signed};
+use crate::kernel::expr::{
+    Declaration, Elementary, Expr, Name, Scope, Symbol, Term, as_plain, evaluate, plain,
+};
+use crate::kernel::game::{Game, GameKey, Kind, Phase};
+use crate::kernel::germ::{Constant, Germ, Limit};
+use crate::kernel::law::{Pgf, Probability};
+use crate::kernel::quantity::{Formulas, Scene, extended, rounds};
+use crate::kernel::{Allowance, Error, Play, Result, enclose, limits, work};
+
+/// The variables on a stretch, and with them a germ for every expression.
+pub struct Expansion<'a> {
+    scene: &'a Scene,
+    stretch: &'a Stretch<'a>,
+    /// The scale, which knows how many terms to keep.
+    z: Germ,
+    values: Vec<(Name, Jet<Germ>)>,
+    /// Every jet here has this shape, or one from which it grew.
+    shape: &'static Shape,
+    /// There are none unless the law is proved valid. A `diff` shares them.
+    roots: Rc<OnceCell<Option<Roots<'a>>>>,
+    jets: RefCell<BTreeMap<Term, Jet<Germ>>>,
+}
+
+impl Stretch<'_> {
+    /// What `look` makes of the germs of `scene`, with more and more terms until it makes something.
+    pub fn expand<U>(&self, scene: &Scene, look: impl Fn(&Expansion) -> Option<U>) -> Option<U> {
+        if !self.start.int(1).is_below(&self.start) {
+            return None;
+        }
+        let allowance = Allowance {
+            operations: limits::GERM_OPERATIONS,
+            bytes: limits::STEP_BYTES,
+        };
+        let attempt = |terms| allowance.step(|| look(&Expansion::new(scene, self, terms).ok()?));
+        let counts = std::iter::successors(Some(2), |terms| Some(2 * terms));
+        let attempts = counts.take_while(|&terms| terms <= self.terms).map(attempt);
+        attempts.map_while(Result::ok).flatten().next()
+    }
+}
+
+impl<'a> Expansion<'a> {
+    fn new(scene: &'a Scene, stretch: &'a Stretch<'a>, terms: usize) -> Result<Self> {
+        let (values, roots, jets) = Default::default();
+        let mut expansion = Self {
+            z: Germ::scale(&stretch.start, terms, stretch.bits),
+            shape: Shape::scalar(),
+            scene,
+            stretch,
+            values,
+            roots,
+            jets,
+        };
+        let mut axes = 0..;
+        for variable in &scene.variables {
+            let value = match variable {
+                Declaration::Value(binding) => expansion.germ(&binding.value)?,
+                Declaration::Range { name, from, to } => {
+                    let axis = axes.next().unwrap_or_default();
+                    match to {
+                        _ if *name == stretch.approach.variable => expansion.moving()?,
+                        Some(to) => expansion.between(axis, from, to)?,
+                        None => expansion.z.unknown(),
+                    }
+                }
+            };
+            (expansion.values).push((variable.name().clone(), Jet::constant(value)));
+        }
+        Ok(expansion)
+    }
+
+    /// The point that is approached, if it is finite. It must be one number.
+    fn point(&self) -> Result<Option<Constant>> {
+        let constant = |point: &Expr| match self.germ(point)? {
+            germ if germ.rest().is_none()
+                && let Some(Limit::Finite(value)) = germ.limit() =>
+            {
+                Ok(value)
+            }
+            _ => Err(Error::input(format!("{} is not one number", point.brief()))),
+        };
+        self.stretch
+            .approach
+            .point
+            .as_ref()
+            .map(constant)
+            .transpose()
+    }
+
+    /// The variable of the approach.
+    fn moving(&self) -> Result<Germ> {
+        let (z, direction) = (&self.z, self.z.int(self.stretch.approach.direction()));
+        Ok(match self.point()? {
+            Some(point) => Germ::of(point, self.bits()).add(&direction.div(z)),
+            None => direction.mul(z),
+        })
+    }
+
+    fn between(&self, axis: usize, from: &Expr, to: &Expr) -> Result<Germ> {
+        let whole = [0.into(), 1.into()];
+        let side = self.stretch.others.map_or(&whole, |cell| &cell.sides[axis]);
+        let (from, u) = (self.germ(from)?, self.z.within(&enclose(side, self.bits())));
+        Ok(from.add(&self.germ(to)?.sub(&from).mul(&u)))
+    }
+
+    /// It encloses `expr` at those points of the stretch at which that has a value.
+    pub fn germ(&self, expr: &Expr) -> Result<Germ> {
+        Ok(evaluate(expr, self)?.base().clone())
+    }
+
+    /// How many terms its germs keep.
+    pub fn terms(&self) -> usize {
+        self.z.most_terms()
+    }
+
+    /// Whether the law is proved valid on the whole stretch.
+    pub fn law_is_valid(&self) -> bool {
+        self.roots().is_some()
+    }
+
+    /// The law's mean, if it is a valid Poisson law.
+    pub fn poisson_mean(&self) -> Option<&Germ> {
+        self.roots()?.poisson_mean()
+    }
+
+    /// The game, if the law is proved valid.
+    pub fn game(&self, game: GameKey) -> Option<Game<Germ>> {
+        Some(self.roots()?.game(game))
+    }
+
+    pub fn phase(&self, game: GameKey) -> Phase {
+        self.roots()
+            .map_or(Phase::Unknown, |roots| roots.phase(game))
+    }
+
+    fn roots(&self) -> Option<&Roots<'a>> {
+        let find = || {
+            let (law, bits) = (&self.scene.fixed_law, self.bits());
+            let base = |(name, value): &(Name, Jet<Germ>)| (name.clone(), value.base().clone());
+            let values = &Vec::from_iter(self.values.iter().map(base));
+            let ranges = values.iter().map(|(name, x)| (name.clone(), x.range()));
+            let is_valid = law.has_form(&Vec::from_iter(ranges), bits)
+                && law.conditions().iter().all(|condition| {
+                    evaluate(&condition.expr, &Elementary { bits, values })
+                        .is_ok_and(|x| x.is_positive() || !condition.strict && x.is_nonnegative())
+                });
+            let law = law.pgf(values, bits).ok().filter(|_| is_valid)?;
+            Some(Roots::new(
+                self.scene,
+                self.stretch,
+                law,
+                (self.z.clone(), self.point().ok()?),
+            ))
+        };
+        self.roots.get_or_init(find).as_ref()
+    }
+
+    /// c or ℓ, as a function of the law's parameters.
+    fn root(&self, symbol: Symbol, game: &Game<Jet<Germ>>, roots: &Roots) -> Jet<Germ> {
+        let term = Term {
+            symbol,
+            index: game.k,
+            primes: 0,
+        };
+        let find = || {
+            let root = match symbol {
+                Symbol::Centre(_) => roots.centre((game.play, game.k)),
+                _ => roots.least((game.play, game.k)).root,
+            };
+            root.jet(game, self.shape)
+        };
+        self.jets
+            .borrow_mut()
+            .entry(term)
+            .or_insert_with(find)
+            .clone()
+    }
+
+    /// The probabilities of a win and of a draw.
+    fn win_and_draw(&self, game: &Game<Jet<Germ>>, roots: &Roots) -> (Jet<Germ>, Jet<Germ>) {
+        let key = (game.play, game.k);
+        let (loss, Least { phase, .. }) = (
+            self.root(Symbol::Lose(key.0), game, roots),
+            roots.least(key),
+        );
+        if phase != Phase::Draws || roots.transition(key) != Some(Kind::Continuous) {
+            return game.win_and_draw(&loss, phase);
+        }
+        let draw = with_limit(game.epsilon(&game.chain(&loss)), 0);
+        (loss.add(&draw).complement(), draw)
+    }
+
+    /// H' at a root. Its formula would lose terms for a large mean, and its limit at a transition.
+    fn slope_at(&self, point: Symbol, game: &Game<Jet<Germ>>, roots: &Roots) -> Option<Jet<Germ>> {
+        let (key, is_centre) = ((game.play, game.k), point == Symbol::Centre(game.play));
+        let is_least = point == Symbol::Lose(game.play);
+        let x = (is_centre || is_least).then(|| self.root(point, game, roots))?;
+        if is_centre && roots.has_large_mean() {
+            let mut chain = game.chain(&x);
+            chain.last.value = Probability::new(x.add(&game.shift));
+            let descent = game.descent(&chain).add(&x.int(1));
+            return Some(descent.mul(&game.deflated_at_centre(&chain)).complement());
+        }
+        let touches = match roots.transition(key)? {
+            Kind::Continuous => true,
+            Kind::Jump => is_least && roots.phase(key) == Phase::Draws,
+        };
+        let shape = extended(self.shape, 1).ok().filter(|_| touches)?;
+        Some(with_limit(
+            game.h(&x.perturbed(shape, 0)).derivative(shape, 1),
+            1,
+        ))
+    }
+}
+
+/// For a limit that Lemma 25 gives.
+fn with_limit(jet: Jet<Germ>, limit: i32) -> Jet<Germ> {
+    let value = jet.base().with_limit(limit.into());
+    jet.with_base(value)
+}
+
+impl Scope<Jet<Germ>> for Expansion<'_> {
+    fn bits(&self) -> u32 {
+        self.stretch.bits
+    }
+
+    fn variable(&self, name: &str) -> Result<Jet<Germ>> {
+        let (bits, values) = (self.bits(), &self.values[..]);
+        Elementary { bits, values }.variable(name)
+    }
+
+    fn term(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<Germ>> {
+        let (k, bits, shape) = (term.index, self.bits(), self.shape);
+        let unknown = || {
+            Jet::constant(self.z.clone())
+                .padded(shape)
+                .rough(self.z.unknown())
+        };
+        if let Symbol::Threshold(play) = term.symbol {
+            let threshold = self.scene.threshold((play, k));
+            let value = threshold.map_or(Big::unknown_at(bits), |t| {
+                Big::from_big(&t.point(bits)[1], bits)
+            });
+            let value = Constant::new(value, Some(plain(term.symbol, k)));
+            return Ok(Jet::constant(Germ::of(value, bits)));
+        }
+        let Some(roots) = self.roots() else {
+            return Ok(unknown());
+        };
+        work::borrow_jets(k * self.terms(), shape.len() * (term.primes + 1), bits);
+        let law: &Pgf<Jet<Germ>> = &self.scene.moving_law.pgf(&self.values, bits)?;
+        let game = |play: Play| Game::new(law.clone(), k, play, bits);
+        if let (Symbol::H(play), 1, [x]) = (term.symbol, term.primes, arguments)
+            && let Some((point, _)) = as_plain(x).filter(|(_, own)| *own == k)
+            && let Some(slope) = self.slope_at(point, &game(play), roots)
+        {
+            return Ok(slope);
+        }
+        Ok(match (term.symbol, arguments) {
+            (Symbol::Centre(_), []) if k == 0 => Jet::constant(self.z.int(1)),
+            (Symbol::Centre(play) | Symbol::Lose(play), []) => {
+                self.root(term.symbol, &game(play), roots)
+            }
+            (Symbol::Win(play), []) => self.win_and_draw(&game(play), roots).0,
+            (Symbol::Draw(play), []) => self.win_and_draw(&game(play), roots).1,
+            (Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play), [n]) => {
+                let n = rounds(term, self.scene.exact(n))?;
+                let [lose, win, open] = game(play).outcomes_along(n, Germ::unknown);
+                match term.symbol {
+                    Symbol::Lose(_) => lose,
+                    Symbol::Win(_) => win,
+                    _ => open,
+                }
+            }
+            (Symbol::Duration(_), _) => unknown(),
+            _ => {
+                let values = arguments.iter().map(|argument| evaluate(argument, self));
+                let values: Vec<_> = values.collect::<Result<_>>()?;
+                let is_known = values.iter().all(|value| value.base().is_known());
+                let value = Formulas { law, shape, bits }.value(term, &values)?;
+                value.filter(|_| is_known).unwrap_or_else(unknown)
+            }
+        })
+    }
+
+    fn diff(&self, expr: &Expr, name: &Name) -> Result<Jet<Germ>> {
+        self.scene.derivatives.clone()?;
+        let shape = extended(self.shape, 1)?;
+        let moved = self.variable(name)?.perturbed(shape, 0);
+        let mut inner = Self {
+            z: self.z.clone(),
+            values: self.values.clone(),
+            roots: self.roots.clone(),
+            jets: RefCell::default(),
+            shape,
+            ..*self
+        };
+        inner.values.push((name.clone(), moved));
+        Ok(evaluate(expr, &inner)?.derivative(shape, 1))
+    }
+}

@@ -1,0 +1,76 @@
+//! The quantities that are formulas in G, on any kind of number.
+
+use crate::kernel::arith::{Jet, Real, Shape, Signed};
+use crate::kernel::expr::{Symbol, Term};
+use crate::kernel::game::{Game, Triangle};
+use crate::kernel::law::{Pgf, Probability};
+use crate::kernel::{Error, Play, Result, limits};
+
+/// A law whose parameters are jets within `shape`.
+pub struct Formulas<'a, T> {
+    pub law: &'a Pgf<Jet<T>>,
+    pub shape: &'static Shape,
+    pub bits: u32,
+}
+
+/// `shape` with one more variable, for a derivative of order `order`.
+pub fn extended(shape: &'static Shape, order: usize) -> Result<&'static Shape> {
+    if shape.len() * (order + 1) > limits::COEFFICIENTS {
+        return Err(Error::limit(format!(
+            "these nested derivatives are past the limit of {} Taylor coefficients",
+            limits::COEFFICIENTS
+        )));
+    }
+    Ok(shape.extend(1, order))
+}
+
+impl<T: Signed> Formulas<'_, T> {
+    /// χ, G, F, H, J, g or γ. `None` if the arguments are proved to lie outside its domain.
+    pub fn value(&self, term: &Term, arguments: &[Jet<T>]) -> Result<Option<Jet<T>>> {
+        match (term.symbol, arguments) {
+            (Symbol::Chi, []) => {
+                let zero = Jet::constant(T::from_rational(&0.into(), self.bits));
+                (self.law.mass(term.index as u64, &zero, self.shape)).map(Some)
+            }
+            (Symbol::G | Symbol::F | Symbol::H(_), [x]) if term.primes == 0 => Ok(self.at(term, x)),
+            (Symbol::G | Symbol::F | Symbol::H(_), [x]) => {
+                let shape = extended(self.shape, term.primes)?;
+                let series = self.at(term, &x.perturbed(shape, 0));
+                Ok(series.map(|series| series.derivative(shape, term.primes)))
+            }
+            (Symbol::Gap(play), row @ [_, _, ..]) => {
+                let game = self.game(term, play);
+                let finish = |mut triangle: Triangle<_>| {
+                    Some(triangle.finish()).filter(|_| !triangle.left_domain)
+                };
+                Ok(Triangle::of_row(&game, row).and_then(finish))
+            }
+            _ => Err(Error::input(format!(
+                "{term} does not take these arguments"
+            ))),
+        }
+    }
+
+    fn game(&self, term: &Term, play: Play) -> Game<Jet<T>> {
+        Game::new(self.law.clone(), term.index, play, self.bits)
+    }
+
+    /// G, F, H or J, without its primes.
+    fn at(&self, term: &Term, x: &Jet<T>) -> Option<Jet<T>> {
+        if x.base().is_negative() || x.base().complement().is_negative() {
+            return None;
+        }
+        let play = match term.symbol {
+            Symbol::G => return Some(self.law.at(&Probability::new(x.clone())).p),
+            Symbol::H(play) => play,
+            _ if term.index == 0 => return Some(x.int(1)),
+            _ => Play::Normal,
+        };
+        let game = self.game(term, play);
+        let chain = Some(game.chain(x)).filter(|chain| !chain.is_outside())?;
+        Some(match term.symbol {
+            Symbol::F => chain.last.value.p,
+            _ => game.excess(&game.apex(&chain)),
+        })
+    }
+}
