@@ -13,6 +13,7 @@ from types import FrameType
 
 from . import limits
 from .claims import ClaimProof
+from .convergence import LimitProof
 from .counterexamples import CounterexampleProof
 from .draws import DrawsProof
 from .errors import Malformed, Rejected, Undecided
@@ -27,6 +28,7 @@ _FROM_VERSION_2: dict[str, type[Statement]] = {
     "solutions": SolutionsProof,
     "maximum": ExtremumProof,
     "minimum": ExtremumProof,
+    "limit": LimitProof,
 }
 _CHUNK = 8
 # Forked workers inherit the obligations, which cannot be pickled.
@@ -40,7 +42,7 @@ class _Timeout(BaseException):
 def _read_theorem(source: Value, version: int, assume: bool) -> Theorem:
     kind = source["theorem"].one_of("draws", "claim", *(_FROM_VERSION_2 if version >= 2 else ()))
     if kind == "draws":
-        return DrawsProof(source, assume).theorem
+        return DrawsProof(source, version, assume).theorem
     return _FROM_VERSION_2.get(kind, ClaimProof)(source, version, assume).theorem
 
 

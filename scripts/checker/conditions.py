@@ -23,6 +23,8 @@ from .tree import OUTCOMES, QUANTITIES, SATISFYING, Node, apply, number
 from .writing import text
 
 _KINKS = ("abs", "min", "max", "sqrt", *OUTCOMES)
+# A kink of ℓ is dear to approach, and no halving gets past it.
+_KINK_DEPTH = 16
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,20 @@ class Conditions:
     """Each requirement is proved given those before it, which are proved or named in turn."""
 
     setting: Setting
-    # The signs that an expression may have beyond the ranges, if there is a tail.
-    tail_signs: Callable[[Node], frozenset[int]] | None = None
 
-    def clause(self, terms: Sequence[Node], uses_law: bool) -> str:
-        """Such as "t > 0 and t < 1", or nothing."""
+    def clause(
+        self,
+        terms: Sequence[Node],
+        uses_law: bool,
+        on_tail: Callable[[Node], bool] = lambda _: True,
+    ) -> str:
+        """Such as "t > 0 and t < 1", or nothing. `on_tail` proves a requirement past the ranges."""
         proved: dict[Node, bool] = {}
         for count, requirement in self._requirements(terms, uses_law):
             if requirement not in proved:
-                proved[requirement] = self._before(count)._holds(requirement)
+                proved[requirement] = self._is_smooth(requirement) or (
+                    self._before(count)._holds(requirement) and on_tail(requirement)
+                )
         return " and ".join(_words(each) for each, holds in proved.items() if not holds)
 
     def _before(self, count: int) -> Conditions:
@@ -81,7 +88,7 @@ class Conditions:
 
     def _piece_is_within(self, piece: Node, j: int) -> bool:
         for count, v in enumerate(self.setting.variables):
-            if piece.kind == "variable" and piece.name == v.name and v.end and not self.tail_signs:
+            if piece.kind == "variable" and piece.name == v.name and v.end:
                 ends = self._before(count)
                 return ends._is_within(v.start, j) and ends._is_within(v.end, j)
         if piece.kind in ("c", "cm", "nl", "ml"):
@@ -91,28 +98,29 @@ class Conditions:
     def _has_sign(self, node: Node, wanted: set[int]) -> bool:
         if node.number is not None:
             return (node.number > 0) - (node.number < 0) in wanted
-        if self.tail_signs and not self.tail_signs(node) <= wanted:
-            return False
         fields = [self._field(apply("*", number(sign), node)) for sign in wanted - {0}]
         return self._shown(lambda box: positive([(f, box) for f in fields], 0 not in wanted))
 
     def _field(self, node: Node) -> Field:
         return lambda box, order: Scene.on(self.setting, Knowledge(), box, order)(node)
 
-    def _is_defined(self, node: Node) -> bool:
-        if node.kind in ("g", "gamma"):
+    def _is_smooth(self, requirement: Node) -> bool:
+        """Whether it asks for a derivative, of what has no kink by its form."""
+        node = requirement.args[0]
+        if requirement.kind != "defined" or node.kind in ("g", "gamma"):
             return False
-        # What is left is a derivative. A named law is smooth in s, but a formula need not be at 1.
+        # A named law is smooth in s, but a formula need not be at 1.
         family = self.setting.family if node.mentions(QUANTITIES) else None
         if node.kind == "diff":
             sources = [node, family.law] if family else [node]
         else:
             sources = list(family.formulas) if family else []
-        if not any(map(_may_have_kink, sources)):
-            return True
+        return not any(map(_may_have_kink, sources))
+
+    def _is_defined(self, node: Node) -> bool:
         field = self._field(node)
-        return not self.tail_signs and self._shown(
-            lambda box: None if field(box, 0).value.finite() else ()
+        return node.kind not in ("g", "gamma") and self._shown(
+            lambda box: None if field(box, 0).value.finite() else (), _KINK_DEPTH
         )
 
     def _generates(self, formula: Node, box: Box) -> Doubt:
@@ -120,7 +128,7 @@ class Conditions:
         on = scene.family.constants(scene.law_box)
         return None if scene.family.generates(formula, on) else ()
 
-    def _shown(self, test: Callable[[Box], Doubt]) -> bool:
+    def _shown(self, test: Callable[[Box], Doubt], depth: int = limits.SPLIT_DEPTH) -> bool:
         def attempt(box: Box) -> Doubt:
             try:
                 return test(box)
@@ -131,7 +139,7 @@ class Conditions:
 
         limits.meter.reset()
         try:
-            show(attempt, self.setting.cube, boxes=limits.CONDITION_BOXES)
+            show(attempt, self.setting.cube, boxes=limits.CONDITION_BOXES, depth=depth)
         except (Undecided, Rejected):
             return False
         return True

@@ -19,7 +19,7 @@ from .tree import number
 
 
 class DrawsProof:
-    def __init__(self, source: Value, assume: bool) -> None:
+    def __init__(self, source: Value, version: int, assume: bool) -> None:
         source["theorem"].one_of("draws")
         keys = ("theorem", "law", "parameter", "k", "game", "from", "to", "segments", "assumptions")
         source.only(*keys)
@@ -37,7 +37,9 @@ class DrawsProof:
         self.theorem = Theorem(
             lambda: self._words(source, segments), bool(family.formulas), family.assumptions
         )
-        segments = [Segment(item, self.model, self.theorem) for item in source["segments"].items()]
+        segments = [
+            Segment(item, version, self.model, self.theorem) for item in source["segments"].items()
+        ]
         source.require(bool(segments), "there is no segment")
         source.require(segments[0].start == self.start, "the segments do not start at `from`")
         source.require(segments[-1].end == self.end, "the segments do not end at `to`")
@@ -60,7 +62,7 @@ class DrawsProof:
         return self.start <= lo and (self.end is None or hi is not None and hi <= self.end)
 
     def _conditions(self, last: Segment) -> str:
-        # The law of a tail is valid on all of it.
+        # The law of an unbounded segment is valid on all of it.
         end = last.start if last.end is None else last.end
         ranging = Variable(self.parameter, number(self.start), number(end))
         return Conditions(Setting(self.model.family, [ranging], {}, {})).clause([], uses_law=True)

@@ -28,13 +28,13 @@ from .errors import Rejected, Undecided
 from .fields import tail_holds
 from .forms import Form, Play, is_outcome, plays_in
 from .function import is_void, signs_of
-from .interval import EVERYTHING, NIL, ONE, ZERO, Interval
+from .interval import EVERYTHING, NIL, ONE, PROBABILITY, ZERO, Interval
 from .jet import Jet
 from .least import draw_sign, narrowed, show_at_least, show_at_most
 from .patch import Patch, Piece
 from .requirements import of_terms
 from .roots import centre
-from .scene import PROBABILITY, Knowledge, Scene
+from .scene import Knowledge, Scene
 from .setting import Setting
 from .signs import ANY, Facts, comparisons, difference, reduced, signs_of_probabilities
 from .tree import QUANTITIES, SATISFYING, Node, minus, variable
@@ -64,6 +64,10 @@ class Claim:
     @cached_property
     def literal_bits(self) -> int:
         return max(node.literal_bits() for node in self.expressions)
+
+    @cached_property
+    def piece(self) -> Piece:
+        return Piece(self.setting)
 
     def laws_on(self, box: Box, within: Box | None = None) -> Box:
         """The ranges of the law's variables on a box of the cover."""
@@ -157,7 +161,7 @@ class Claim:
         yield facts, []
         yield from self._enclose(facts, [(n.args[0], n.args[1]) for n in bounded], known, box)
         if rule == "bound":
-            patch = Patch(Piece(self.setting), box, known)
+            patch = Patch(self.piece, box, known)
             for node in comparisons(self.tree):
                 wanted = [SATISFYING[node.kind], ANY - SATISFYING[node.kind]]
                 void = partial(self._is_void, node)
@@ -225,10 +229,10 @@ class Claim:
             facts.learn_draws(play, 1)
         for pair in [*distances, *(node.args for node in comparisons(self.tree))]:
             form = reduced(difference(*pair))[1]
-            facts.learn(form, self.tail_signs(name, start, form))
+            facts.learn(form, self._tail_signs(name, start, form))
         return bool(facts.verdict())
 
-    def tail_signs(self, name: str, start: fmpq, form: Form) -> frozenset[int]:
+    def _tail_signs(self, name: str, start: fmpq, form: Form) -> frozenset[int]:
         """The signs that a form may have on a tail to which the tail lemma applies."""
         bits = self.literal_bits + narrowness(tuple(at() for at in self.setting.brackets.values()))
         with ctx.workprec(working_precision(bits)):

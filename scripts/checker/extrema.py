@@ -12,6 +12,7 @@ from . import limits, pieces
 from .boxes import Box, cut, face, free_axes, is_inside, point, precision_on, succeeds
 from .errors import Rejected, Undecided
 from .function import plain
+from .germs.claims import Ends
 from .parts import Parts
 from .patch import Patch, Piece
 from .peaks import show_peak
@@ -57,7 +58,7 @@ class Place:
 
 class ExtremumProof(Statement):
     SUBJECT = "expression"
-    KEYS = ("value", "places", "witness", *pieces.KEYS)
+    KEYS = ("tail", "value", "places", "witness", *pieces.KEYS)
 
     def read_proof(self) -> None:
         source, ranges, owe = self.source, len(self.setting.ranging), self.theorem.owe
@@ -69,6 +70,13 @@ class ExtremumProof(Statement):
         self.places = [Place(item, ranges) for item in source["places"].items()]
         covers = pieces.read_pieces(self)
         self._read_witness([piece for piece, _ in covers])
+        if self.tail is not None:
+            owe(
+                source["tail"],
+                "that it stays below the witness",
+                (),
+                partial(self._show_tail, self.tail),
+            )
         for n, (piece, cover) in enumerate(covers):
             self._read_cover(n, piece, cover)
         for place in self.places:
@@ -131,6 +139,9 @@ class ExtremumProof(Statement):
                 owe(partial(show_signs, piece, box, minus(self.f, number(self.upper)), {-1, 0}))
         cover.require(not stack, "the list ends before its tree does, so the cover has a gap")
 
+    def _show_tail(self, start: fmpq) -> None:
+        Ends(self).show_tail_signs(start, minus(self.f, number(self.height())), "<")
+
     def _show_below(self, piece: Piece, box: Box) -> None:
         show_signs(piece, box, minus(self.f, number(self.height())), {-1})
 
@@ -157,14 +168,10 @@ class ExtremumProof(Statement):
     def _is_level(self, leaf: Leaf) -> bool:
         """Not every leaf need be, so each has a budget of its own."""
         excess = minus(self.f, number(self.upper))
-        limits.meter.reset()
-        try:
+        with suppress(Undecided, Rejected), limits.meter.apart():
             show_level(leaf.piece, leaf.box, excess, self.f, limits.LEVEL_BOXES)
-        except (Undecided, Rejected):
-            return False
-        finally:
-            limits.meter.reset()
-        return True
+            return True
+        return False
 
     def lines(self) -> list[str]:
         kind = "supremum" if self.source["theorem"].text() == "maximum" else "infimum"

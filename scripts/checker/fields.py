@@ -41,13 +41,7 @@ def finite(model: Model) -> Field:
 
 
 def contraction(model: Model) -> Field:
-    """1 + F'(H(0))."""
-
-    def field(box: Box, order: int) -> Jet:
-        game = model.on(box, order)
-        return 1 - game.steepness(game.floor())
-
-    return field
+    return lambda box, order: model.on(box, order).contraction_margin()
 
 
 def q(model: Model, derivative: int = 0) -> Field:

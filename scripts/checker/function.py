@@ -11,21 +11,24 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 
+from flint import ctx, fmpq
+
 from .conditions import Conditions
 from .contact import contact_trend
 from .curve import curves
-from .definitions import Definitions
 from .errors import Undecided
 from .forms import Form, plays_in
-from .identities import constant
+from .germs.functions import sign_near
+from .identities import branch, constant
 from .parts import Parts
-from .patch import Patch
-from .requirements import of_law, of_terms
-from .rewriting import has_s
+from .patch import Patch, Piece
+from .requirements import of_arguments, of_terms, written_out
 from .signs import ANY, Signs, signs_of_draws, signs_of_probabilities
-from .tree import QUANTITIES, SATISFYING, Node, apply, minus
+from .tree import QUANTITIES, SATISFYING, Node, minus
 
 _CORNERS = ("abs", "min", "max")
+# In widths of a patch: how far away an end of its piece may be for its germs to be tried.
+_REACH = 64
 Goals = Collection[Collection[int]]
 Test = Callable[[Patch], bool]
 
@@ -33,24 +36,7 @@ Test = Callable[[Patch], bool]
 @lru_cache(maxsize=1024)
 def plain(patch: Patch, node: Node) -> Node:
     """After the steps "values", "phases" and "branches"."""
-    return patch.placed(node).rewritten(partial(_branch, patch))
-
-
-def _branch(patch: Patch, node: Node) -> Node:
-    if node.kind == "abs":
-        signs = signs_of(patch, node.args[0], {0, 1}, {-1, 0})
-        if -1 not in signs:
-            return node.args[0]
-        return node if 1 in signs else apply("negate", node.args[0])
-    if node.kind not in ("min", "max"):
-        return node
-    kept, ahead = list(node.args), 1 if node.kind == "max" else -1
-    for branch in node.args:
-        others = kept.copy()
-        others.remove(branch)
-        if any(ahead not in signs_of(patch, minus(branch, v), {0, -ahead}) for v in others):
-            kept = others
-    return kept[0] if len(kept) == 1 else replace(node, args=tuple(kept))
+    return patch.placed(node).rewritten(partial(branch, partial(signs_of, patch)))
 
 
 def signs_of(patch: Patch, node: Node, *goals: Collection[int], void: Test | None = None) -> Signs:
@@ -95,6 +81,28 @@ def _signs(patch: Patch, node: Node, goals: Goals, void: Test | None) -> Iterato
                 on_face = signs_of(face, f, *within_reach)
                 if -way not in on_face:
                     yield {way} if void and 0 in on_face and void(face) else {way, *on_face}
+    for u, point in _anchors(patch):
+        is_absent = is_void(point, f) or bool(void and void(point))
+        if (is_absent or _is_transition(point)) and (sign := sign_near(patch, f, u, 0)):
+            yield {sign} if is_absent or u not in patch.box[0] else {sign, *signs_of(point, f)}
+
+
+def _anchors(patch: Patch) -> Iterator[tuple[fmpq, Patch]]:
+    """The points from which a germ may reach over a patch of one range."""
+    if len(patch.whole) == len(patch.box) == 1:
+        (lo, hi), cube = patch.box[0], patch.piece.setting.cube
+        for u in dict.fromkeys((*cube[0], lo, hi)):
+            if min(abs(u - lo), abs(u - hi)) <= _REACH * (hi - lo):
+                yield u, _point(patch.piece, u, ctx.prec)
+
+
+@lru_cache(maxsize=1024)
+def _point(piece: Piece, u: fmpq, _precision: int) -> Patch:
+    return Patch(piece, ((u, u),))
+
+
+def _is_transition(point: Patch) -> bool:
+    return any(phase.is_at_transition(point.whole) for phase in point.piece.phases.values())
 
 
 def trend_of(patch: Patch, node: Node, axis: int) -> int:
@@ -112,7 +120,27 @@ def trend_of(patch: Patch, node: Node, axis: int) -> int:
         for curve in curves(patch, play):
             if direction := curve.trend(f):
                 return direction
-    return 0
+    return next(filter(None, (_trend_from(patch, f, *anchor) for anchor in _anchors(patch))), 0)
+
+
+def _trend_from(patch: Patch, f: Node, u: fmpq, point: Patch) -> int:
+    """By a germ of the slope, if the point has no clear slope of its own."""
+    if not _is_transition(point) and _has_clear_slope(point, f):
+        return 0
+    direction = sign_near(patch, f, u, 1)
+    if not direction or u not in patch.box[0]:
+        return direction
+    if has_value(point, f):
+        return direction if has_value(patch, f) and is_continuous(patch, f) else 0
+    return direction if is_void(point, f) else 0
+
+
+@lru_cache(maxsize=1024)
+def _has_clear_slope(point: Patch, f: Node) -> bool:
+    line = Patch(point.piece, point.whole, axes=(0,))
+    with suppress(Undecided):
+        return 0 not in line.jet(line.placed(f), 1).terms[1].signs()
+    return False
 
 
 def is_continuous(patch: Patch, node: Node) -> bool:
@@ -129,11 +157,7 @@ def is_continuous(patch: Patch, node: Node) -> bool:
 
 def _requirements(patch: Patch, node: Node) -> Iterator[Node]:
     for term in (*patch.ends, node):
-        for requirement in of_terms(term, patch.setting.values, all_powers=True):
-            if requirement.kind == "defined" and requirement.args[0].kind in ("g", "gamma"):
-                yield from of_terms(Definitions().written_out(requirement.args[0]), {}, True)
-            else:
-                yield requirement
+        yield from written_out(of_terms(term, patch.setting.values, all_powers=True))
 
 
 def _needs_law(patch: Patch, node: Node) -> bool:
@@ -206,9 +230,4 @@ def is_nearly_valid(patch: Patch) -> bool:
 def _of_law(patch: Patch) -> list[Node]:
     """The requirements on the law's arguments."""
     family = patch.setting.family
-    found = (
-        [*of_terms(family.fixed, {}, all_powers=True), *of_law(family.fixed, all_powers=True)]
-        if family
-        else []
-    )
-    return [r for r in found if not (has_s(r) or r.mentions(("generates", "chi")))]
+    return of_arguments(family.fixed) if family else []

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Generic
 
-from flint import ctx
+from flint import ctx, fmpq
 
 from .boxes import Box, middle, variables
 from .errors import Undecided
@@ -18,6 +18,9 @@ from .laws import Law
 from .scalar import C
 
 _MOST_SCALE_BITS = 1 << 13
+# At a point, the precision may still rise by this factor.
+_HOPELESS = 4
+_CENTRE_POWER = 8
 
 
 class Game(Generic[C]):
@@ -105,12 +108,17 @@ class Game(Generic[C]):
         """log H(e^z)."""
         return self.log_unshifted(self.gap(z.exp()) + self.shift)
 
-    def steepness(self, x: Jet[C]) -> Jet[C]:
-        """-F'(x)."""
-        steepness = x.like(0)
+    def witness_margins(self, multiple: fmpq) -> tuple[Jet[C], Jet[C]]:
+        """Both are positive if this positive multiple of H(0) is a witness."""
+        x = self.floor() * self.shift.like(multiple)
+        return self.lead(x), x - self.h(x)
+
+    def contraction_margin(self) -> Jet[C]:
+        """1 + F'(H(0))."""
+        x, steepness = self.floor(), self.shift.like(0)
         for before, after in pairwise(self.chain(x, self.k)):
             steepness = self.law.slope(before - x, after) * (steepness + 1)
-        return steepness
+        return 1 - steepness
 
     def _products(self, centre: Jet[C]) -> list[Jet[C]]:
         """P_0, ..., P_k."""
@@ -162,7 +170,10 @@ class Model:
         """The precision that is lost to numbers as small as H(0) beside 1."""
         try:
             with ctx.workprec(128):
-                size = float(self.on(middle(box), 0).log_floor().value.magnitude())
+                size = self.on(middle(box), 0).log_floor().value.magnitude()
         except Undecided:
             return 0
-        return int(1.5 * size) if size < _MOST_SCALE_BITS else _MOST_SCALE_BITS
+        if size > _HOPELESS * _MOST_SCALE_BITS:
+            # Only the centre is still within reach, which is about a power of 1/size.
+            size = _CENTRE_POWER * size.log()
+        return int(1.5 * float(size)) if size < _MOST_SCALE_BITS else _MOST_SCALE_BITS

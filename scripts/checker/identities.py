@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from flint import fmpq
@@ -84,6 +85,24 @@ def _attempts(node: Node, formula: Node | None) -> Iterator[fmpq | None]:
             for argument, value in values.equations(node):
                 if by_algebra(apply("/", written, minus(values.g(argument), value))) is not None:
                     yield fmpq(0)
+
+
+def branch(signs_of: Callable[..., frozenset[int]], node: Node) -> Node:
+    """Drops the branches that a corner never takes. `signs_of` takes an expression and goals."""
+    if node.kind == "abs":
+        signs = signs_of(node.args[0], {0, 1}, {-1, 0})
+        if -1 not in signs:
+            return node.args[0]
+        return node if 1 in signs else apply("negate", node.args[0])
+    if node.kind not in ("min", "max"):
+        return node
+    kept, ahead = list(node.args), 1 if node.kind == "max" else -1
+    for arg in node.args:
+        others = kept.copy()
+        others.remove(arg)
+        if any(ahead not in signs_of(minus(arg, v), {0, -ahead}) for v in others):
+            kept = others
+    return kept[0] if len(kept) == 1 else replace(node, args=tuple(kept))
 
 
 def _tidied(node: Node) -> Node:

@@ -70,6 +70,9 @@ class Interval:
     def magnitude(self) -> arb:
         return self.lo.abs_upper().max(self.hi.abs_upper())
 
+    def width(self) -> arb:
+        return (self.hi.upper() - self.lo.lower()).upper()
+
     def ends(self) -> tuple[fmpq, fmpq]:
         """Exact outer bounds."""
         return rational(self.lo.lower()), rational(self.hi.upper())
@@ -192,6 +195,7 @@ class Interval:
 
 ZERO = Interval(NIL, NIL)
 ONE = Interval.of(1)
+PROBABILITY = Interval(NIL, ONE.hi)
 EVERYTHING = Interval(arb("nan"), arb("nan"))
 
 

@@ -204,6 +204,11 @@ class Jet(Generic[C]):
         """The coefficient of the highest power of the variable that extends `shape`."""
         return Jet(shape, self.terms[-shape.size :])
 
+    def coefficients(self, shape: Shape[C]) -> list[Jet[C]]:
+        """Those of all powers of that variable."""
+        starts = range(0, self.shape.size, shape.size)
+        return [Jet(shape, self.terms[i : i + shape.size]) for i in starts]
+
     def partial(self, derivative: Monomial, shape: Shape[C]) -> Jet[C]:
         """A partial derivative, in a shape that this one determines."""
         terms = []

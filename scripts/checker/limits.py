@@ -1,5 +1,8 @@
 """The limits of the format, and the bounds on the checker's work."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from .errors import Rejected
 
 # Past these a file is malformed.
@@ -48,6 +51,16 @@ WRITTEN_OUT = 6
 # The orders of the Taylor series that may refute a formula: on a box, and at a point.
 FEW_COEFFICIENTS = 12
 MANY_COEFFICIENTS = 100
+GERM_TERMS = 48
+# For a strict inequality of a segment, and for a condition that a theorem may name instead.
+FEW_GERM_TERMS = 16
+# Of terms, in one attempt on one stretch.
+GERM_PRODUCTS = 3_000_000
+# How often the start of a stretch may be doubled, at an infinite end and at a finite one.
+OCTAVES = 256
+FINITE_OCTAVES = 48
+# Halvings of the other coordinates of a stretch.
+GERM_DEPTH = 8
 
 
 class Meter:
@@ -58,6 +71,15 @@ class Meter:
 
     def reset(self) -> None:
         self.left = STEPS
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """For a search with a budget of its own."""
+        left, self.left = self.left, STEPS
+        try:
+            yield
+        finally:
+            self.left = left
 
     def spend(self) -> None:
         self.left -= 1

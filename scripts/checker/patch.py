@@ -13,9 +13,10 @@ from . import limits
 from .boxes import ORDERS, Box, Enclosure, Field, enclosures, face, free_axes, middle
 from .errors import Undecided
 from .forms import Form, Play, plays_in, without_draws
+from .interval import PROBABILITY
 from .jet import Jet
 from .least import draw_sign, narrowed
-from .scene import PROBABILITY, Knowledge, Scene
+from .scene import Knowledge, Scene
 from .setting import Setting
 from .transitions import Phase
 from .tree import OUTCOMES, QUANTITIES, Node

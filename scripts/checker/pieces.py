@@ -167,4 +167,4 @@ def _phase(v: Variable, before: Piece, point: Node, proof: DrawsProof) -> Phase 
         return None
     transition = proof.transition
     draws = sum(sides) * transition.direction > 0 if any(sides) else transition.jump
-    return Phase(proof, draws, v.side[sides.index(0)] if 0 in sides else None)
+    return Phase(proof, point, draws, v.side[sides.index(0)] if 0 in sides else None)

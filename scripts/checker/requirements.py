@@ -8,9 +8,11 @@ A power has an enclosure on less than its domain, which has 0^0 and (-2)^x at x 
 `all_powers` the requirements are those of that whole domain, and need the kind "whole".
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from .definitions import Definitions
 from .family import parts
+from .rewriting import has_s
 from .tree import Node, number
 
 _ZERO, _ONE = number(0), number(1)
@@ -25,6 +27,15 @@ def of_terms(node: Node, values: Mapping[str, Node], all_powers: bool = False) -
         yield from of_terms(arg, values, all_powers)
     if node.args and node.kind not in ("+", "-", "*"):
         yield from _of_operation(node.replaced(values), all_powers)
+
+
+def written_out(requirements: Iterable[Node]) -> Iterator[Node]:
+    """With those on the arguments of G in place of each that a g_i or γ_i be defined."""
+    for requirement in requirements:
+        if requirement.kind == "defined" and requirement.args[0].kind in ("g", "gamma"):
+            yield from of_terms(Definitions().written_out(requirement.args[0]), {}, True)
+        else:
+            yield requirement
 
 
 def _of_operation(node: Node, all_powers: bool) -> Iterator[Node]:
@@ -57,6 +68,12 @@ def _of_power(power: Node, all_powers: bool) -> Iterator[Node]:
         yield _node(">=" if y.number > 0 else ">", x, _ZERO)
     elif n < 0:
         yield _node("!=", x, _ZERO)
+
+
+def of_arguments(law: Node) -> list[Node]:
+    """Those of a law that are on its arguments alone."""
+    found = [*of_terms(law, {}, all_powers=True), *of_law(law, all_powers=True)]
+    return [r for r in found if not (has_s(r) or r.mentions(("generates", "chi")))]
 
 
 def of_law(law: Node, whole: bool = True, all_powers: bool = False) -> Iterator[Node]:

@@ -20,6 +20,7 @@ Equation = Callable[[Game, Jet], Jet]
 
 _LINE = total(1, 1)
 _VALUE = total(0, 0)
+_FAR = 32
 
 
 def centre_equation(game: Game, z: Jet) -> Jet:
@@ -135,7 +136,12 @@ def centre_guess(model: Model, at: Box) -> arb:
 def _centre_guess(model: Model, at: Box, precision: int) -> arb:
     lo = arb(-precision)
     with suppress(Undecided):
-        lo = model.held(at, _VALUE).log_floor().value.lo
+        game = model.held(at, _VALUE)
+        lo, near = game.log_floor().value.lo, arb(-_FAR)
+        # For a large mean, H(0) is too far below the centre for bisection.
+        while near > lo and not _clamped_equation(game, _VALUE.number(near)).value.positive():
+            near *= 2
+        lo = near if near > lo else lo
     return approximate(model, at, _clamped_equation, lo, NIL)
 
 

@@ -10,15 +10,13 @@ from . import fields
 from .boxes import Box, Range
 from .errors import Undecided
 from .forms import Play
-from .interval import NIL, ONE, Interval
+from .interval import ONE, PROBABILITY, Interval
 from .jet import Jet, Shape, total
 from .least import narrowed
 from .quantities import Quantities
 from .roots import centre_jet, phi, root_jet
 from .setting import Setting, Variable
 from .tree import SATISFYING, Node, variable
-
-PROBABILITY = Interval(NIL, ONE.hi)
 
 
 @dataclass

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 from flint import fmpq
 
 from . import fields
 from .boxes import UNIT, Box, Field, Range, middle, narrowness, point
 from .game import Model
+from .germs.segments import EndSegment, show_not_valid
+from .germs.stretches import End
 from .least import show_cases, show_positive
 from .reading import Value
 from .theorem import Theorem
+from .tree import number
 
 _KEYS = {
     "finite": (),
@@ -24,6 +28,7 @@ _KEYS = {
     "continuous": ("draws", "bracket", "start", "beyond", "edge", "strip", "rest"),
     "jump": ("draws", "bracket", "window", "touch", "edge", "strip", "left", "right"),
 }
+_FROM_VERSION_2 = {"geometric": (), "end": ("at", "by", "multiples")}
 _LEAVES = ("flat", "clear", "steep", "steepening", "convex", "bending", "rising", "sinking")
 
 
@@ -44,10 +49,16 @@ class Transition:
 class Segment:
     """Adds the obligations of a segment to a theorem. `end` is None for infinity."""
 
-    def __init__(self, source: Value, model: Model, theorem: Theorem) -> None:
+    def __init__(self, source: Value, version: int, model: Model, theorem: Theorem) -> None:
         self.source, self.model, self.theorem = source, model, theorem
-        self.rule = source["rule"].one_of(*_KEYS)
-        source.only("from", "to", "rule", *_KEYS[self.rule])
+        keys = _KEYS | _FROM_VERSION_2 if version >= 2 else _KEYS
+        self.rule = source["rule"].one_of(*keys)
+        source.only("from", "to", "rule", *keys[self.rule])
+        self.by = (
+            source["by"].one_of("contraction", "witness", "clear")
+            if self.rule == "end"
+            else self.rule
+        )
         self.start, self.end = source["from"].number(), read_end(source["to"])
         self.transition: Transition | None = None
         self.direction = 1
@@ -56,8 +67,12 @@ class Segment:
             self.show_valid(middle(((self.start, self.end),)))
         if self.rule == "tail":
             self.tail()
+        elif self.rule == "end":
+            self.at_end()
         elif self.end is None:
-            source.require(False, "only a tail can end in inf")
+            source.require(False, "this rule cannot end in inf")
+        elif self.rule == "geometric":
+            self.geometric()
         elif self.rule in ("continuous", "jump"):
             self.with_transition((self.start, self.end))
         else:
@@ -66,7 +81,7 @@ class Segment:
     def draws_at_ends(self) -> tuple[bool, bool]:
         if self.transition:
             return self.direction < 0, self.direction > 0
-        return (self.rule in ("steep", "witness", "tail"),) * 2
+        return (self.by in ("steep", "witness", "tail"),) * 2
 
     def show_valid(self, box: Box) -> None:
         check = partial(self.model.family.show_valid, box)
@@ -107,6 +122,36 @@ class Segment:
         family, require = self.model.family, self.source.require
         require(family.is_poisson(family.names[0]), "a tail needs the law poisson(t)")
         require(fields.tail_holds(self.model.k, self.start), "the tail lemma does not apply yet")
+
+    def geometric(self) -> None:
+        """Lemma 28."""
+        model, law = self.model, self.model.family.law
+        r = {"geometric": fmpq(1), "negbinomial": law.args[0].number}.get(law.kind)
+        applies = r is not None and (r == model.k == 1 if model.misere else r <= 1)
+        self.source.require(applies, "the lemma on geometric laws does not apply")
+
+    def at_end(self) -> None:
+        source, family, (name,) = self.source, self.model.family, self.model.family.names
+        is_lower = source["at"].one_of("from", "to") == "from"
+        multiples = [item.number() for item in source["multiples"].items()]
+        fits = {
+            "contraction": not multiples,
+            "witness": len(multiples) == 1 and multiples[0] > 0,
+            "clear": len(multiples) > 1
+            and multiples[0] == 1
+            and all(a < b for a, b in pairwise(multiples)),
+        }
+        source["multiples"].require(fits[self.by], f"they do not suit `{self.by}`")
+        if self.end is None:
+            source.require(not is_lower and self.start > 0, "it is no stretch of inf")
+            end, start = End(name, 1), self.start
+        else:
+            t = self.start if is_lower else self.end
+            end, start = End(name, 1 if is_lower else -1, number(t)), 1 / (self.end - self.start)
+            check = partial(show_not_valid, family, t)
+            self.theorem.owe(source, "that the law is not valid", point(t), check)
+        segment = EndSegment(self.model, end, start, self.by, multiples)
+        self.theorem.owe(source, f"`{self.by}` on its stretch", (), segment.check)
 
     def without_transition(self, span: Range) -> None:
         model, box = self.model, (span,)

@@ -15,10 +15,18 @@ from .tree import COMPARISONS, SATISFYING, Node, apply, number
 
 Signs = frozenset[int]
 ANY: Signs = frozenset((-1, 0, 1))
+TRUE, FALSE = (Node(kind, (number(0), number(0))) for kind in "=<")
 
 
 def comparisons(claim: Node) -> list[Node]:
     return list(dict.fromkeys(node for node in claim.walk() if node.kind in COMPARISONS))
+
+
+def with_comparisons(claim: Node, others: Mapping[Node, Node]) -> Node:
+    """The claim with some of its comparisons replaced."""
+    if claim.kind in COMPARISONS:
+        return others.get(claim, claim)
+    return Node(claim.kind, tuple(with_comparisons(arg, others) for arg in claim.args))
 
 
 @lru_cache(maxsize=4096)
@@ -71,9 +79,11 @@ class Facts:
 
     def __init__(self, claim: Node, plays: Collection[Play]) -> None:
         self.claim = claim
-        self.signs: dict[Form, Signs] = {}
+        self.signs = {Form.of(UNIT): frozenset({1}), Form.sum([]): frozenset({0})}
         # Comparisons with a side that has no finite enclosure.
         self.unbounded: set[Node] = set()
+        # Those that have no part in the verdict, not even by the facts 3 and 5.
+        self.valueless: set[Node] = set()
         # The signs that a comparison's difference may have wherever it has a value.
         self.where_defined: dict[Node, Signs] = {}
         # The forms whose signs follow from that of the draw probability: with none, and with some.
@@ -122,8 +132,7 @@ class Facts:
         linked = [
             (form, cases[n]) for play, n in draws.items() for form, *cases in self.links[play]
         ]
-        possible: dict[Form | Node, Signs] = {Form.of(UNIT): frozenset({1})}
-        possible[Form.sum([])] = frozenset({0})
+        possible: dict[Form | Node, Signs] = {}
         for form, signs in [*self.signs.items(), *linked]:
             sign, form = reduced(form, drawless)
             possible[form] = possible.get(form, ANY) & _turned(signs, sign)
@@ -132,9 +141,8 @@ class Facts:
         keys: dict[Node, tuple[int, Form | Node]] = {}
         for node in comparisons(self.claim):
             form = difference(*node.args)
-            free = node in self.unbounded and reduced(form)[1] not in {
-                reduced(f)[1] for f, _ in linked
-            }
+            is_linked = reduced(form)[1] in {reduced(f)[1] for f, _ in linked}
+            free = node in self.valueless or (node in self.unbounded and not is_linked)
             keys[node] = (1, node) if free else reduced(form, drawless)
         return self._search(keys, {key: possible.get(key, ANY) for _, key in keys.values()})
 

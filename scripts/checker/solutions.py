@@ -13,6 +13,7 @@ from . import pieces
 from .boxes import Box, Range, face, free_axes, is_inside, precision_on, succeeds
 from .errors import Undecided
 from .function import plain
+from .germs.claims import Ends
 from .patch import Patch, Piece
 from .reading import Value
 from .reductions import REDUCTIONS, reduced
@@ -50,8 +51,11 @@ class SolutionsProof(Statement):
         if self.written.kind != "=":
             raise source["equation"].error("expected one comparison A = B")
         source.require(len(self.setting.ranging) == 1, "there must be exactly one range")
-        self.read_ranges(Node("<", sides), Node(">", sides))
+        self.read_ranges()
         self.text = Node("-", sides).evaluated()
+        if self.tail is not None:
+            check = partial(Ends(self).show_tail_signs, self.tail, self.text, "!=")
+            self.theorem.owe(source["tail"], "that it holds no solution", (), check)
         reduction = source["reduction"].one_of(*REDUCTIONS)
         self.g = source["reduction"].within(reduced, self.text, reduction, self.setting)
         steps = [step for each in pieces.read_pieces(self) for step in _read_steps(*each)]

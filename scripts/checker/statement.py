@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
-from . import limits
+from flint import fmpq
+
+from . import limits, transitions
 from .boxes import Range
 from .conditions import show_not_empty
 from .draws import DrawsProof
 from .enclose import Claim
-from .errors import Rejected
 from .family import Family
 from .forms import Play
 from .reading import Value
@@ -33,12 +34,13 @@ class Statement:
         read_labels(source)
         self.source, self.version, self.assume = source, version, assume
         has_tail = "tail" in self.KEYS and source["tail"].data is not None
-        self.tail = source["tail"].number() if has_tail else None
+        self.tail = self.read_tail(source["tail"]) if has_tail else None
         self.law = None if source["law"].data is None else source["law"].read(read_law)
         self.law_names = self.law.variables() - {"s"} if self.law else set()
-        # The variables and the subject as they are written. A range to inf ends at the tail.
+        # The variables and the subject as they are written. An unbounded range ends at the tail.
         self.declared: dict[str, Variable] = {}
-        self.unbounded: set[str] = set()
+        # For each unbounded range, the signs of its infinite ends.
+        self.unbounded: dict[str, list[int]] = {}
         self.words: list[str] = []
         for item in source["variables"].items():
             self._read_variable(item)
@@ -60,6 +62,12 @@ class Statement:
             self.theorem.has_formula = bool(family.formulas)
             self.theorem.assume(family.assumptions if self.uses_law else [])
         self.read_proof()
+
+    def read_tail(self, source: Value) -> fmpq:
+        return source.number()
+
+    def may_have_spare_law(self) -> bool:
+        return False
 
     def read_proof(self) -> None:
         raise NotImplementedError
@@ -85,11 +93,26 @@ class Statement:
             self.words.append(f"{name} = {source['value'].shown()}")
         else:
             source.only("name", "from", "to")
-            if source["to"].text() == "inf":
-                self.unbounded.add(name)
-            end = number(self.tail or 0) if name in self.unbounded else read(source["to"])
-            self.declared[name] = Variable(name, read(source["from"]), end)
+            start, end = (
+                self._read_end(name, source[key], side) for key, side in (("from", -1), ("to", 1))
+            )
+            self.declared[name] = Variable(name, start, end)
             self.words.append(f"{name} from {source['from'].shown()} to {source['to'].shown()}")
+
+    def _read_end(self, name: str, source: Value, side: int) -> Node:
+        if source.text() != ("inf" if side > 0 else "-inf") or (side < 0 and self.version < 2):
+            return _read(source, self.declared)
+        self.unbounded.setdefault(name, []).append(side)
+        return number(side * (self.tail or 0))
+
+    def read_end_point(self, source: Value) -> Node:
+        """The t₀ of an `end` leaf or of a limit."""
+        node, first = _read(source, self.declared), self.setting.ranging[0].name
+        names = list(self.declared)
+        source.require(not node.mentions((*QUANTITIES, "diff")), "it has a diff or a quantity")
+        is_early = node.variables() <= set(names[: names.index(first)])
+        source.require(is_early, "its variables must come before the first range")
+        return self.read_term(source, first)
 
     def read_term(self, source: Value, name: str) -> Node:
         """A cut or a point, which is an expression in the variables before the given one."""
@@ -111,7 +134,7 @@ class Statement:
 
     def read_transition(self, source: Value) -> DrawsProof:
         """An entry of `thresholds` or of `transitions`."""
-        proof, law = DrawsProof(source, self.assume), source["law"].read(read_law)
+        proof, law = DrawsProof(source, self.version, self.assume), source["law"].read(read_law)
         source.require(len(proof.transitions) == 1, "there must be exactly one transition")
         is_fixed = self.version >= 2 and _plain(law) == self._law_at_fixed_values(proof.parameter)
         source.require(law == self.law or is_fixed, "its law is not the statement's")
@@ -156,13 +179,19 @@ class Statement:
         }
         return Setting(family, exact + others, values, brackets)
 
+    def narrowing(self) -> Setting:
+        """The setting with thresholds whose brackets narrow as the precision rises."""
+        proofs = self.thresholds.items()
+        brackets = {play.threshold(): partial(transitions.bracket, proof) for play, proof in proofs}
+        return replace(self.setting, brackets=brackets)
+
     def _check_law(self) -> None:
         """The law is there if it is needed, and is fixed before anything asks for it."""
         require = self.source.require
         if self.uses_law or any(self._parts(*THRESHOLDS)):
             require(self.law is not None, "the statement needs a law")
         else:
-            require(self.law is None or self.tail is not None, "nothing uses the law")
+            require(self.law is None or self.may_have_spare_law(), "nothing uses the law")
         exact = {name for name, value in self.setting.values.items() if value.number is not None}
         missing = self.law_names - (exact - self.moved)
         for name, v in self.declared.items():
@@ -215,31 +244,22 @@ class Statement:
         )
         return Claim(placed(written), setting, self.thresholds, self.uses_law, total)
 
-    def read_ranges(self, *beyond: Node) -> None:
-        """The theorem is not empty, and one of the claims holds on all of the tail, if any."""
+    def read_ranges(self) -> None:
+        """The theorem is not empty, and the tail cuts off the one unbounded range, if any."""
         subject = self.written.evaluated().replaced(self.setting.values)
         check = partial(show_not_empty, self.setting, subject, self.uses_law, self.version >= 2)
         self.theorem.owe(self.source, "the theorem", (), check)
+        source = self.source["tail"]
         if self.tail is None:
-            self.source.require(not self.unbounded, "only a range with a tail can end in inf")
+            source.require(not self.unbounded, "an unbounded range needs a tail")
             return
-        source, ranging, family = self.source["tail"], self.setting.ranging, self.setting.family
-        source.require(len(ranging) == len(self.unbounded) == 1, "it needs one range, to inf")
-        t, start = ranging[0], self.tail
-        source.require(start > 0, "it must be positive")
-        poisson = family is None or family.is_poisson(t.name)
-        source.require(poisson, f"a tail needs the law poisson({t.name}), or none")
-
-        def check_tail() -> None:
-            holds = (self.claim(each, self.setting).holds_on_tail(t.name, start) for each in beyond)
-            if not any(holds):
-                raise Rejected("the tail lemma does not settle it")
-
-        self.theorem.owe(source, f"the {self.SUBJECT}", (), check_tail)
-        ordered = apply("<=", t.start.replaced(self.setting.values), number(start))
+        source.require(len(self.unbounded) == 1, "it needs exactly one unbounded range")
+        source.require(self.tail > 0, "it must be positive")
+        t = next(v for v in self.setting.ranging if v.name in self.unbounded)
+        ordered = apply("<=", *t.ends).replaced(self.setting.values)
         before = self.setting.first(self.setting.variables.index(t))
-        check = partial(Claim(ordered, before, {}, uses_law=False).check_leaf, (), {})
-        self.theorem.owe(source, "that the range starts before the tail", (), check)
+        check = partial(Claim(ordered, before, {}, uses_law=False).check_leaf, before.cube, {})
+        self.theorem.owe(source, "that the range reaches it", (), check)
 
     def opening(self, words: str = "") -> list[str]:
         """The lines that state the law, the subject and the variables."""

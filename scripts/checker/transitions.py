@@ -14,6 +14,7 @@ from .draws import DrawsProof
 from .errors import Undecided
 from .interval import ONE, Interval, rational
 from .roots import newton
+from .tree import Node
 
 
 def bracket(proof: DrawsProof) -> Range:
@@ -26,6 +27,8 @@ class Phase:
     """What a transition says of its game on a piece."""
 
     proof: DrawsProof
+    # The expression for t*.
+    point: Node
     # Those of the piece apart from t*, or of t* if that is all of it.
     draws: bool
     # The coordinate of t*, if the piece ends there.
@@ -49,10 +52,19 @@ class Phase:
         transition = self.proof.transition
         if not (transition.jump and is_inside((t,), (transition.segment,))):
             return Interval.between(fmpq(0), fmpq(1))
-        floor, centre = fields.log_ends(self.proof.model, (t,), 0)
-        w = Interval.between(*_located(self.proof)[0])
-        x = ((ONE - w) * floor.value + w * centre.value).exp()
+        x = _at_touch(self.proof, t)
         return x if self.is_at_transition(box) else Interval(arb(0), x.hi)
+
+
+def least_at_jump(proof: DrawsProof) -> Interval:
+    return _at_touch(proof, bracket(proof))
+
+
+def _at_touch(proof: DrawsProof, t: Range) -> Interval:
+    """x(w, t) for the w at which φ touches 0."""
+    floor, centre = fields.log_ends(proof.model, (t,), 0)
+    w = Interval.between(*_located(proof)[0])
+    return ((ONE - w) * floor.value + w * centre.value).exp()
 
 
 def _located(proof: DrawsProof) -> Box:

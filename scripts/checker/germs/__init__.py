@@ -1,0 +1,1 @@
+"""Germs, and the rules that rest on them: docs/ends.md."""
