@@ -164,6 +164,13 @@ impl Number {
         }
     }
 
+    pub(crate) fn as_exact(&self) -> Option<&Rational> {
+        match &self.source {
+            Source::Exact(value) => Some(value),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_decided(&self) -> bool {
         self.value.is_some() || self.infinity().is_some()
     }

@@ -6,6 +6,7 @@ use super::scope::Scope;
 use crate::api::{Request, Status};
 use crate::kernel::Result;
 use crate::kernel::proof::Certificate;
+use crate::language::{Number, Parser};
 use crate::search::claims::Verdict;
 use crate::search::{Answer, Left};
 
@@ -20,6 +21,8 @@ pub struct Finding {
     pub counterexample: Option<Vec<(String, String)>>,
     /// The proof of that counterexample.
     pub refutation: Option<Certificate>,
+    /// The last limit that was found, if the claim states none.
+    pub value: Option<Number>,
     pub(super) claim: &'static Assertion,
     pub(super) scope: Scope,
     /// The digits to which its equations are checked, if they are not to be proved.
@@ -37,6 +40,7 @@ impl Request {
             certificates: Vec::new(),
             counterexample: None,
             refutation: None,
+            value: None,
             claim,
             scope: Scope::new(claim, crossings),
             digits: (claim.expect == Expectation::Agrees).then_some(self.options.digits),
@@ -53,6 +57,27 @@ impl Request {
                     "the end {end} of its range was not found"
                 ))],
             );
+        } else if let Some(limit) = &claim.limit {
+            let plan = request.limit(&claim.claim, ("lambda", &limit.place), limit.side)?;
+            for (answer, sheet) in plan.answers().zip(&plan.outline.sheets) {
+                let Answer {
+                    value,
+                    left,
+                    certificate,
+                    ..
+                } = answer?;
+                let verdict = match &limit.is {
+                    _ if !left.is_empty() => Status::Undecided,
+                    Some(stated) => compare(&value, stated, sheet.k)?,
+                    None => Status::Proved,
+                };
+                if !goes_on(verdict, left) {
+                    finding.certificates.clear();
+                    break;
+                }
+                finding.certificates.extend(certificate);
+                finding.value = limit.is.is_none().then_some(value);
+            }
         } else if finding.digits.is_some() {
             for answer in request.check(&claim.claim)?.answers() {
                 // A check leaves no certificate, so it never counts as a proof.
@@ -86,6 +111,22 @@ impl Request {
         }
         Ok(Answer::new(finding, left))
     }
+}
+
+/// Whether a limit is the `stated` one.
+fn compare(value: &Number, stated: &str, k: Option<usize>) -> Result<Status> {
+    let is_same = match stated {
+        "inf" => value.lo() == stated,
+        _ => {
+            value.as_exact().is_some()
+                && value.as_exact() == Parser::new(k).expression(stated)?.rational().as_ref()
+        }
+    };
+    Ok(if is_same {
+        Status::Proved
+    } else {
+        Status::Refuted
+    })
 }
 
 impl Finding {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::api::{Request, Status};
+use crate::kernel::game::Side;
 use crate::kernel::{Error, Result};
 
 #[derive(Deserialize)]
@@ -46,13 +47,25 @@ pub struct Assertion {
     pub basis: Basis,
     /// Which definition or lemma it rests on, unless it is computed.
     pub because: Option<String>,
+    /// With a `limit`, it is the expression that has one.
     pub claim: String,
+    pub limit: Option<Tending>,
     pub k: Option<Ks>,
     /// Each variable's name, with a range or a list of values.
     #[serde(default)]
     pub scope: Vec<[String; 2]>,
     #[serde(default)]
     pub expect: Expectation,
+}
+
+/// The limit of a claim, as λ tends to a `place`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tending {
+    pub place: String,
+    pub side: Option<Side>,
+    /// `inf`, or a rational number that may depend on k. Without it, the limit is only to be found.
+    pub is: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use rug::float::Round;
 
-use super::contents::{Assertion, Ks};
+use super::contents::{Assertion, Ks, Tending};
 use super::crossing::Crossing;
 use crate::api::Request;
 use crate::kernel::expr::Expr;
@@ -11,6 +11,7 @@ use crate::language::{Parser, latex};
 /// A claim's scope, in which each end that names a crossing is rounded into its range.
 pub struct Scope {
     k: Option<Ks>,
+    limit: Option<&'static Tending>,
     /// Each variable with the text of its range or its list, as the command line would take it.
     variables: Vec<(String, String)>,
     /// A crossing that ends a range and has no value.
@@ -18,7 +19,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(claim: &Assertion, crossings: &[Crossing]) -> Self {
+    pub fn new(claim: &'static Assertion, crossings: &[Crossing]) -> Self {
         let (mut variables, mut unknown) = (Vec::new(), None);
         let mut rounded =
             |end: &str, round| match crossings.iter().find(|crossing| crossing.name == end) {
@@ -37,6 +38,7 @@ impl Scope {
         }
         Self {
             k: claim.k,
+            limit: claim.limit.as_ref(),
             variables,
             unknown,
         }
@@ -55,7 +57,11 @@ impl Scope {
             ALL => format!("all {name} > 0"),
             _ => format!("{name} = {text}"),
         };
+        let limit = self
+            .limit
+            .map(|limit| format!("lambda -> {}{}", limit.place, from_side(limit)));
         k.into_iter()
+            .chain(limit)
             .chain(self.variables.iter().map(phrase))
             .collect()
     }
@@ -69,6 +75,7 @@ impl Scope {
             let name = Expr::variable(name).latex();
             match text.split_once("..") {
                 _ if text == ALL => format!("all ${name} > 0$"),
+                Some(("0", to)) if name == r"\lambda" => format!(r"$0 < {name} \le {}$", math(to)),
                 Some((from, "inf")) => format!(r"all ${name} \ge {}$", math(from)),
                 Some((from, to)) => format!(r"${} \le {name} \le {}$", math(from), math(to)),
                 None => {
@@ -77,10 +84,20 @@ impl Scope {
                 }
             }
         };
+        let limit = self
+            .limit
+            .map(|limit| format!(r"$\lambda \to {}${}", math(&limit.place), from_side(limit)));
         k.into_iter()
+            .chain(limit)
             .chain(self.variables.iter().map(phrase))
             .collect()
     }
+}
+
+fn from_side(limit: &Tending) -> String {
+    limit
+        .side
+        .map_or(String::new(), |side| format!(" from {side}"))
 }
 
 /// The range of a Poisson mean, at whose end 0 the law is not valid.
@@ -88,6 +105,9 @@ const ALL: &str = "0..inf";
 
 /// An expression, which may use k, as LaTeX mathematics.
 pub fn math(text: &str) -> String {
+    if text == "inf" {
+        return r"\infty".into();
+    }
     let typeset = |k| Some(Parser::new(Some(k)).expression(text).ok()?.latex());
     latex::in_k(typeset).unwrap_or_else(|| format!(r"\mbox{{{}}}", latex::escape(text)))
 }

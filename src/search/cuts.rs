@@ -11,11 +11,11 @@ use crate::kernel::{Error, MPFR_BITS, Precision, Result};
 /// Nearer than this, germs seldom help.
 const FIRST_CUT: u32 = 10;
 /// The factors by which a cut moves out, as a digit and a power of ten.
-const SMALL_STEPS: [(u32, u32); 7] = [(1, 0), (2, 0), (3, 0), (6, 0), (1, 1), (3, 1), (1, 2)];
+const SMALL_STEPS: [(u32, u32); 7] = [(1, 0), (2, 0), (4, 0), (8, 0), (2, 1), (5, 1), (1, 2)];
 const LARGEST_EXPONENT: u32 = 300_000;
 
-pub const NO_GERM: &str = "germs do not decide this unbounded end: the first terms may cancel, or a root \
-                           may have no expansion here; give a bounded range";
+const NO_GERM: &str = "germs do not decide this unbounded end: the first terms may cancel, a root may have no \
+                       expansion, or the sides may part only past 1e300000; give a bounded range";
 
 /// The scales that are tried from `first` on, each made when it is needed.
 pub fn scales(first: &Rational) -> Vec<impl Fn() -> Rational> {

@@ -228,6 +228,11 @@ pub trait Enclosure: Signed + std::fmt::Debug + 'static {
         }
     }
 
+    /// Whether the uncertainty at one point in the `middle` is most of this one, so that cuts will not help.
+    fn is_noise(&self, middle: &Self) -> bool {
+        self.log_width() <= middle.log_width() + 1.0
+    }
+
     /// The interval [-r, r], with r the largest absolute value.
     fn symmetric(&self) -> Self {
         self.hull(&self.neg())

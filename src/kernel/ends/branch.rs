@@ -180,11 +180,9 @@ impl<'a> Branch<'a> {
             (Kind::Continuous, Some(Limit::Finite(centre))) => centre,
             _ => return None,
         };
-        let ranges = [
-            start.enclose(bits),
-            least(&self.whole).loss.hull(&start.enclose(MPFR_BITS)),
-        ];
+        let (x, anywhere) = (start.enclose(bits), least(&self.whole).loss);
         if transition.kind == Kind::Jump || game.1 == 1 {
+            let ranges = [x.clone(), anywhere.lower().hull(&start.enclose(MPFR_BITS))];
             let germ = Germ::of(start, bits).sub(&self.fold(&family, &ranges)?);
             let root = GermRoot::of(Equation::Deflated, germ);
             return Some(Some(GermRoot {
@@ -192,6 +190,7 @@ impl<'a> Branch<'a> {
                 ..root
             }));
         }
+        let ranges = [x, anywhere.hull(&start.enclose(MPFR_BITS))];
         let mut root = smooth(ranges)?;
         root.germ = root.germ.with_limit(start);
         Some(Some(root))
@@ -234,7 +233,7 @@ impl<'a> Branch<'a> {
         germ.is_known().then_some(germ)
     }
 
-    /// x₀ - ℓ by part 3 of the lemma. The `ranges` are x₀, and an interval that holds it and ℓ.
+    /// x₀ - ℓ by part 3 of the lemma. The `ranges` are x₀, and an interval from a lower bound on ℓ to there.
     fn fold(&self, family: &GameFamily, ranges: &[Big; 2]) -> Option<Germ> {
         let (order, direction) = (self.offset.most_terms() + 2, self.approach.direction());
         let slope = |x: &Big, t: &Big| {

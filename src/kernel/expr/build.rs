@@ -5,7 +5,6 @@ use std::ops;
 use rug::Rational;
 
 use super::tree::{Expr, Function, Operator};
-use crate::kernel::size;
 
 /// The longest sum that is kept as one left-leaning chain.
 pub const CHAIN: usize = 32;
@@ -38,49 +37,6 @@ impl Expr {
             (true, _) => other,
             (_, true) => self,
             _ => self * other,
-        }
-    }
-
-    /// A `factor` times powers of bases, written as one would by hand. A power of e is an `exp`.
-    pub fn product(factor: Self, powers: &[(Self, Self)]) -> Self {
-        let (is_negative, factor) = match factor {
-            Self::Number(q) => (q.is_negative(), q.abs().into()),
-            other => (false, other),
-        };
-        let (mut above, mut below) = match factor {
-            Self::Number(q) if !powers.is_empty() && *q.denom() < 1_000_000 && size(&q) < 40 => {
-                let (above, below) = q.into_numer_denom();
-                (Self::Number(above.into()), Self::Number(below.into()))
-            }
-            other => (other, 1.into()),
-        };
-        for (base, exponent) in powers.iter().rev().cloned() {
-            let power = |exponent: Self| match exponent.is_one() {
-                true => base.clone(),
-                false => base.clone().pow(exponent),
-            };
-            match exponent {
-                _ if base == Self::E => above = above.times(exponent.exp()),
-                Self::Number(n) if n.is_negative() => below = below.times(power((-n).into())),
-                _ => above = above.times(power(exponent)),
-            }
-        }
-        let product = if below.is_one() { above } else { above / below };
-        if is_negative {
-            product.negated_in_front()
-        } else {
-            product
-        }
-    }
-
-    /// The negative of a product, with its minus sign on the first factor.
-    fn negated_in_front(self) -> Self {
-        match self {
-            Self::Binary(operator @ (Operator::Mul | Operator::Div), first, rest) => {
-                Self::binary(operator, first.negated_in_front(), *rest)
-            }
-            Self::Number(q) => Self::Number(-q),
-            other => -other,
         }
     }
 

@@ -12,5 +12,5 @@ mod sum;
 mod tests;
 
 pub use constant::Constant;
-pub use monomial::Monomial;
+pub use monomial::{Factor, Monomial};
 pub use sum::{Germ, Limit};

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::constant::{Constant, merged};
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Expr, Function};
 use crate::kernel::work;
 
 /// The precision of rests, and of the bounds that go into them.
@@ -195,21 +194,19 @@ impl Monomial {
         self.0.iter().map(term).collect()
     }
 
-    /// Its factors as bases with their exponents, where the base e stands for an exponential. The
-    /// logarithm of z is written `log`. `None` if an exponent has no formula.
-    pub fn factors(&self, z: &Expr, log: &Expr) -> Option<Vec<(Expr, Expr)>> {
-        let iterated = |n: usize| match n {
-            0 => z.clone(),
-            _ => (1..n).fold(log.clone(), |x, _| Expr::Call(Function::Log, vec![x])),
-        };
-        let factor = |(level, q): &(Level, Constant)| {
-            let q = q.formula()?.collected();
-            Some(match level {
-                Level::Log(0) => (Expr::E, Expr::product(q, &[(z.clone(), 1.into())])),
-                Level::Log(n) => (iterated(n - 1), q),
-                Level::Other(inner) => (Expr::E, Expr::product(q, &inner.factors(z, log)?)),
-            })
-        };
-        self.0.iter().map(factor).collect()
+    /// Its factors, from the largest level down.
+    pub fn factors(&self) -> impl Iterator<Item = (Factor, &Constant)> {
+        self.0.iter().map(|(level, q)| match level {
+            Level::Log(n @ 1..) => (Factor::Power(n - 1), q),
+            _ => (Factor::Exponential(level.monomial()), q),
+        })
     }
+}
+
+/// With its constant q.
+pub enum Factor {
+    /// The qth power of z, after so many logarithms.
+    Power(usize),
+    /// exp(q m).
+    Exponential(Monomial),
 }

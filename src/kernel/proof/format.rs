@@ -144,6 +144,7 @@ pub enum EndCondition {
     Contraction,
     Witness,
     Clear,
+    Expanding,
 }
 
 /// A subdivision of a box, as a tree in preorder.

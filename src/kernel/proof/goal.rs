@@ -218,6 +218,10 @@ impl Examined<'_> {
         &self.bounded
     }
 
+    pub fn is_cut(&self) -> bool {
+        self.cut.is_some()
+    }
+
     pub fn census(&self) -> &Census {
         &self.census
     }

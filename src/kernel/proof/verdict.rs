@@ -151,7 +151,7 @@ impl Goal {
         Ok(statement.theorem(
             cut.as_ref().filter(|_| by_lemma),
             census.as_ref(),
-            &proof.cover,
+            (&bounded, &proof.cover),
         ))
     }
 }
@@ -181,7 +181,7 @@ impl Examined<'_> {
             .admit(false)
             .and_then(|()| goal.admit_cut(tail, holds_beyond));
         admitted.map_err(Unproved::Refused)?;
-        let theorem = statement.theorem(None, Some(self.census()), &cover);
+        let theorem = statement.theorem(None, Some(self.census()), (bounded, &cover));
         Ok(goal.proved(theorem, |setting| {
             let (rule, claim) = (EndName::End, statement.claim.to_string());
             let tail = tail.map(|cut| Tail::Germs {

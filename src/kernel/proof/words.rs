@@ -258,11 +258,11 @@ impl Statement {
         &self,
         tail: Option<&Rational>,
         census: Option<&Census>,
-        cover: &Cover<ClaimLeaf>,
+        (bounded, cover): (&Self, &Cover<ClaimLeaf>),
     ) -> Theorem {
         let proves = match () {
             _ if leaves(cover).all(ClaimLeaf::is_enclose) => Proves::Domains,
-            _ if leaves(cover).any(|leaf| matches!(leaf, ClaimLeaf::End { .. })) => Proves::Nothing,
+            _ if leaves(cover).any(|leaf| bounded.may_hide_kink(leaf)) => Proves::Nothing,
             _ => Proves::Derivatives,
         };
         self.worded(self.scoped(

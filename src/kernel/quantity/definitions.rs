@@ -4,7 +4,8 @@ use rug::Rational;
 
 use super::scene::Scene;
 use crate::kernel::Play;
-use crate::kernel::expr::{Expr, Name, Symbol, Term, applied, plain, shift, simplified};
+use crate::kernel::expr::{Expr, Name, Symbol, Term, applied, as_plain, plain, shift, simplified};
+use crate::kernel::game::{GameKey, Kind};
 use crate::kernel::law::ARGUMENT;
 
 /// A quantity stays as it is if it has a larger subscript, or would be longer once it is written out.
@@ -20,6 +21,21 @@ impl Expr {
 }
 
 impl Scene {
+    /// Where the parameter has a continuous transition for its value, there are no draws, and H'(c) = 1 (Lemma 25).
+    pub fn at_transitions(&self, expr: &Expr) -> Expr {
+        let games = self
+            .thresholds
+            .iter()
+            .map(|one| one.transition.family.game());
+        let here = games.filter(|&game| {
+            self.transition_here(game)
+                .is_some_and(|one| one.kind == Kind::Continuous)
+        });
+        here.fold(expr.clone(), |expr, game| {
+            with_unit_slope(&expr.without_draws(game), game)
+        })
+    }
+
     /// The same by all the definitions, which is far dearer.
     pub fn constant(&self, expr: &Expr, values: &[(Name, Expr)]) -> Option<Rational> {
         let expr = by_least(&simplified(expr, values));
@@ -38,6 +54,24 @@ impl Scene {
             let formula = law.generating_function();
             by(&|expr| by_formula(&in_g(expr), &formula, values))
         })
+    }
+}
+
+/// With 1 for the slope of H at the centre of `game`, outside every `diff`.
+fn with_unit_slope(expr: &Expr, game @ (play, k): GameKey) -> Expr {
+    let slope = Term {
+        symbol: Symbol::H(play),
+        index: k,
+        primes: 1,
+    };
+    match expr {
+        Expr::Diff(..) => expr.copied(),
+        Expr::Term(term, x)
+            if *term == slope && as_plain(&x[0]) == Some((Symbol::Centre(play), k)) =>
+        {
+            1.into()
+        }
+        _ => expr.map_children(&mut |child| with_unit_slope(child, game)),
     }
 }
 

@@ -107,11 +107,7 @@ impl<T: Enclosure> Search<'_, T> {
             });
         }
         let (hopeless, reason) = match value.is_known() {
-            // The uncertainty at a single point is most of the uncertainty on the interval.
-            true => (
-                value.log_width() <= middle.log_width() + 1.0,
-                Reason::Precision,
-            ),
+            true => (value.is_noise(&middle), Reason::Precision),
             false => {
                 let unknown = |end: T| !self.f.value(&end).is_known();
                 let nowhere = !middle.is_known() && unknown(x.lower()) && unknown(x.upper());

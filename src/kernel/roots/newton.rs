@@ -136,7 +136,7 @@ pub fn implicit<T: Signed>(
     let mut x = Jet::constant(root.range.clone()).padded(shape);
     for degree in 1..=shape.order() {
         let rest = residual(&x);
-        if !rest.base().is_known() {
+        if !rest.base().is_known() || cancel::requested() {
             return x.rough(root.range.clone());
         }
         for entry in (0..shape.len()).filter(|&entry| shape.degree(entry) == degree) {

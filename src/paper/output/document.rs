@@ -68,8 +68,13 @@ fn summary(paper: &Paper) -> String {
 fn claim(finding: &Finding) -> String {
     let claim = finding.claim;
     let typeset = |k| Some(Parser::new(Some(k)).claim(&claim.claim).ok()?.latex());
-    let formula =
-        latex::in_k(typeset).map_or_else(|| escape(&claim.claim), |math| format!("${math}$"));
+    let formula = match (finding.limit(), &finding.value) {
+        (Some(limit), Some(_)) => {
+            format!(r"${} \to {}$", math(&claim.claim), latex::decimal(&limit))
+        }
+        (Some(limit), None) => format!(r"${} \to {}$", math(&claim.claim), math(&limit)),
+        _ => latex::in_k(typeset).map_or_else(|| escape(&claim.claim), |math| format!("${math}$")),
+    };
     let value = |(name, value): &(String, String)| format!("${} = {}$", math(name), math(value));
     let detail = match (&finding.counterexample, finding.digits, finding.verdict) {
         (Some(point), ..) => {
@@ -111,7 +116,11 @@ fn crossing(crossing: &Crossing) -> String {
     let value = value.map_or("undecided".into(), |text| {
         format!("${unknown} = {}$", latex::decimal(&text))
     });
-    format!("${left} = {right}$ & ${from} \\le {unknown} \\le {to}${fixed} & {value} \\\\\n")
+    let range = match &equation.over[2][..] {
+        "inf" => format!("{unknown} > {from}"),
+        _ => format!(r"{from} \le {unknown} \le {to}"),
+    };
+    format!("${left} = {right}$ & ${range}${fixed} & {value} \\\\\n")
 }
 
 fn figure(figure: &Panel, is_drawn: bool) -> String {

@@ -14,6 +14,10 @@ impl Finding {
             true => "no variables".into(),
             false => phrases.join("; "),
         };
+        let claim = match self.limit() {
+            Some(limit) => format!("{} -> {limit}", self.claim.claim),
+            None => self.claim.claim.clone(),
+        };
         Row::new()
             .with("id", self.claim.id.as_str())
             .with("place", self.claim.place.as_str())
@@ -21,7 +25,13 @@ impl Finding {
             .with("verdict", self.verdict)
             .with("basis", self.claim.basis.name())
             .with("scope", scope)
-            .with("claim", self.claim.claim.as_str())
+            .with("claim", claim)
+    }
+
+    /// The limit that the claim states, or else the one that was found.
+    pub(super) fn limit(&self) -> Option<String> {
+        let found = self.value.as_ref().map_or("?".into(), ToString::to_string);
+        Some(self.claim.limit.as_ref()?.is.clone().unwrap_or(found))
     }
 
     /// The summary, with all else that is known.

@@ -1,16 +1,20 @@
 //! Proves or refutes a claim on ranges of its variables.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use rug::Rational;
 
 use super::counterexample::Hunt;
 use super::left::regions;
 use super::probe::Probe;
 use super::ranges::{NO_POINT, Ranges};
-use crate::kernel::expr::{Binding, Claim};
-use crate::kernel::game::Digits;
+use crate::kernel::expr::{Binding, Claim, Expr, Symbol, Term};
+use crate::kernel::game::{Digits, GameKey};
 use crate::kernel::proof::claim::{CENSUS_BOXES, Fate, Statement};
+use crate::kernel::proof::draws::Phases;
 use crate::kernel::proof::{Certificate, Checker, Goal, Proved, Refuted, Unproved};
-use crate::kernel::{Budget, Error, Precision, Result};
+use crate::kernel::{Budget, Error, Precision, Result, cancel};
 use crate::search::draws::HORIZON;
 use crate::search::{Answer, Footprint, Left, Options, Question};
 
@@ -83,13 +87,34 @@ impl Question<'_> {
         if !thresholds.is_complete() {
             return Ok(undecided(thresholds.left));
         }
-        let goal = Goal::new(
-            self.law,
-            claim,
-            self.variables,
-            (&thresholds.value, Digits::Bracket),
-        )?;
-        Question { options, ..*self }.attempt(&goal)
+        let attempt = |thresholds: &[Arc<Phases>]| {
+            let goal = Goal::new(
+                self.law,
+                claim,
+                self.variables,
+                (thresholds, Digits::Bracket),
+            )?;
+            Question { options, ..*self }.attempt(&goal)
+        };
+        let answer = attempt(&thresholds.value)?;
+        if answer.is_complete() || cancel::requested() {
+            return Ok(answer);
+        }
+        // A derivative of an outcome has a kink at a transition, which germs can pass once they know it.
+        let (mut all, law) = (
+            thresholds.value.clone(),
+            self.law.of_thresholds(self.variables),
+        );
+        let named = BTreeSet::from_iter(typed.expressions().flat_map(Expr::thresholds));
+        for &game in differentiated_games(claim).difference(&named) {
+            let found = self.call.threshold(&law, game, options).ok();
+            all.extend(found.filter(Answer::is_complete).map(|found| found.value));
+        }
+        let again = (all.len() > thresholds.value.len()).then(|| attempt(&all).ok());
+        Ok(again
+            .flatten()
+            .filter(Answer::is_complete)
+            .unwrap_or(answer))
     }
 
     fn attempt(&self, goal: &Goal) -> Result<Answer<Verdict>> {
@@ -151,6 +176,19 @@ impl Question<'_> {
         answer.notes.extend(is_partial.then(|| ELSEWHERE.into()));
         Ok(found.map_or(answer, Answer::from))
     }
+}
+
+/// The games whose outcomes occur inside a `diff`.
+fn differentiated_games(claim: &Claim) -> BTreeSet<GameKey> {
+    let derivatives = claim.sides().into_iter().flat_map(Expr::derivatives);
+    let game = |term: Term| match term.symbol {
+        Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play) => Some((play, term.index)),
+        _ => None,
+    };
+    derivatives
+        .flat_map(|diff| diff.terms())
+        .filter_map(game)
+        .collect()
 }
 
 /// Where to cut off the unbounded ranges, if there are any, and what that leaves. Where the claim

@@ -1,13 +1,12 @@
 //! Proposes the condition for a segment at an end of a family, where the law degenerates.
 
-use std::cmp::Ordering;
-
 use rug::Rational;
 
 use crate::kernel::game::{Game, GameFamily, Span};
 use crate::kernel::germ::Germ;
 use crate::kernel::proof::format::{EndCondition, RangeEnd};
 use crate::kernel::proof::{Exact, SegmentRule};
+use crate::search::cuts::first_good;
 
 /// The condition is chosen on the stretch whose scale starts at 2^this.
 const FAR_BITS: u32 = 4000;
@@ -17,58 +16,88 @@ const MULTIPLES: [u32; 12] = [
 ];
 /// The steps that a condition `clear` may take, with those that fail.
 const STEPS: usize = 600;
+/// The first point of a condition `expanding` is at least 2^-this.
+const FIRST_BITS: u32 = 30;
 
 impl GameFamily {
-    /// A rule that holds very near that `end` of `span`.
-    pub fn end_rule(&self, span: &Span, end: RangeEnd) -> Option<SegmentRule> {
-        let (width, from) = (Rational::from(1) >> FAR_BITS, span.from.clone());
-        let (from, to) = match (end, span.to.clone()) {
-            (RangeEnd::From, _) => (from.clone(), Some(from + width)),
-            (RangeEnd::To, Some(to)) => (to.clone() - width, Some(to)),
-            (RangeEnd::To, None) => (width.recip(), None),
+    /// As long a part of `span` as germs can settle next to that `end` of it, and its rule.
+    pub fn end_segment(&self, span: &Span, end: RangeEnd) -> Option<(Span, SegmentRule)> {
+        let Span { from, to } = span;
+        let stretch = |scale: &Rational| {
+            let (from, to) = match (end, to.clone()) {
+                (_, None) => (scale.clone(), None),
+                (RangeEnd::From, _) => (from.clone(), Some(from + scale.clone().recip())),
+                (RangeEnd::To, Some(to)) => (&to - scale.clone().recip(), Some(to)),
+            };
+            Span { from, to }
         };
-        let (by, multiples) = self.at_end(&Span { from, to }, end, Game::condition)?;
-        let multiples = multiples.iter().map(Exact::from).collect();
-        Some(SegmentRule::End {
-            at: end,
-            by,
-            multiples,
-        })
+        let (by, multiples) = self.at_end(
+            &stretch(&(Rational::from(1) << FAR_BITS)),
+            end,
+            Game::condition,
+        )?;
+        let holds = |scale: &Rational| {
+            self.at_end(&stretch(scale), end, |game| {
+                game.meets(by, &multiples).then_some(())
+            })
+            .is_some()
+        };
+        let first = to
+            .as_ref()
+            .map_or(from.clone().max(2.into()), |to| (to.clone() - from).recip());
+        let (part, multiples) = (
+            stretch(&first_good(&first, holds)?),
+            multiples.iter().map(Exact::from).collect(),
+        );
+        Some((
+            part,
+            SegmentRule::End {
+                at: end,
+                by,
+                multiples,
+            },
+        ))
     }
 }
 
 impl Game<Germ> {
     fn condition(&self) -> Option<(EndCondition, Vec<Rational>)> {
-        if self.contracts() {
-            return Some((EndCondition::Contraction, Vec::new()));
-        }
         let multiples = MULTIPLES.map(|hundredths| Rational::from((hundredths, 100)));
-        let (beyond, before): (Vec<_>, Vec<_>) = multiples
+        let witnesses = multiples
+            .iter()
+            .map(|y| (EndCondition::Witness, vec![y.clone()]));
+        let mut simple = [(EndCondition::Contraction, Vec::new())]
             .into_iter()
-            .partition(|y| self.side(&self.multiple(y)) == Some(Ordering::Greater));
-        match before
-            .into_iter()
-            .find(|y| self.is_witness(&self.multiple(y)))
-        {
-            Some(y) => Some((EndCondition::Witness, vec![y])),
-            None => Some((EndCondition::Clear, self.steps(&beyond.into_iter().min()?)?)),
-        }
+            .chain(witnesses);
+        simple
+            .find(|(by, multiples)| self.meets(*by, multiples))
+            .or_else(|| {
+                let floor = self.floor();
+                if multiples.iter().any(|y| self.is_beyond_centre(&floor, y)) {
+                    return self.steps(EndCondition::Clear, 1.into());
+                }
+                let mut firsts = (2..FIRST_BITS).map(|bits| Rational::from(1) >> bits);
+                self.steps(
+                    EndCondition::Expanding,
+                    firsts.find(|x| self.expands_to(&(x.clone() * 2)))?,
+                )
+            })
     }
 
-    /// Multiples from 1 to just beyond the centre, which lies before `beyond`. Each step has room to spare.
-    fn steps(&self, beyond: &Rational) -> Option<Vec<Rational>> {
-        let (mut steps, mut y, mut step) =
-            (vec![1.into()], Rational::from(1), Rational::from((1, 4)));
+    /// Multiples from the `first` to just beyond the centre. Each step has room to spare.
+    fn steps(&self, by: EndCondition, first: Rational) -> Option<(EndCondition, Vec<Rational>)> {
+        let (unit, mut step) = (&self.unit(by), first.clone() / 4);
+        let (mut y, mut steps) = (first.clone(), vec![first]);
         for _ in 0..STEPS {
-            if !self.is_clear(&y, &(y.clone() + step.clone() * 5 / 4)) {
+            if !self.is_clear(unit, [&y, &(Rational::from((5, 4)) * &step + &y)]) {
                 step /= 2;
                 continue;
             }
-            y = (y + &step).min(beyond.clone());
+            y += &step;
             steps.push(y.clone());
             step *= 2;
-            if self.side(&self.multiple(&y)) == Some(Ordering::Greater) {
-                return Some(steps);
+            if self.is_beyond_centre(unit, &y) {
+                return Some((by, steps));
             }
         }
         None

@@ -1,6 +1,5 @@
 //! Divides a range of the parameter into segments, each with a rule that settles its draws.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rug::{Complete, Rational};
@@ -23,8 +22,8 @@ const BRACKET_BITS: u32 = 100;
 const MAX_DEPTH: usize = 80;
 /// After so many, germs are tried on a piece at an end. A plain proof needs no more than version 1.
 const END_DEPTH: usize = 10;
-/// How often the start of an unbounded segment is doubled.
-const DOUBLINGS: u32 = 60;
+/// A piece is cut by orders of magnitude if it spans so many powers of 2.
+const ORDERS: f64 = 16.0;
 /// Trials for the cover of one piece without draws. Beyond it, halving the piece is cheaper.
 const CLEAR_LIMIT: usize = 400;
 /// Up to this k, looking for a witness costs less than the splits that it saves.
@@ -48,8 +47,6 @@ pub struct Sweep<'a> {
     /// A limit that the user has set.
     pub max_bits: Option<u32>,
     span: &'a Span,
-    /// For each end of the span, the rule that holds very near it.
-    end_rules: [OnceCell<Option<SegmentRule>>; 2],
     phases: BTreeMap<Rational, Phase>,
     /// Solutions for which no proof was found, once for each attempt.
     pub failures: Vec<LocalTransition>,
@@ -81,7 +78,6 @@ pub fn find_phases(
         bracket_bits: wanted.max(BRACKET_BITS),
         max_bits: options.max_bits,
         span,
-        end_rules: Default::default(),
         phases: BTreeMap::new(),
         failures: Vec::new(),
     };
@@ -138,13 +134,17 @@ impl Step for Sweep<'_> {
         if from >= to || depth > MAX_DEPTH || self.is_invalid(&piece) {
             return Ok(Vec::new());
         }
-        if depth >= END_DEPTH && self.enter_end(&piece) {
-            return Ok(Vec::new());
-        }
-        let [start, end] = self.settle(&piece)?.unwrap_or_else(|| {
+        let at_end = (depth == END_DEPTH)
+            .then(|| self.enter_end(&piece))
+            .flatten();
+        let settled = at_end.map_or_else(|| self.settle(&piece), |segment| Ok(Some(segment)))?;
+        let [start, end] = settled.unwrap_or_else(|| {
             // A cut must not fall on a transition, which may well be a simple number.
-            let cut = match part_way(&from, &to, 0.5) {
-                cut if self.phase(&cut) == Phase::Unknown => part_way(&from, &to, 0.3),
+            let cut = match self
+                .by_orders(&piece)
+                .unwrap_or_else(|| part_way(&from, &to, 0.5))
+            {
+                cut if self.phase(&cut) == Phase::Unknown => part_way(&from, &cut, 0.6),
                 cut => cut,
             };
             [cut.clone(), cut]
@@ -172,35 +172,49 @@ impl Sweep<'_> {
 
     /// Enters the last segment, if a lemma or germs give one, and tells where it starts.
     fn enter_tail(&mut self) -> Option<Rational> {
-        let Span { from, to } = self.span;
-        let (rule, first) = match self.family.tail_start() {
-            _ if self.family.is_geometric() => (SegmentRule::Geometric {}, from.clone()),
+        let (Span { from, to }, family) = (self.span, self.family);
+        let (rule, start) = match family.tail_start() {
+            _ if family.is_geometric() => (SegmentRule::Geometric {}, from.clone()),
             Some(start) => (SegmentRule::Tail {}, from.clone().max(start.into())),
-            None if to.is_none() => (self.end_rule(RangeEnd::To)?, from.clone().max(2.into())),
+            None if to.is_none() => family
+                .end_segment(self.span, RangeEnd::To)
+                .map(|(span, rule)| (rule, span.from))?,
             None => return None,
         };
-        let tries = if matches!(rule, SegmentRule::End { .. }) {
-            DOUBLINGS
-        } else {
-            1
-        };
-        let mut starts = (0..tries).map(|i| first.clone() << i);
-        starts.find(|start| self.enter(start, to.as_ref(), rule.clone(), None))
+        self.enter(&start, to.as_ref(), rule, None).then_some(start)
     }
 
-    fn end_rule(&self, end: RangeEnd) -> Option<SegmentRule> {
-        let find = || self.family.end_rule(self.span, end);
-        self.end_rules[end as usize].get_or_init(find).clone()
-    }
-
-    /// Whether `piece` reaches an end of the span, and germs settle it.
-    fn enter_end(&mut self, [from, to]: &Piece) -> bool {
+    /// The part of `piece` that germs settle, if it reaches an end of the span.
+    fn enter_end(&mut self, [from, to]: &Piece) -> Option<Piece> {
         let end = match () {
             _ if *from == self.span.from => RangeEnd::From,
             _ if Some(to) == self.span.to.as_ref() => RangeEnd::To,
-            _ => return false,
+            _ => return None,
         };
-        (self.end_rule(end)).is_some_and(|rule| self.enter(from, Some(to), rule, None))
+        let (from, to) = (from.clone(), Some(to.clone()));
+        let (Span { from, to }, rule) = self.family.end_segment(&Span { from, to }, end)?;
+        self.enter(&from, to.as_ref(), rule, None)
+            .then_some([from, to?])
+    }
+
+    /// A cut for a piece whose distances from an end of the span differ by many orders of magnitude.
+    fn by_orders(&self, [from, to]: &Piece) -> Option<Rational> {
+        let between = |near: Rational, far: Rational| {
+            let near = if near.is_zero() { 1.into() } else { near };
+            let orders = Big::around(&(far / &near), 64).log_magnitude();
+            (orders > ORDERS)
+                .then(|| [0, 1].map(|more| near.clone() << ((orders / 2.0) as u32 + more)))
+        };
+        let start = &self.span.from;
+        let above =
+            between(from.clone() - start, to.clone() - start).map(|ends| ends.map(|d| d + start));
+        let below = || {
+            let end = self.span.to.as_ref()?;
+            between(end.clone() - to, end.clone() - from).map(|[near, far]| [end - far, end - near])
+        };
+        above
+            .or_else(below)
+            .map(|[lo, hi]| simplest_between(&lo, &hi))
     }
 
     fn is_invalid(&self, piece: &Piece) -> bool {

@@ -5,13 +5,14 @@ use rug::float::Round;
 
 use crate::kernel::arith::{Big, Decimal, Enclosure, Real, Signed};
 use crate::kernel::ends::Approach;
-use crate::kernel::expr::{Expr, Function};
-use crate::kernel::game::Side;
-use crate::kernel::germ::{Constant, Germ, Monomial};
+use crate::kernel::expr::{Expr, Function, Operator};
+use crate::kernel::germ::{Constant, Factor, Germ, Monomial};
 
-/// The digits of the bounds on a rest, and the share of its width that is added on each side.
+/// The digits of the bounds on a rest, and the share of its size that is added on each side.
 const REST_DIGITS: usize = 3;
-const ROOM: f64 = 1.0 / 64.0;
+const ROOM: f64 = 1.0 / 1024.0;
+/// A coefficient with a longer formula is rounded.
+const FORMULA_NODES: usize = 12;
 
 /// The first terms of an expansion, and bounds that are proved on a range.
 #[derive(Clone, Debug)]
@@ -29,31 +30,35 @@ pub struct Series {
     pub latex: String,
 }
 
-/// Writes germs of one approach.
+/// Writes the germs of one approach.
 pub struct Writer {
-    /// z, or 1/z at a finite place.
+    /// The variable, or its distance from a finite place.
     base: Expr,
+    /// Whether that is negative, and whether its size is 1/z and not z.
+    is_negative: bool,
     is_inverse: bool,
     digits: usize,
+}
+
+/// A signed product, with what stands above and below its line.
+struct Product {
+    is_negative: bool,
+    above: Expr,
+    below: Expr,
 }
 
 impl Writer {
     pub fn new(approach: &Approach, digits: usize) -> Self {
         let t = Expr::Variable(approach.variable.clone());
-        let base = match (
-            approach.point.clone().map(|point| point.folded()),
-            approach.side,
-        ) {
-            (Some(Expr::Number(point)), Side::Above) if point < 0 => t + (-point).into(),
-            (Some(point), Side::Above) if point != 0.into() => t - point,
-            (Some(point), Side::Below) if point != 0.into() => point - t,
-            _ if approach.direction() > 0 => t,
-            _ => -t,
+        let base = match approach.point.as_ref().map(Expr::folded) {
+            Some(Expr::Number(point)) if point < 0 => t + (-point).into(),
+            Some(point) if point != 0.into() => t - point,
+            _ => t,
         };
-        let is_inverse = approach.point.is_some();
         Self {
             base,
-            is_inverse,
+            is_negative: approach.direction() < 0,
+            is_inverse: approach.point.is_some(),
             digits,
         }
     }
@@ -62,48 +67,159 @@ impl Writer {
     pub fn write(&self, germ: &Germ, round: Round) -> Option<Expr> {
         let mut terms = Vec::new();
         for (monomial, q) in germ.terms() {
-            terms.push((monomial, self.coefficient(q, round)?));
+            let decimal = || rounded(&q.enclose(4 * self.digits as u32 + 64), self.digits, round);
+            terms.push((
+                monomial,
+                Product::exact(q).or_else(|| decimal().map(Product::decimal))?,
+            ));
         }
         if let Some((monomial, range)) = germ.rest().filter(|_| round != Round::Nearest) {
-            let room = range
-                .sub(range)
-                .add(&range.symmetric().mul(&range.float(ROOM)));
-            let wider = range.add(&room.mul(&range.float(ROOM)));
-            terms.push((monomial, rounded(&wider, REST_DIGITS, round)?.into()));
+            let wider = range.add(&range.symmetric().mul(&range.float(ROOM)));
+            terms.push((
+                monomial,
+                Product::decimal(rounded(&wider, REST_DIGITS, round)?),
+            ));
         }
-        terms.retain(|(_, q)| *q != 0.into());
-        let add = |sum: Option<Expr>, (monomial, q): (&Monomial, Expr)| {
-            let factors = self.factors(monomial)?;
-            Some(Some(match (sum, q) {
-                (None, q) => Expr::product(q, &factors),
-                (Some(sum), Expr::Number(q)) if q < 0 => sum - Expr::product((-q).into(), &factors),
-                (Some(sum), Expr::Neg(q)) => sum - Expr::product(*q, &factors),
-                (Some(sum), q) => sum + Expr::product(q, &factors),
-            }))
-        };
-        Some(terms.into_iter().try_fold(None, add)?.unwrap_or(0.into()))
+        let mut sum = None;
+        for (monomial, q) in terms.into_iter().filter(|(_, q)| q.above != 0.into()) {
+            let term = self.times(q, monomial)?;
+            sum = Some(match sum {
+                None => term.signed(),
+                Some(sum) if term.is_negative => sum - term.size(),
+                Some(sum) => sum + term.size(),
+            });
+        }
+        Some(sum.unwrap_or(0.into()))
     }
 
-    fn coefficient(&self, q: &Constant, round: Round) -> Option<Expr> {
-        let formula = q.formula().map(|formula| formula.collected());
-        // A variable in a formula stands for a number that has no name.
-        let formula =
-            formula.filter(|formula| formula.variables().is_empty() && formula.nodes() <= 12);
-        let bits = 4 * self.digits as u32 + 64;
-        formula.or_else(|| Some(rounded(&q.enclose(bits), self.digits, round)?.into()))
+    /// `None` if an exponent has no formula.
+    fn times(&self, mut product: Product, monomial: &Monomial) -> Option<Product> {
+        let factors = Vec::from_iter(monomial.factors());
+        let is_power = |(factor, _): &&(Factor, _)| matches!(factor, Factor::Power(_));
+        for (factor, q) in factors
+            .iter()
+            .filter(is_power)
+            .chain(factors.iter().filter(|one| !is_power(one)))
+        {
+            let mut exponent = Product::exact(q)?;
+            let logs = match factor {
+                Factor::Power(logs) => *logs,
+                Factor::Exponential(inner) => {
+                    product.above = product
+                        .above
+                        .times(self.times(exponent, inner)?.signed().exp());
+                    continue;
+                }
+            };
+            // A whole power of a negative base gives its sign to the product.
+            let whole = q
+                .exact()
+                .filter(Rational::is_integer)
+                .map(|n| n.numer().is_odd());
+            let (base, is_negative) = self.logarithm(logs);
+            let base = match whole {
+                Some(is_odd) => {
+                    product.is_negative ^= is_negative && is_odd;
+                    base
+                }
+                None if is_negative => negative(base),
+                None => base,
+            };
+            exponent.is_negative ^= logs == 0 && self.is_inverse;
+            let side = if exponent.is_negative {
+                &mut product.below
+            } else {
+                &mut product.above
+            };
+            *side = side.clone().times(match exponent.size().folded() {
+                exponent if exponent.is_one() => base,
+                exponent if exponent == Rational::from((1, 2)).into() => {
+                    Expr::Call(Function::Sqrt, vec![base])
+                }
+                exponent => base.pow(exponent),
+            });
+        }
+        Some(product)
     }
 
-    fn factors(&self, monomial: &Monomial) -> Option<Vec<(Expr, Expr)>> {
-        let z = match self.is_inverse {
-            true => Expr::from(1) / self.base.clone(),
-            false => self.base.clone(),
+    /// Up to its sign, the base after so many logarithms, and whether that is negative.
+    fn logarithm(&self, logs: usize) -> (Expr, bool) {
+        let Some(inner) = logs.checked_sub(1) else {
+            return (self.base.clone(), self.is_negative);
         };
-        let factors = monomial.factors(&z, &Expr::Call(Function::Log, vec![z.clone()]))?;
-        let plain = |(base, exponent): (Expr, Expr)| match self.is_inverse && base == z {
-            true => (self.base.clone(), (-exponent).folded()),
-            false => (base, exponent),
+        let (inner, is_negative) = self.logarithm(inner);
+        let size = if is_negative { negative(inner) } else { inner };
+        (
+            Expr::Call(Function::Log, vec![size]),
+            logs == 1 && self.is_inverse,
+        )
+    }
+}
+
+fn negative(x: Expr) -> Expr {
+    match x {
+        Expr::Binary(Operator::Sub, a, b) => *b - *a,
+        other => -other,
+    }
+}
+
+impl Product {
+    fn decimal(q: Rational) -> Self {
+        Self {
+            is_negative: q.is_negative(),
+            above: q.abs().into(),
+            below: 1.into(),
+        }
+    }
+
+    /// A constant by its formula, if that is short. A variable in it stands for a number without a name.
+    fn exact(q: &Constant) -> Option<Self> {
+        let formula = q
+            .exact()
+            .map(Expr::from)
+            .or_else(|| Some(q.formula()?.collected()))?;
+        if !formula.variables().is_empty() || formula.nodes() > FORMULA_NODES {
+            return None;
+        }
+        let (number, rest) = match &formula {
+            Expr::Number(q) => (q.clone(), 1.into()),
+            Expr::Binary(Operator::Mul, q, rest) if let Expr::Number(q) = &**q => {
+                (q.clone(), (**rest).clone())
+            }
+            _ => (1.into(), formula),
         };
-        Some(factors.into_iter().map(plain).collect())
+        let (is_negative, (above, below)) = (number.is_negative(), number.abs().into_numer_denom());
+        Some(Self {
+            is_negative,
+            above: Expr::Number(above.into()).times(rest),
+            below: Expr::Number(below.into()),
+        })
+    }
+
+    fn size(self) -> Expr {
+        if self.below.is_one() {
+            self.above
+        } else {
+            self.above / self.below
+        }
+    }
+
+    fn signed(self) -> Expr {
+        if self.is_negative {
+            with_minus(self.size())
+        } else {
+            self.size()
+        }
+    }
+}
+
+/// The negative of a product, with its minus sign on the first factor.
+fn with_minus(product: Expr) -> Expr {
+    match product {
+        Expr::Binary(operator @ (Operator::Mul | Operator::Div), first, rest) => {
+            Expr::binary(operator, with_minus(*first), *rest)
+        }
+        other => (-other).folded(),
     }
 }
 

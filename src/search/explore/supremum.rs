@@ -59,7 +59,8 @@ impl Question<'_> {
         for moves in 0.. {
             let (examined, ranges) = self.examine(goal, cut.clone())?;
             ranges.undefined.map_or(Ok(()), Err)?;
-            if let Some(answer) = (moves == 0)
+            // With a point that counts, the range is more than its void end.
+            if let Some(answer) = (moves == 0 && ranges.has_point)
                 .then(|| self.approached(goal, lowest))
                 .transpose()?
                 .flatten()

@@ -49,6 +49,17 @@ impl Question<'_> {
                 landmarks.add(End::Given(value.clone().into()));
             }
         }
+        // A range that reaches to infinity almost always holds the transitions.
+        for &game in examined
+            .bounded()
+            .games
+            .keys()
+            .filter(|_| examined.is_cut() && landmarks.whole.ends().len() == 1)
+            .collect::<Vec<_>>()
+        {
+            explored.insert(game);
+            landmarks.explore(game);
+        }
         loop {
             let division = match examined.divide(
                 task,

@@ -9,9 +9,9 @@ use super::statement::Statement;
 use crate::kernel::arith::{Big, Real, Signed};
 use crate::kernel::ends::{Approach, Stretch};
 use crate::kernel::expr::{
-    Binding, Claim, Declaration, Expr, Name, Relation, Symbol, Term, as_plain, resolved, simplified,
+    Binding, Claim, Declaration, Expr, Name, Relation, resolved, simplified,
 };
-use crate::kernel::game::{GameKey, Kind, Side};
+use crate::kernel::game::Side;
 use crate::kernel::germ::Limit;
 use crate::kernel::proof::cover::holds;
 use crate::kernel::proof::function::{Function, Patch};
@@ -135,7 +135,7 @@ impl<'a> EndRule<'a> {
                     .claim
                     .map_comparisons(&mut |left, relation, right| match voids.next() {
                         Some(true) => Claim::Compare(0.into(), Relation::Equal, stand_in.into()),
-                        _ => Claim::Compare(self.rewritten(left), relation, self.rewritten(right)),
+                        _ => Claim::Compare(left.clone(), relation, right.clone()),
                     });
             let statement = pinned.with(&claim, &pinned.scene.variables);
             statement.is_ok_and(|statement| {
@@ -147,21 +147,6 @@ impl<'a> EndRule<'a> {
             })
         };
         !voids.contains(&false) || holds_with(0) || voids.contains(&true) && holds_with(1)
-    }
-
-    /// `expr` at t₀. At a continuous transition there are no draws, and H'(c) = 1 (Lemma 25).
-    fn rewritten(&self, expr: &Expr) -> Expr {
-        let scene = &self.statement.scene;
-        let transitions = scene.thresholds.iter().map(|one| &one.transition);
-        let here = transitions.filter(|one| {
-            one.kind == Kind::Continuous
-                && one.family.parameter == self.variable
-                && scene.names_threshold(&self.at, &one.family)
-        });
-        let games = here.map(|transition| transition.family.game());
-        games.fold(expr.clone(), |expr, game| {
-            with_unit_slope(&expr.without_draws(game), game)
-        })
     }
 
     /// Whether a `diff` in `expr` has no value at t₀, by Lemma 26.
@@ -206,23 +191,5 @@ impl<'a> EndRule<'a> {
             _ => false,
         };
         is_kink || expr.children().any(|child| self.has_kink(child))
-    }
-}
-
-/// With 1 for the slope of H at the centre of `game`, outside every `diff`.
-fn with_unit_slope(expr: &Expr, game @ (play, k): GameKey) -> Expr {
-    let slope = Term {
-        symbol: Symbol::H(play),
-        index: k,
-        primes: 1,
-    };
-    match expr {
-        Expr::Diff(..) => expr.copied(),
-        Expr::Term(term, x)
-            if *term == slope && as_plain(&x[0]) == Some((Symbol::Centre(play), k)) =>
-        {
-            1.into()
-        }
-        _ => expr.map_children(&mut |child| with_unit_slope(child, game)),
     }
 }

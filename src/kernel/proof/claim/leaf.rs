@@ -43,6 +43,26 @@ impl<'a> Named<'a> {
     }
 }
 
+impl Statement {
+    /// Whether `leaf` is an `end` whose point may count for the law. A derivative may have no value there.
+    pub fn may_hide_kink(&self, leaf: &ClaimLeaf) -> bool {
+        let ClaimLeaf::End { axis, at, .. } = leaf else {
+            return false;
+        };
+        let is_void = || {
+            let rule = EndRule::new(self, *axis, &Grammar::read(at, Grammar::sum).ok()?)?;
+            Some(
+                rule.at_point(&self.cube())?
+                    .0
+                    .census(Precision::STRICT, 1)
+                    .ok()?
+                    .is_empty(),
+            )
+        };
+        is_void() != Some(true)
+    }
+}
+
 impl Rule for Named<'_> {
     type Leaf = ();
 
@@ -109,7 +129,15 @@ impl<'a> Record<'a> {
             .filter(|(rule, _)| is_narrow(rule.axis) && reaches(rule));
         let (rule, _) = near.find(|(rule, terms)| {
             let terms = terms.get_or_init(|| self.terms_for(rule));
-            terms.is_some_and(|terms| rule.holds(cell, terms))
+            // A wide box needs more terms than the farthest stretch does.
+            let most = |terms: usize| {
+                if self.patience == 0 {
+                    limits::GERM_TERMS
+                } else {
+                    terms.max(4)
+                }
+            };
+            terms.is_some_and(|terms| rule.holds(cell, most(terms)))
         })?;
         Some(ClaimLeaf::End {
             rule: EndName::End,

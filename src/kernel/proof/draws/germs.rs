@@ -53,36 +53,58 @@ impl GameFamily {
 }
 
 impl Game<Germ> {
-    /// Whether the condition of an `end` segment holds, with these `multiples` of H(0).
+    /// Whether the condition of an `end` segment holds, with these `multiples` of its unit.
     pub fn meets(&self, condition: EndCondition, multiples: &[Rational]) -> bool {
+        let unit = &self.unit(condition);
+        let is_clear_from_first = |last| {
+            self.is_beyond_centre(unit, last)
+                && (multiples.windows(2)).all(|pair| self.is_clear(unit, [&pair[0], &pair[1]]))
+        };
         match (condition, multiples) {
             (EndCondition::Contraction, []) => self.contracts(),
-            (EndCondition::Witness, [y]) => self.is_witness(&self.multiple(y)),
-            (EndCondition::Clear, [first, .., last]) => {
-                *first == 1
-                    && self.side(&self.multiple(last)) == Some(Ordering::Greater)
-                    && multiples
-                        .windows(2)
-                        .all(|pair| self.is_clear(&pair[0], &pair[1]))
+            (EndCondition::Witness, [y]) => self.is_witness(&times(unit, y)),
+            (EndCondition::Clear, [first, .., last]) => *first == 1 && is_clear_from_first(last),
+            (EndCondition::Expanding, [first, .., last]) => {
+                self.expands_to(first) && is_clear_from_first(last)
             }
             _ => false,
         }
     }
 
-    pub fn multiple(&self, y: &Rational) -> Germ {
-        self.floor().mul(&Germ::from_rational(y, self.bits()))
+    pub fn unit(&self, condition: EndCondition) -> Germ {
+        match condition {
+            EndCondition::Expanding => self.shift.int(1),
+            _ => self.floor(),
+        }
     }
 
-    /// Whether H(x) - x is positive, or strictly decreases, between two multiples of H(0) (Lemma 9).
-    pub fn is_clear(&self, from: &Rational, to: &Rational) -> bool {
-        let [y, next] = [from, to].map(|y| Germ::from_rational(y, self.bits()));
-        let slope = || {
-            self.dual()
-                .h(&Dual::variable(&self.floor().mul(&y.spanning(&next))))
-                .slope
-        };
-        from < to
-            && (self.multiple(to).is_below(&self.h(&self.multiple(from)))
-                || slope().complement().is_positive())
+    pub fn is_beyond_centre(&self, unit: &Germ, y: &Rational) -> bool {
+        self.side(&times(unit, y)) == Some(Ordering::Greater)
     }
+
+    /// 1 - H' between two multiples.
+    fn slack(&self, unit: &Germ, ends: [&Rational; 2]) -> Germ {
+        let [from, to] = ends.map(|y| Germ::from_rational(y, self.bits()));
+        let x = Dual::variable(&unit.mul(&from.spanning(&to)));
+        self.dual().h(&x).slope.complement()
+    }
+
+    /// Whether H(x) - x increases from H(0) on [0, `to`].
+    pub fn expands_to(&self, to: &Rational) -> bool {
+        to.is_positive()
+            && self
+                .slack(&self.shift.int(1), [&0.into(), to])
+                .is_negative()
+    }
+
+    /// Whether H(x) - x is positive, or strictly decreases, between two multiples (Lemma 9).
+    pub fn is_clear(&self, unit: &Germ, ends @ [from, to]: [&Rational; 2]) -> bool {
+        from < to
+            && (times(unit, to).is_below(&self.h(&times(unit, from)))
+                || self.slack(unit, ends).is_positive())
+    }
+}
+
+fn times(unit: &Germ, y: &Rational) -> Germ {
+    unit.mul(&Germ::from_rational(y, unit.bits()))
 }

@@ -42,7 +42,11 @@ impl Function<'_> {
                 view.whole.use_law()?;
             }
             let outcomes = self.outcomes(&mut view.whole, patch)?;
-            let (view, expr, survey) = (&view, outcomes.put_in(&self.expr), &mut survey);
+            let (view, expr, survey) = (
+                &view,
+                outcomes.put_in(&self.scene().at_transitions(&self.expr)),
+                &mut survey,
+            );
             Look {
                 function: self,
                 patch,

@@ -20,6 +20,8 @@ use crate::kernel::{Allowance, Budget, Effort, Precision, Result};
 
 /// Boxes for the roots that one evaluation needs, besides some for each bit of precision.
 const BASE_BOXES: u64 = 400;
+/// On a box it gets at most so many for each halving that led there.
+const WIDE_BOXES: u64 = 16;
 /// What one evaluation costs, and each quantity of the game in it, in boxes of a search for a root.
 const EVALUATION_COST: usize = 8;
 /// How many times dearer than the hardware tier MPFR is at 128 bits.
@@ -73,7 +75,12 @@ impl<'a> Piece<'a> {
     pub fn survey(&self, patch: &Patch, axes: &[usize], order: usize) -> Result<Rc<Survey>> {
         let (bits, function) = (patch.bits(self.precision()), &self.function);
         let evaluations = 1 + usize::from(!patch.is_point());
-        let mut survey = self.charged(bits, evaluations, |efforts| {
+        // On a box that is too wide, the search for ℓ gets nowhere. Halving is the better use of time.
+        let on_box = match patch.is_point() {
+            true => u64::MAX,
+            false => WIDE_BOXES * (2 + u64::from(self.halvings(patch))),
+        };
+        let mut survey = self.charged(bits, (evaluations, on_box), |efforts| {
             match self.precision().is_hardware(bits) {
                 true => function.survey::<Fast>(patch, (axes, order), bits, efforts),
                 false => function.survey::<Big>(patch, (axes, order), bits, efforts),
@@ -134,14 +141,18 @@ impl<'a> Piece<'a> {
     pub(super) fn charged<U>(
         &self,
         bits: u32,
-        evaluations: usize,
+        (evaluations, on_box): (usize, u64),
         f: impl FnOnce([Effort; 2]) -> U,
     ) -> U {
         self.bits.set(self.bits.get().max(bits));
-        let allowed = BASE_BOXES + 8 * u64::from(bits.min(4096));
-        let (budgets, precision) = ([allowed; 2].map(Budget::weighted), self.precision());
+        let most = BASE_BOXES + 8 * u64::from(bits.min(4096));
+        let (allowed, precision) = ([most.min(on_box), most], self.precision());
+        let budgets = allowed.map(Budget::weighted);
         let result = f(budgets.each_ref().map(|budget| precision.effort(budget)));
-        let used = budgets.iter().map(|budget| allowed - budget.remaining());
+        let used = budgets
+            .iter()
+            .zip(allowed)
+            .map(|(budget, allowed)| allowed - budget.remaining());
         let tier = if precision.is_hardware(bits) {
             1
         } else {

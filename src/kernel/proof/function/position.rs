@@ -90,7 +90,7 @@ impl Piece<'_> {
         let bits = bits.min(self.precision().highest().max(64));
         match (0..function.ends.len()).all(|axis| function.is_own_coordinate(axis)) {
             true => Ok(patch.cell.enclose(bits)),
-            false => self.charged(bits, 1, |[effort, _]| {
+            false => self.charged(bits, (1, u64::MAX), |[effort, _]| {
                 function.chart().position(&patch.cell, bits, effort)
             }),
         }

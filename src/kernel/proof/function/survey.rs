@@ -105,8 +105,7 @@ impl Survey {
         self.trends[self.axes.iter().position(|&own| own == axis)?]
     }
 
-    /// Whether the uncertainty at one point is most of that on the patch, so that cuts will not help.
     pub fn is_noise(&self) -> bool {
-        self.bounds.enclosure().log_width() <= self.middle.log_width() + 1.0
+        self.bounds.enclosure().is_noise(&self.middle)
     }
 }

@@ -8,6 +8,8 @@ use crate::kernel::proof::function::{Patch, Piece, Survey};
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::{Error, size, work};
 
+const DISORDER: &str = "the steps do not run through the piece in order";
+
 /// A point, or a stretch between two points, on which a rule holds.
 pub struct Step<'a> {
     pub piece: &'a Piece<'a>,
@@ -25,7 +27,7 @@ pub enum Rule {
 /// The steps of a piece, if they make up all of it and each holds.
 pub fn confirm<'a>(piece: &'a Piece<'a>, cover: &[format::Step]) -> Result<Vec<Step<'a>>, Refusal> {
     let (domain, mut steps) = (piece.domain(), Vec::new());
-    let disorder = || Refusal::Invalid("the steps do not run through the piece in order".into());
+    let disorder = || Refusal::Invalid(DISORDER.into());
     let point = |i: usize| match cover.get(i) {
         Some(format::Step::Point { at, .. }) => Ok(at.value()?),
         _ => Err(disorder()),
@@ -51,9 +53,7 @@ pub fn confirm<'a>(piece: &'a Piece<'a>, cover: &[format::Step]) -> Result<Vec<S
             ),
             _ => return Err(disorder()),
         };
-        (i % 2 == 0 || side[0] < side[1])
-            .then_some(())
-            .ok_or_else(disorder)?;
+        Refusal::unless(i % 2 == 0 || side[0] < side[1], DISORDER)?;
         work::keep(side.iter().map(size).sum::<u64>() / 8);
         steps.push(Step {
             piece,
@@ -62,9 +62,7 @@ pub fn confirm<'a>(piece: &'a Piece<'a>, cover: &[format::Step]) -> Result<Vec<S
         });
     }
     let ends = [point(0)?, point(cover.len() - 1)?];
-    (ends == *domain.side(0))
-        .then_some(())
-        .ok_or_else(disorder)?;
+    Refusal::unless(ends == *domain.side(0), DISORDER)?;
     for step in &steps {
         piece.step(&step.patch, "the step's rule", || step.holds())?;
     }
