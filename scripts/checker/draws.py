@@ -62,10 +62,12 @@ class DrawsProof:
         return self.start <= lo and (self.end is None or hi is not None and hi <= self.end)
 
     def _conditions(self, last: Segment) -> str:
-        # The law of an unbounded segment is valid on all of it.
+        # Of the unbounded segments, only `geometric` does not prove that the law is valid.
+        is_valid_beyond = last.end is not None or last.rule != "geometric"
         end = last.start if last.end is None else last.end
         ranging = Variable(self.parameter, number(self.start), number(end))
-        return Conditions(Setting(self.model.family, [ranging], {}, {})).clause([], uses_law=True)
+        conditions = Conditions(Setting(self.model.family, [ranging], {}, {}))
+        return conditions.clause([], uses_law=True, on_tail=lambda _: is_valid_beyond)
 
     def _words(self, source: Value, segments: list[Segment]) -> list[str]:
         t, game = self.parameter, "misere" if self.model.misere else "normal"

@@ -103,8 +103,8 @@ class Patch:
         self.known.least[play] = least
 
     def placed(self, node: Node) -> Node:
-        """After the steps "values" and "phases"."""
-        node = node.replaced(self.setting.values)
+        """After the steps "values", "thresholds" and "phases"."""
+        node = self.setting.placed(node)
         for play in plays_in([node]):
             self.learn(play)
         return without_draws(node, self.known.drawless)

@@ -64,8 +64,9 @@ class _Reader:
         self.transitions = [(play.threshold(), p) for play, p in statement.thresholds.items()]
         self.entries = [self._read_entry(item) for item in self.source["transitions"].items()]
         brackets = {n: partial(transitions.bracket, proof) for n, proof in self.transitions}
+        continuous = transitions.continuous(self.transitions)
         ranges = (_with_ends(v.name, *v.ends) for v in setting.ranging)
-        setting = replace(setting, brackets=brackets).with_variables(*ranges)
+        setting = replace(setting, brackets=brackets, continuous=continuous).with_variables(*ranges)
         texts = [statement.written, *(end for v in setting.variables for end in v.ends)]
         bits = max(hinted, *(text.literal_bits() for text in texts))
         self.whole = Piece(setting, statement.uses_law, bits=bits)

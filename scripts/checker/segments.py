@@ -69,10 +69,10 @@ class Segment:
             self.tail()
         elif self.rule == "end":
             self.at_end()
-        elif self.end is None:
-            source.require(False, "this rule cannot end in inf")
         elif self.rule == "geometric":
             self.geometric()
+        elif self.end is None:
+            source.require(False, "this rule cannot end in inf")
         elif self.rule in ("continuous", "jump"):
             self.with_transition((self.start, self.end))
         else:
@@ -129,6 +129,8 @@ class Segment:
         r = {"geometric": fmpq(1), "negbinomial": law.args[0].number}.get(law.kind)
         applies = r is not None and (r == model.k == 1 if model.misere else r <= 1)
         self.source.require(applies, "the lemma on geometric laws does not apply")
+        if self.end is None:
+            self.show_valid(point(self.start + 1))
 
     def at_end(self) -> None:
         source, family, (name,) = self.source, self.model.family, self.model.family.names

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
 from .boxes import UNIT, Box, Range
 from .errors import Undecided
 from .family import Family
-from .forms import Play
+from .forms import Play, without_draws
 from .game import Model
 from .tree import Node, apply, minus, number
 
@@ -46,6 +46,8 @@ class Setting:
     values: Mapping[str, Node]
     # The bracket of each threshold or other transition, which may narrow as the precision rises.
     brackets: Mapping[Node, Callable[[], Range]]
+    # The parameter and the game of each of those that is a continuous transition.
+    continuous: Mapping[Node, tuple[str, Play]] = field(default_factory=dict)
 
     @property
     def ranging(self) -> list[Variable]:
@@ -70,6 +72,15 @@ class Setting:
             if end is None:
                 values[v.name] = start
         return replace(self, variables=variables, values=values)
+
+    def placed(self, node: Node) -> Node:
+        """After the steps "values" and "thresholds" of rewriting."""
+        plays = [play for t, (v, play) in self.continuous.items() if self.values.get(v) == t]
+        slopes = {play.slope_at(play.centre()) for play in plays}
+        node = node.replaced(self.values)
+        if not plays:
+            return node
+        return without_draws(node, plays).rewritten(lambda n: number(1) if n in slopes else n)
 
     def count(self, node: Node) -> int | None:
         """The exact value of an expression, if it is a whole number and not negative."""

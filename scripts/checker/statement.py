@@ -177,7 +177,8 @@ class Statement:
         brackets: dict[Node, Callable[[], Range]] = {
             play.threshold(): proof.bracket for play, proof in self.thresholds.items()
         }
-        return Setting(family, exact + others, values, brackets)
+        proofs = ((play.threshold(), proof) for play, proof in self.thresholds.items())
+        return Setting(family, exact + others, values, brackets, transitions.continuous(proofs))
 
     def narrowing(self) -> Setting:
         """The setting with thresholds whose brackets narrow as the precision rises."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,6 +13,7 @@ from . import fields
 from .boxes import Box, Field, Range, is_inside, point, positive
 from .draws import DrawsProof
 from .errors import Undecided
+from .forms import Play
 from .interval import ONE, Interval, rational
 from .roots import newton
 from .tree import Node
@@ -20,6 +22,11 @@ from .tree import Node
 def bracket(proof: DrawsProof) -> Range:
     """A bracket of t* that is about as narrow as the precision allows."""
     return _located(proof)[-1]
+
+
+def continuous(proofs: Iterable[tuple[Node, DrawsProof]]) -> dict[Node, tuple[str, Play]]:
+    """The parameter and the game of each transition that is no jump, by its point."""
+    return {t: (proof.parameter, proof.play) for t, proof in proofs if not proof.transition.jump}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from flint import ctx, fmpq
@@ -187,10 +187,8 @@ class Ends:
         def holds(valueless: set[Node]) -> bool:
             for truth in (TRUE, FALSE) if valueless else (TRUE,):
                 written = with_comparisons(statement.written, dict.fromkeys(valueless, truth))
-                claim = statement.claim(written, setting)
-                claim = replace(claim, tree=claim.tree.rewritten(partial(_known_slope, approach)))
                 with suppress(Undecided, Rejected), limits.meter.apart():
-                    claim.check_leaf(box, {}, "bound")
+                    statement.claim(written, setting).check_leaf(box, {}, "bound")
                     return True
             return False
 
@@ -201,13 +199,3 @@ class Ends:
             kinks = {node for node in nodes if any(map(is_kink, node.evaluated().walk()))}
             if kinks <= void or not holds(void | kinks):
                 raise Undecided("it is not confirmed at the end itself")
-
-
-def _known_slope(approach: Approach, node: Node) -> Node:
-    """At a continuous transition, ℓ = c and H'(c) = 1."""
-    for point, proof in approach.transitions.items():
-        play = proof.play
-        slopes = (play.slope_at(play.centre()), play.slope_at(play.loss()))
-        if node in slopes and approach.is_at(point) and not proof.transition.jump:
-            return number(1)
-    return node

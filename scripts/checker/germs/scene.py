@@ -45,9 +45,6 @@ class Approach:
     # The proofs of transitions, by the expressions for their points.
     transitions: Mapping[Node, DrawsProof]
 
-    def is_at(self, transition: Node) -> bool:
-        return (self.end.name, self.end.at) == (self.transitions[transition].parameter, transition)
-
     def scene(self, stretch: Stretch, order: int = 0, only_start: bool = False) -> GermScene:
         """Its jets are in the end's variable, and their derivatives are total."""
         values: dict[str, Jet[Germ]] = {}
@@ -111,11 +108,12 @@ class GermScene(Quantities[Germ]):
 
     def _phase(self, play: Play) -> tuple[bool | None, DrawsProof | None]:
         """Whether a transition shows that there are draws, and its proof if it is the end."""
+        end = self.approach.end
         for point, proof in self.approach.transitions.items():
             if proof.play == play and self.spans(proof):
                 signs = (self(variable(proof.parameter)) - self(point)).value.signs()
                 if 0 not in signs:
-                    is_end = self.approach.is_at(point)
+                    is_end = (end.name, end.at) == (proof.parameter, point)
                     return proof.transition.direction in signs, proof if is_end else None
         return None, None
 
@@ -190,7 +188,7 @@ class GermScene(Quantities[Germ]):
             yield jet
 
     def _placed(self, node: Node) -> Node:
-        node = node.replaced(self.setting.values)
+        node = self.setting.placed(node)
         return without_draws(node, [play for play in plays_in([node]) if self.is_drawless(play)])
 
     def signs(self, node: Node, *goals: Collection[int]) -> Signs:
