@@ -10,8 +10,8 @@ from .germs.reals import enclosure
 from .germs.stretches import End
 from .statement import Statement
 
-_INFINITE = {("inf", "inf"): 1, ("-inf", "-inf"): -1}
-# Twice the digits of the value and 100 more are enough for the search.
+_INFINITE: dict[tuple[str, ...], int] = {("inf", "inf"): 1, ("-inf", "-inf"): -1}
+# About 100 digits, beyond twice those of the value.
 _SPARE_BITS = 340
 
 
@@ -25,12 +25,10 @@ class LimitProof(Statement):
             raise source["variables"].error("there must be exactly one range")
         value, name = source["value"], self.setting.ranging[0].name
         texts = tuple(item.text() for item in value.items())
-        self.divergence = next((sign for pair, sign in _INFINITE.items() if pair == texts), 0)
+        self.divergence = _INFINITE.get(texts, 0)
         self.bracket = (fmpq(0), fmpq(0)) if self.divergence else value.pair()
         outwards = 1 if key == "to" else -1
-        self.written_end = next(v for v in source["variables"].items() if v["name"].data == name)[
-            key
-        ]
+        self.written_end = source["variables"].items()[list(self.declared).index(name)][key]
         if outwards in self.unbounded.get(name, ()):
             self.end = End(name, outwards)
         else:

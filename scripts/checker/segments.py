@@ -29,6 +29,7 @@ _KEYS = {
     "jump": ("draws", "bracket", "window", "touch", "edge", "strip", "left", "right"),
 }
 _FROM_VERSION_2 = {"geometric": (), "end": ("at", "by", "multiples")}
+_AT_AN_END = ("contraction", "witness", "clear", "expanding")
 _LEAVES = ("flat", "clear", "steep", "steepening", "convex", "bending", "rising", "sinking")
 
 
@@ -54,11 +55,7 @@ class Segment:
         keys = _KEYS | _FROM_VERSION_2 if version >= 2 else _KEYS
         self.rule = source["rule"].one_of(*keys)
         source.only("from", "to", "rule", *keys[self.rule])
-        self.by = (
-            source["by"].one_of("contraction", "witness", "clear")
-            if self.rule == "end"
-            else self.rule
-        )
+        self.by = source["by"].one_of(*_AT_AN_END) if self.rule == "end" else self.rule
         self.start, self.end = source["from"].number(), read_end(source["to"])
         self.transition: Transition | None = None
         self.direction = 1
@@ -136,14 +133,14 @@ class Segment:
         source, family, (name,) = self.source, self.model.family, self.model.family.names
         is_lower = source["at"].one_of("from", "to") == "from"
         multiples = [item.number() for item in source["multiples"].items()]
+        rises = all(a < b for a, b in pairwise([fmpq(0), *multiples]))
         fits = {
             "contraction": not multiples,
-            "witness": len(multiples) == 1 and multiples[0] > 0,
-            "clear": len(multiples) > 1
-            and multiples[0] == 1
-            and all(a < b for a, b in pairwise(multiples)),
+            "witness": len(multiples) == 1,
+            "clear": len(multiples) > 1 and multiples[0] == 1,
+            "expanding": len(multiples) > 1,
         }
-        source["multiples"].require(fits[self.by], f"they do not suit `{self.by}`")
+        source["multiples"].require(rises and fits[self.by], f"they do not suit `{self.by}`")
         if self.end is None:
             source.require(not is_lower and self.start > 0, "it is no stretch of inf")
             end, start = End(name, 1), self.start

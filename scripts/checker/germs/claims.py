@@ -95,9 +95,10 @@ class Ends:
             if claim.uses_law:
                 try:
                     return claim.check_leaf(box, {})
-                except (Undecided, Rejected) as error:
-                    if isinstance(error, Refuted):
-                        raise
+                except Refuted:
+                    raise
+                except (Undecided, Rejected):
+                    pass
             with limits.meter.apart():
                 claim.check_leaf(box, {}, "bound")
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from flint import fmpq
@@ -16,16 +17,17 @@ from ..family import Family
 from ..formulas import Constants
 from ..game import Game, Model
 from ..interval import Interval
+from ..jet import Jet
 from ..least import show_positive
 from ..requirements import of_arguments
 from ..scene import Knowledge, Scene
 from ..setting import Setting
 from ..tree import number
 from .arithmetic import Germ, Stretch
-from .roots import contracts, is_witness, slope_of
+from .roots import contracts, is_witness, least_equation, slope_of
 from .stretches import End, widest_stretch
 
-_HALVINGS = 6
+_HALVINGS = 8
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,14 @@ class EndSegment:
             return contracts(game)
         if self.by == "witness":
             return is_witness(game, self.multiples[0])
-        floor = game.floor()
-        is_past = game.lead(floor * floor.like(self.multiples[-1])).value.negative()
-        return is_past and all(_is_clear(game, *pair) for pair in pairwise(self.multiples))
+        unit, points = game.floor() if self.by == "clear" else shape.number(1), self.multiples
+        if self.by == "expanding" and not _on_parts(
+            lambda a, b: _slope(game, unit, a, b).positive(), fmpq(0), points[0]
+        ):
+            return False
+        is_past = game.lead(unit * unit.like(points[-1])).value.negative()
+        is_clear = partial(_is_clear, game, unit)
+        return is_past and all(_on_parts(is_clear, *pair) for pair in pairwise(points))
 
     def _show_on(self, box: Box) -> None:
         model = self.model
@@ -95,15 +102,25 @@ def show_not_valid(family: Family, t: fmpq) -> None:
     show(test, box, t.height_bits())
 
 
-def _is_clear(game: Game[Germ], a: fmpq, b: fmpq, halvings: int = _HALVINGS) -> bool:
-    """Whether H(x) - x is positive or decreases, on each part of [a, b] H(0)."""
-    floor = game.floor()
+def _on_parts(
+    test: Callable[[fmpq, fmpq], bool], a: fmpq, b: fmpq, halvings: int = _HALVINGS
+) -> bool:
     with suppress(Undecided):
-        if (game.h(floor * floor.like(a)) - floor * floor.like(b)).value.positive():
-            return True
-    with suppress(Undecided):
-        x = floor.scaled(floor.value.stretch.rest(Interval.between(a, b)))
-        if slope_of(lambda x: game.h(x) - x, x).negative():
+        if test(a, b):
             return True
     parts = pairwise((a, (a + b) / 2, b))
-    return halvings > 0 and all(_is_clear(game, *part, halvings - 1) for part in parts)
+    return halvings > 0 and all(_on_parts(test, *part, halvings - 1) for part in parts)
+
+
+def _slope(game: Game[Germ], unit: Jet[Germ], a: fmpq, b: fmpq) -> Germ:
+    """That of H(x) - x, for x from a to b units."""
+    x = unit.scaled(unit.value.stretch.rest(Interval.between(a, b)))
+    return slope_of(partial(least_equation, game), x)
+
+
+def _is_clear(game: Game[Germ], unit: Jet[Germ], a: fmpq, b: fmpq) -> bool:
+    """Whether H(x) - x is positive or decreases there."""
+    with suppress(Undecided):
+        if (game.h(unit * unit.like(a)) - unit * unit.like(b)).value.positive():
+            return True
+    return _slope(game, unit, a, b).negative()
