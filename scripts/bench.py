@@ -2,12 +2,15 @@
 
 A ratio is the baseline's computing time over the wall time of kjump's whole process. The two take
 turns, and each is given its best run. It stops if an enclosure of one misses the other's.
+A second table has the jobs without a baseline, each with its median time against a limit.
 """
 
 import json
 import shlex
+import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +40,16 @@ JOBS = [
     Job("critical-300", "critical -k 300", ["global 300"], 10),
     Job("digits", "critical -k 2 --local --digits 100000", ["critical 2 100000"], 1),
     Job("convex", "prove \"H_2''(x) > 0\" --lambda 2..100 --over x=0..c_2", ["convex 2 100"], 0.05),
+]
+
+# A name, a command, and the seconds that it may take on two threads.
+WAITS = [
+    ("paper", "paper -o DIRECTORY", 15),
+    ("convex-inf", "prove \"H_2''(x) > 0\" --lambda 2..inf --over x=0..c_2", 5),
+    ("slope-inf", 'prove "diff(H_2\'(c_2), lambda) > 0" --lambda 1..inf', 5),
+    ("wins-inf", 'prove "nw_{k+1} > nw_k" -k 2..4 --lambda 0..inf', 5),
+    ("draws-inf", 'prove "lambda > ncrit_2 implies diff(nd_2, lambda) > 0" --lambda 0..inf', 5),
+    ("crossings-inf", 'solve "nl_3 = nl_2" --lambda 0..inf', 5),
 ]
 
 
@@ -81,13 +94,25 @@ def measure(binary: str, job: Job) -> str:
     return f"| {job.name} | {mark:.3g} s | {' | '.join(cells)} | {job.target:g} |"
 
 
+def wait(binary: str, line: str) -> float:
+    with tempfile.TemporaryDirectory() as directory:
+        words = [word.replace("DIRECTORY", directory) for word in shlex.split(line)]
+        return statistics.median(run([binary, *words, "--threads", "2"])[1] for _ in range(3))
+
+
 def main(binary: str, *names: str) -> None:
-    if unknown := set(names) - {job.name for job in JOBS}:
-        sys.exit(f"no job is called {min(unknown)}: choose from {', '.join(j.name for j in JOBS)}")
-    print("| Job | Baseline | 2 threads | Ratio | 1 thread | Ratio | Target |\n" + "|---" * 7 + "|")
-    for job in JOBS:
-        if not names or job.name in names:
+    known = [job.name for job in JOBS] + [name for name, _, _ in WAITS]
+    if unknown := set(names) - set(known):
+        sys.exit(f"no job is called {min(unknown)}: choose from {', '.join(known)}")
+    if jobs := [job for job in JOBS if not names or job.name in names]:
+        print("| Job | Baseline | 2 threads | Ratio | 1 thread | Ratio | Target |")
+        print("|---" * 7 + "|")
+        for job in jobs:
             print(measure(binary, job), flush=True)
+    if waits := [one for one in WAITS if not names or one[0] in names]:
+        print("\n| Job | 2 threads | Limit |\n|---|---|---|")
+        for name, line, limit in waits:
+            print(f"| {name} | {wait(binary, line):.2g} s | {limit} s |", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ pub struct Answer<T> {
     pub left: Vec<Left>,
     /// What a reader of the value should know.
     pub notes: Vec<String>,
-    /// The proof of a complete answer of `critical`, `prove`, `solve`, `maximize` or `minimize`. That
+    /// The proof of a complete answer of `critical`, `prove`, `solve`, an extremum, `limit` or `expand`. That
     /// of a claim that is refuted proves the counterexample.
     pub certificate: Option<Certificate>,
 }

@@ -8,6 +8,7 @@ mod decide;
 mod docs;
 mod domains;
 mod duration;
+mod ends;
 mod explore;
 mod files;
 mod formats;

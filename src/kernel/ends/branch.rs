@@ -12,6 +12,7 @@ use super::stretch::{Approach, Stretch};
 
 /// Boxes for an interval that holds ℓ on the stretch. It need not be tight.
 const LEAST_BOXES: u64 = 200;
+const FOLD_PARTS: i32 = 12;
 
 /// The germ of a root, and the equation that gives its derivatives.
 #[derive(Clone)]
@@ -242,15 +243,16 @@ impl<'a> Branch<'a> {
                 .deflated(&Jet::constant(x.clone()));
             q.coefficient(1)
         };
-        let curvature = family
-            .at(&self.whole)
-            .jet()
-            .deflated(&variable(&ranges[1], 2))
-            .coefficient(2);
-        let falls_away = slope(&ranges[1], &self.whole)
-            .mul(&curvature.int(direction))
-            .is_negative();
-        if !falls_away || !curvature.is_positive() {
+        // The interval is as wide as √|t - t₀|, so enclosures on its parts reach much further.
+        let (start, width) = (ranges[1].lower(), ranges[1].upper().sub(&ranges[1].lower()));
+        let point = |i: i32| start.add(&width.mul(&start.int(i)).div(&start.int(FOLD_PARTS)));
+        let parts = Vec::from_iter((0..FOLD_PARTS).map(|i| point(i).hull(&point(i + 1))));
+        let is_fold = |x: &Big| {
+            let q = family.at(&self.whole).jet().deflated(&variable(x, 2));
+            q.coefficient(2).is_positive()
+                && slope(x, &self.whole).mul(&x.int(direction)).is_negative()
+        };
+        if !parts.iter().all(is_fold) {
             return None;
         }
         // τ as a series in y = x₀ - x.
@@ -264,15 +266,14 @@ impl<'a> Branch<'a> {
             );
             implicit(&root, x.shape(), |t| family.at(t).deflated(&x))
         };
-        let (at_end, on_stretch) = (
-            series(&ranges[0], &self.near),
-            series(&ranges[1], &self.whole),
-        );
+        let at_end = series(&ranges[0], &self.near);
+        let on_stretch = Vec::from_iter(parts.iter().map(|x| series(x, &self.whole)));
         let root = |order: usize, y: &Germ| {
             let coefficients = (2..order).map(|n| Constant::new(at_end.coefficient(n), None));
-            self.offset
-                .div(&polynomial(coefficients, &on_stretch.coefficient(order), y))
-                .sqrt()
+            let last = (on_stretch.iter()).fold(at_end.coefficient(order), |all, one| {
+                all.hull(&one.coefficient(order))
+            });
+            self.offset.div(&polynomial(coefficients, &last, y)).sqrt()
         };
         let germ = iterated(root(2, &self.offset), |y| root(order, y));
         germ.is_known().then_some(germ)

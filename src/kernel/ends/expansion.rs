@@ -16,6 +16,9 @@ use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::quantity::{Formulas, Scene, extended, rounds};
 use crate::kernel::{Allowance, Error, Play, Result, enclose, limits, work};
 
+/// The masses that may refute a law whose validity is assumed.
+const MASSES: u64 = 8;
+
 /// The variables on a stretch, and with them a germ for every expression.
 pub struct Expansion<'a> {
     scene: &'a Scene,
@@ -152,7 +155,11 @@ impl<'a> Expansion<'a> {
                     evaluate(&condition.expr, &Elementary { bits, values })
                         .is_ok_and(|x| x.is_positive() || !condition.strict && x.is_nonnegative())
                 });
-            let law = law.pgf(values, bits).ok().filter(|_| is_valid)?;
+            let is_refuted = || law.is_assumed() && self.has_negative_mass(values);
+            let law = law
+                .pgf(values, bits)
+                .ok()
+                .filter(|_| is_valid && !is_refuted())?;
             Some(Roots::new(
                 self.scene,
                 self.stretch,
@@ -161,6 +168,24 @@ impl<'a> Expansion<'a> {
             ))
         };
         self.roots.get_or_init(find).as_ref()
+    }
+
+    /// Whether one of the first Taylor coefficients of G refutes the law at these `values`.
+    fn has_negative_mass(&self, values: &[(Name, Germ)]) -> bool {
+        let values = values
+            .iter()
+            .map(|(name, x)| (name.clone(), Jet::constant(x.clone())));
+        let (law, zero) = (
+            self.scene
+                .fixed_law
+                .pgf(&Vec::from_iter(values), self.bits()),
+            Jet::constant(self.z.int(0)),
+        );
+        let is_negative = |law: &Pgf<Jet<Germ>>, n| {
+            law.mass(n, &zero, Shape::scalar())
+                .is_ok_and(|mass| mass.base().is_negative())
+        };
+        law.is_ok_and(|law| (1..=MASSES).any(|n| is_negative(&law, n)))
     }
 
     /// c or ℓ, as a function of the law's parameters.

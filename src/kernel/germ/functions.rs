@@ -7,7 +7,7 @@ use rug::{Float, Rational};
 
 use super::constant::Constant;
 use super::monomial::{Monomial, REST_BITS};
-use super::sum::Germ;
+use super::sum::{Germ, Term};
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
 
 /// The bits of a rate that only bounds an exponential. Few keep later exponents short.
@@ -138,6 +138,12 @@ impl Germ {
 
     /// The terms that grow become a monomial. A rest that grows leaves only an upper bound.
     fn large_exponential(&self) -> Option<Self> {
+        // Two exponents without formulas could not be compared if they were equal.
+        let is_unnamed =
+            |(monomial, q): &Term| monomial.trend() == Some(Greater) && q.formula().is_none();
+        if let Some(first) = self.terms.iter().position(is_unnamed) {
+            return Some(self.shortened(first).exp());
+        }
         let (mut monomial, mut later) = (Monomial::default(), &self.terms[..]);
         while let [(first, q), others @ ..] = later
             && first.trend()? == Greater

@@ -159,7 +159,7 @@ fn a_cut_proves_an_unbounded_range_only_where_a_tail_starts() {
         let goal = Goal::new(&law, &claim, &[range], (&[], Digits::Bracket)).unwrap();
         let checker = Checker::new(Precision::STRICT, Budget::new(100_000));
         let examined = goal.examine(Some(12.into()), checker.precision, 100);
-        examined.unwrap().prove(&checker, |_| false).is_ok()
+        examined.unwrap().prove((&checker, 7), |_| false).is_ok()
     };
     assert!(is_proved("nd_1 > 0"));
     assert!(!is_proved("nd_1 > 0 and t < 100"));

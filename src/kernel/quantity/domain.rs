@@ -79,8 +79,8 @@ impl<T: Enclosure> Domains<'_, '_, T> {
     }
 
     fn is_within(&self, x: &Expr, edge: Edge) -> bool {
-        self.value(x).is_some_and(|x| self.by_enclosure(&x, edge))
-            || self.by_form(&simplified(x, &resolved(self.variables)), edge)
+        self.by_form(&simplified(x, &resolved(self.variables)), edge)
+            || self.value(x).is_some_and(|x| self.by_enclosure(&x, edge))
     }
 
     fn by_enclosure(&self, x: &T, edge: Edge) -> bool {

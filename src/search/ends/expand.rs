@@ -66,7 +66,8 @@ impl Question<'_> {
             return Ok(None);
         };
         // The next term gives the rest its size.
-        let count = terms.min(far.terms().len());
+        let found = sure_terms(&far);
+        let count = found.get(terms).copied().unwrap_or(far.terms().len());
         let germ_from = |scale: &Rational| {
             let stretch = Stretch {
                 terms: width,
@@ -86,10 +87,10 @@ impl Question<'_> {
                 && let Some(mut answer) =
                     self.bounded_by(statement.claim.sides()[0], &germ, (approach, &scale))?
             {
-                let is_short = count < terms && far.rest().is_some();
-                answer
-                    .notes
-                    .extend(is_short.then(|| format!("germs reach only {count} of the terms")));
+                let is_short = found.len() < terms && far.rest().is_some();
+                answer.notes.extend(
+                    is_short.then(|| format!("germs reach only {} of the terms", found.len())),
+                );
                 return Ok(Some(answer));
             }
         }
@@ -173,18 +174,26 @@ impl Question<'_> {
     }
 }
 
+/// The places of the terms whose coefficients are proved not to be 0.
+fn sure_terms(germ: &Germ) -> Vec<usize> {
+    let places = 0..germ.terms().len();
+    places
+        .filter(|&i| germ.terms()[i].1.sign().is_some())
+        .collect()
+}
+
 /// A germ with more than so many `terms`, or else the longest. With it comes how many its operations kept.
 fn longest_germ(statement: &Statement, stretch: &Stretch, terms: usize) -> Option<(Germ, usize)> {
     let longest = RefCell::new(None::<(Germ, usize)>);
     statement.on_stretch(stretch, |germs| {
         let germ = germs.value(statement.claim.sides()[0])?;
-        let (count, is_exact) = (germ.terms().len(), germ.rest().is_none());
+        let (count, is_exact) = (sure_terms(&germ).len(), germ.rest().is_none());
         if is_exact
             || count
                 > longest
                     .borrow()
                     .as_ref()
-                    .map_or(0, |known| known.0.terms().len())
+                    .map_or(0, |known| sure_terms(&known.0).len())
         {
             longest.replace(Some((germ, germs.expansion.terms())));
         }

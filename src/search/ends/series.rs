@@ -66,7 +66,9 @@ impl Writer {
     /// The terms of `germ`, or with a direction a bound that takes in its rest. Monomials are positive.
     pub fn write(&self, germ: &Germ, round: Round) -> Option<Expr> {
         let mut terms = Vec::new();
-        for (monomial, q) in germ.terms() {
+        let is_shown =
+            |(_, q): &&(Monomial, Constant)| round != Round::Nearest || q.sign().is_some();
+        for (monomial, q) in germ.terms().iter().filter(is_shown) {
             let decimal = || rounded(&q.enclose(4 * self.digits as u32 + 64), self.digits, round);
             terms.push((
                 monomial,

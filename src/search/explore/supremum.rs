@@ -23,7 +23,7 @@ const MOVES: usize = 6;
 const GROWTH: u32 = 100;
 
 const APPROACHED: &str =
-    "the value is a limit at an end of the range: it is approached, and not attained";
+    "the value is a limit at an end of the range: it is approached there, and attained nowhere";
 
 impl Question<'_> {
     /// The supremum of `expr`, or with `lowest` its infimum.

@@ -172,8 +172,7 @@ impl Asymptotics<'_, '_> {
             );
         }
         let defined = || (0..*comparisons).filter(|&i| has_values[i] == Some(true));
-        for i in defined().filter(|&i| is_explicit(&atoms[i].left) && is_explicit(&atoms[i].right))
-        {
+        for i in defined().filter(|&i| is_explicit(&atoms[i], 0)) {
             knowledge.learn(i, atoms[i].possible);
         }
         let links = (*comparisons..atoms.len()).filter(|i| !games.values().any(|own| own == i));
@@ -218,9 +217,7 @@ impl Asymptotics<'_, '_> {
         };
         let is_large = |mean: &Germ| mean.sub(&mean.int(CONVEX_MEAN)).is_nonnegative();
         (*term == curvature
-            && [&atom.left, &atom.right]
-                .iter()
-                .all(|side| side.derivatives().is_empty())
+            && is_explicit(atom, curvature.primes)
             && self.expansion.poisson_mean().is_some_and(is_large)
             && is_within(Edge::Lower)
             && is_within(Edge::Upper(2)))
@@ -228,15 +225,19 @@ impl Asymptotics<'_, '_> {
     }
 }
 
-/// Whether `expr` has a value wherever it meets its requirements: it has no derivative and no rounds.
-fn is_explicit(expr: &Expr) -> bool {
-    let is_plain = match expr {
-        Expr::Diff(..) => false,
-        Expr::Term(term, arguments) => match term.symbol {
-            Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_) => arguments.is_empty(),
-            symbol => term.primes == 0 && !matches!(symbol, Symbol::Duration(_)),
-        },
-        _ => true,
-    };
-    is_plain && expr.children().all(is_explicit)
+/// Whether both sides have values wherever they meet their requirements. They have no `diff` and no
+/// rounds, and no more `primes` than the law is known to allow.
+fn is_explicit(atom: &Atom, primes: usize) -> bool {
+    fn holds(expr: &Expr, primes: usize) -> bool {
+        let is_plain = match expr {
+            Expr::Diff(..) => false,
+            Expr::Term(term, arguments) => match term.symbol {
+                Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_) => arguments.is_empty(),
+                symbol => term.primes <= primes && !matches!(symbol, Symbol::Duration(_)),
+            },
+            _ => true,
+        };
+        is_plain && expr.children().all(|child| holds(child, primes))
+    }
+    holds(&atom.left, primes) && holds(&atom.right, primes)
 }

@@ -9,7 +9,7 @@ use super::end::EndRule;
 use super::germs::Fate;
 use super::statement::Statement;
 use crate::kernel::arith::{Big, Enclosure, Signed};
-use crate::kernel::expr::{Expr, Grammar, Symbol, plain};
+use crate::kernel::expr::{Expr, Grammar, Symbol, no_value, plain};
 use crate::kernel::proof::checker::{Rule, Trial};
 use crate::kernel::proof::format::{ClaimLeaf, EndName};
 use crate::kernel::proof::function::{Function, Patch};
@@ -35,7 +35,16 @@ impl<'a> Named<'a> {
                 Enclose::of_leaf(bound, *rule, least).map(Self::Enclose)
             }
             ClaimLeaf::End { axis, at, .. } => {
-                let rule = EndRule::new(bound.statement, *axis, &Grammar::read(at, Grammar::sum)?);
+                let (at, declared) = (
+                    Grammar::read(at, Grammar::sum)?,
+                    &bound.statement.scene.variables,
+                );
+                let mut names = at.variables().into_iter();
+                if let Some(name) = names.find(|name| declared.iter().all(|one| one.name() != name))
+                {
+                    return Err(no_value(&name).into());
+                }
+                let rule = EndRule::new(bound.statement, *axis, &at);
                 let fault = || Refusal::Invalid("an `end` needs an axis and a constant".into());
                 rule.map(Self::End).ok_or_else(fault)
             }
