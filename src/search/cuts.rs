@@ -19,12 +19,11 @@ const NO_GERM: &str = "germs do not decide this unbounded end: the first terms m
 
 /// The scales that are tried from `first` on, each made when it is needed.
 pub fn scales(first: &Rational) -> Vec<impl Fn() -> Rational> {
-    let exponents = std::iter::successors(Some(3), |n| Some(n + (n + 2) / 3));
+    let exponents = std::iter::successors(Some(3_u32), |n| Some(n + n.div_ceil(3)));
     let large = exponents
         .take_while(|&n| n <= LARGEST_EXPONENT)
         .map(|n| (1, n));
-    let scale =
-        |(digit, exponent): (u32, u32)| move || first.clone() * digit * ten_to(exponent.into());
+    let scale = |(digit, exponent): (u32, u32)| move || first.clone() * digit * ten_to(exponent);
     SMALL_STEPS.into_iter().chain(large).map(scale).collect()
 }
 

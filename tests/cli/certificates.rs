@@ -25,8 +25,10 @@ fn fresh(line: &str) -> Value {
     file["proofs"][0].clone()
 }
 
+/// It has version 1, unless germs decide its tail.
 fn file(proof: &Value) -> Value {
-    json!({"format": "kjump-certificate", "version": 1, "proofs": [proof]})
+    let version = 1 + u8::from(proof["tail"].is_object());
+    json!({"format": "kjump-certificate", "version": version, "proofs": [proof]})
 }
 
 /// A copy of an object, with the entries of `changes` in place of its own.

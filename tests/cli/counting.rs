@@ -110,7 +110,10 @@ fn a_theorem_names_the_conditions_that_it_needs() {
         assert!(!theorem(question).contains("with"), "{question}");
     }
     // The form of this claim is that of a true one, but it has no value from λ = 100 on.
-    json("prove nd_2+0*log(100-lambda)>0 --lambda 3..inf", 3);
+    refuses(
+        "prove nd_2+0*log(100-lambda)>0 --lambda 3..inf",
+        "not defined",
+    );
 }
 
 #[test]
@@ -201,9 +204,12 @@ fn a_negative_base_has_a_value_where_its_exponent_is_whole() {
 #[test]
 fn the_points_of_an_unbounded_range_may_lie_far_out() {
     json("prove x<y --over x=0..inf --over y=2000..x", 3);
-    json("solve log(x-200)=1 --over x=0..inf", 3);
-    // The tail lemma rules out solutions by the form, but no point has a value.
-    json("solve lambda+0*log(-lambda)=0 --lambda 1..inf", 3);
+    finds("solve log(x-200)=1 --over x=0..inf", &[200.0 + E]);
+    // Its form rules out solutions, but no point has a value.
+    refuses(
+        "solve lambda+0*log(-lambda)=0 --lambda 1..inf",
+        "not defined",
+    );
     refuses("prove x<y --over x=0..inf --over y=2..1", "is empty");
     refuses(
         "solve G(1/2)=x --lambda -1 --over x=0..inf",

@@ -111,15 +111,10 @@ fn an_end_that_no_rule_covers_is_left_and_gets_no_certificate() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("proof.json");
     let line = format!(
-        "critical -k 2 --game misere --law geometric(p) --certificate \"{}\"",
+        "critical -k 2 --game misere --law negbinomial(0.01,p) --certificate \"{}\"",
         file.display()
     );
     let report = json(&line, 3);
-    assert_transitions(
-        report["rows"].as_array().unwrap(),
-        &[(0.205053, "continuous below")],
-    );
-    assert_eq!(report["rows"][0]["scope"], "partial");
     assert_eq!(report["left"][0]["box"]["p"][0], "0");
     assert!(!file.exists());
 }

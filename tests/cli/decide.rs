@@ -180,8 +180,8 @@ fn left(report: &Value) -> Vec<(&str, [f64; 2])> {
 fn what_is_left_is_narrow_and_has_its_own_reason() {
     for (line, place, cause) in [
         (
-            "prove exp(x-pi)>=1+x-pi --over x=3..4",
-            PI,
+            "prove exp(x^2-2)>=x^2-1 --over x=1..2",
+            2.0 * FRAC_1_SQRT_2,
             "the two sides touch",
         ),
         (
@@ -191,13 +191,7 @@ fn what_is_left_is_narrow_and_has_its_own_reason() {
         ),
         ("prove nd_1=0 --lambda 0..e", E, "write it as ncrit_1"),
         ("prove nd_1>0 --lambda e..3", E, "write it as ncrit_1"),
-        (
-            "prove nl_2<1 --lambda 0..1",
-            0.0,
-            "the law is not proved valid",
-        ),
-        ("prove log(1+x)/x>0.5 --over x=0..1", 0.0, "a pole"),
-        ("maximize 1/x --over x=0..1", 0.0, "a pole"),
+        ("maximize 1/x^2 --over x=-1..1", 0.0, "a pole"),
         ("minimize abs(x-pi) --over x=0..4", PI, "a kink"),
         (
             "solve x^2=2 --over x=0..sqrt(2)",

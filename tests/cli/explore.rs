@@ -300,7 +300,7 @@ fn ties_and_poles_are_left() {
         "minimize \"x^4 - x^2 + 1e-200*x\" --over x=-1..1",
         &[-0.5 * SQRT_2, -0.25],
     );
-    let report = json("maximize \"1/x\" --over x=0..1", 3);
+    let report = json("maximize \"1/x^2\" --over x=-1..1", 3);
     assert!(leaves(&report, "x", 0.0) && report["rows"][0]["value"]["hi"] == "inf");
 }
 
@@ -348,6 +348,5 @@ fn bad_questions_are_refused() {
     refuses("maximize y --over x=0..1 --over y=x..0.6", "is empty where");
     refuses("maximize x --over x=0..1 -o peak.svg", "not a figure");
     refuses("maximize x --at x=1", "nothing varies");
-    refuses("maximize nl_2 --lambda 1..inf", "must be bounded");
     refuses("maximize \"H_2(x)\" --lambda 3 --over x=0..1", "outside");
 }

@@ -77,7 +77,7 @@ pub fn iterated(mut x: Germ, map: impl Fn(&Germ) -> Germ) -> Germ {
 }
 
 /// The law as a family in the variable of a stretch with a finite end.
-pub struct Branch<'a> {
+pub struct RootBranch<'a> {
     scene: &'a Scene,
     approach: Approach,
     family: GameFamily,
@@ -88,7 +88,7 @@ pub struct Branch<'a> {
     offset: Germ,
 }
 
-impl<'a> Branch<'a> {
+impl<'a> RootBranch<'a> {
     /// A law that does not depend on the variable has constant roots, also at an infinite end.
     pub fn new(
         scene: &'a Scene,

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::roots::{Least, Roots};
+use super::roots::{GermLeast, GermRoots};
 use super::stretch::Stretch;
 use crate::kernel::arith::{Big, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{
@@ -29,7 +29,7 @@ pub struct Expansion<'a> {
     /// Every jet here has this shape, or one from which it grew.
     shape: &'static Shape,
     /// There are none unless the law is proved valid. A `diff` shares them.
-    roots: Rc<OnceCell<Option<Roots<'a>>>>,
+    roots: Rc<OnceCell<Option<GermRoots<'a>>>>,
     jets: RefCell<BTreeMap<Term, Jet<Germ>>>,
 }
 
@@ -82,20 +82,18 @@ impl<'a> Expansion<'a> {
 
     /// The point that is approached, if it is finite. It must be one number.
     fn point(&self) -> Result<Option<Constant>> {
-        let constant = |point: &Expr| match self.germ(point)? {
-            germ if germ.rest().is_none()
-                && let Some(Limit::Finite(value)) = germ.limit() =>
-            {
-                Ok(value)
-            }
-            _ => Err(Error::input(format!("{} is not one number", point.brief()))),
+        let Some(point) = &self.stretch.approach.point else {
+            return Ok(None);
         };
-        self.stretch
-            .approach
-            .point
-            .as_ref()
-            .map(constant)
-            .transpose()
+        // The roots need the point, so it must not need them.
+        let germ = (!point.needs_law()).then(|| self.germ(point)).transpose()?;
+        match germ
+            .filter(|germ| germ.rest().is_none())
+            .and_then(|germ| germ.limit())
+        {
+            Some(Limit::Finite(value)) => Ok(Some(value)),
+            _ => Err(Error::input(format!("{} is not one number", point.brief()))),
+        }
     }
 
     /// The variable of the approach.
@@ -144,7 +142,7 @@ impl<'a> Expansion<'a> {
             .map_or(Phase::Unknown, |roots| roots.phase(game))
     }
 
-    fn roots(&self) -> Option<&Roots<'a>> {
+    fn roots(&self) -> Option<&GermRoots<'a>> {
         let find = || {
             let (law, bits) = (&self.scene.fixed_law, self.bits());
             let base = |(name, value): &(Name, Jet<Germ>)| (name.clone(), value.base().clone());
@@ -160,7 +158,7 @@ impl<'a> Expansion<'a> {
                 .pgf(values, bits)
                 .ok()
                 .filter(|_| is_valid && !is_refuted())?;
-            Some(Roots::new(
+            Some(GermRoots::new(
                 self.scene,
                 self.stretch,
                 law,
@@ -189,7 +187,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// c or ℓ, as a function of the law's parameters.
-    fn root(&self, symbol: Symbol, game: &Game<Jet<Germ>>, roots: &Roots) -> Jet<Germ> {
+    fn root(&self, symbol: Symbol, game: &Game<Jet<Germ>>, roots: &GermRoots) -> Jet<Germ> {
         let term = Term {
             symbol,
             index: game.k,
@@ -210,9 +208,9 @@ impl<'a> Expansion<'a> {
     }
 
     /// The probabilities of a win and of a draw.
-    fn win_and_draw(&self, game: &Game<Jet<Germ>>, roots: &Roots) -> (Jet<Germ>, Jet<Germ>) {
+    fn win_and_draw(&self, game: &Game<Jet<Germ>>, roots: &GermRoots) -> (Jet<Germ>, Jet<Germ>) {
         let key = (game.play, game.k);
-        let (loss, Least { phase, .. }) = (
+        let (loss, GermLeast { phase, .. }) = (
             self.root(Symbol::Lose(key.0), game, roots),
             roots.least(key),
         );
@@ -224,7 +222,12 @@ impl<'a> Expansion<'a> {
     }
 
     /// H' at a root. Its formula would lose terms for a large mean, and its limit at a transition.
-    fn slope_at(&self, point: Symbol, game: &Game<Jet<Germ>>, roots: &Roots) -> Option<Jet<Germ>> {
+    fn slope_at(
+        &self,
+        point: Symbol,
+        game: &Game<Jet<Germ>>,
+        roots: &GermRoots,
+    ) -> Option<Jet<Germ>> {
         let (key, is_centre) = ((game.play, game.k), point == Symbol::Centre(game.play));
         let is_least = point == Symbol::Lose(game.play);
         let x = (is_centre || is_least).then(|| self.root(point, game, roots))?;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Ordering::{self, Greater, Less};
 use std::collections::BTreeMap;
 
-use super::branch::{Branch, GermRoot, iterated};
+use super::branch::{GermRoot, RootBranch, iterated};
 use super::stretch::Stretch;
 use crate::kernel::arith::{Enclosure, Real, Signed};
 use crate::kernel::game::{Equation, Game, GameKey, Kind, Phase, is_large_mean};
@@ -18,21 +18,21 @@ const WITNESSES: [i32; 2] = [2, 32];
 const LARGE_MEAN: i32 = 1_000_000;
 
 /// A valid law on a stretch.
-pub struct Roots<'a> {
+pub struct GermRoots<'a> {
     law: Pgf<Germ>,
     z: Germ,
-    branch: Option<Branch<'a>>,
+    branch: Option<RootBranch<'a>>,
     centres: RefCell<BTreeMap<GameKey, GermRoot>>,
-    leasts: RefCell<BTreeMap<GameKey, Least>>,
+    leasts: RefCell<BTreeMap<GameKey, GermLeast>>,
 }
 
 #[derive(Clone)]
-pub struct Least {
+pub struct GermLeast {
     pub root: GermRoot,
     pub phase: Phase,
 }
 
-impl<'a> Roots<'a> {
+impl<'a> GermRoots<'a> {
     /// `point` is the one that is approached, if that is finite.
     pub fn new(
         scene: &'a Scene,
@@ -42,7 +42,7 @@ impl<'a> Roots<'a> {
     ) -> Self {
         let (centres, leasts) = Default::default();
         Self {
-            branch: Branch::new(scene, stretch, &z, point),
+            branch: RootBranch::new(scene, stretch, &z, point),
             law,
             z,
             centres,
@@ -131,7 +131,7 @@ impl<'a> Roots<'a> {
         }
     }
 
-    pub fn least(&self, key: GameKey) -> Least {
+    pub fn least(&self, key: GameKey) -> GermLeast {
         let find = || self.find_least(key);
         self.leasts
             .borrow_mut()
@@ -140,9 +140,9 @@ impl<'a> Roots<'a> {
             .clone()
     }
 
-    fn find_least(&self, key: GameKey) -> Least {
+    fn find_least(&self, key: GameKey) -> GermLeast {
         let (game, branch) = (self.game(key), self.branch.as_ref());
-        let least = |phase, root| Least { root, phase };
+        let least = |phase, root| GermLeast { root, phase };
         let fixed = |start| GermRoot::of(Equation::Fixed, iterated(start, |x| game.h(x)));
         if self.is_in_tail(key.1) {
             let chi = game.law.at(&Probability::new(self.z.int(0))).p;

@@ -190,10 +190,12 @@ impl Constant {
     }
 }
 
-/// The sum or the difference of two sums Σ coefficient · key, each with its keys in decreasing order.
-/// `None` if two keys cannot be compared.
+/// Σ coefficient · key, with its keys in decreasing order.
+type Sum<K> = [(K, Constant)];
+
+/// The sum or the difference of two. `None` if two keys cannot be compared.
 pub(super) fn merged<K: Clone>(
-    (mut left, mut right): (&[(K, Constant)], &[(K, Constant)]),
+    (mut left, mut right): (&Sum<K>, &Sum<K>),
     subtracts: bool,
     compare: fn(&K, &K) -> Option<Ordering>,
 ) -> Option<Vec<(K, Constant)>> {

@@ -2,6 +2,7 @@
 
 use rug::Rational;
 
+use crate::kernel::arith::{Enclosure, Real, simplest_between};
 use crate::kernel::game::{Game, GameFamily, Span};
 use crate::kernel::germ::Germ;
 use crate::kernel::proof::format::{EndCondition, RangeEnd};
@@ -14,6 +15,8 @@ const FAR_BITS: u32 = 4000;
 const MULTIPLES: [u32; 12] = [
     200, 150, 400, 120, 1600, 110, 105, 101, 800, 10_000, 300, 1_000_000,
 ];
+/// The rounds of H that suggest one more.
+const ROUNDS: usize = 4;
 /// The steps that a condition `clear` may take, with those that fail.
 const STEPS: usize = 600;
 /// The first point of a condition `expanding` is at least 2^-this.
@@ -63,9 +66,11 @@ impl GameFamily {
 impl Game<Germ> {
     fn condition(&self) -> Option<(EndCondition, Vec<Rational>)> {
         let multiples = MULTIPLES.map(|hundredths| Rational::from((hundredths, 100)));
-        let witnesses = multiples
+        let guesses = multiples
             .iter()
-            .map(|y| (EndCondition::Witness, vec![y.clone()]));
+            .cloned()
+            .chain(std::iter::once_with(|| self.beyond_orbit()).flatten());
+        let witnesses = guesses.map(|y| (EndCondition::Witness, vec![y]));
         let mut simple = [(EndCondition::Contraction, Vec::new())]
             .into_iter()
             .chain(witnesses);
@@ -82,6 +87,14 @@ impl Game<Germ> {
                     firsts.find(|x| self.expands_to(&(x.clone() * 2)))?,
                 )
             })
+    }
+
+    /// Twice a later point of the orbit of 0, as a multiple of H(0). ℓ may be far above that.
+    fn beyond_orbit(&self) -> Option<Rational> {
+        let later = (0..ROUNDS).fold(self.floor(), |x, _| self.h(&x));
+        let ratio = later.div(&self.floor()).range().upper();
+        let [_, y] = ratio.short_ends(FAR_BITS)?;
+        Some(simplest_between(&(y.clone() * 2), &(y * 3)))
     }
 
     /// Multiples from the `first` to just beyond the centre. Each step has room to spare.

@@ -34,7 +34,7 @@ impl Question<'_> {
         side: Option<Side>,
         terms: usize,
     ) -> Result<Answer<Option<Series>>> {
-        for (variables, end) in &self.views(side)? {
+        for (variables, end) in &self.ways(side)? {
             let question = Question { variables, ..*self };
             let goal = match question.goal(&Claim::about(expr.clone()))? {
                 Ok(goal) => goal,

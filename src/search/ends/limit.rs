@@ -30,12 +30,12 @@ pub struct Tendency {
 }
 
 /// The variables with a range that starts or ends at the place, and which end that is.
-pub(super) type View = (Vec<Declaration>, RangeEnd);
+pub(super) type Way = (Vec<Declaration>, RangeEnd);
 
 impl Question<'_> {
     /// The ways to the place of the one range, which is `0..inf`, `-inf..0` or `A..A`.
-    pub(super) fn views(&self, side: Option<Side>) -> Result<Vec<View>> {
-        let view = |from: &Expr, to: Option<&Expr>, end| {
+    pub(super) fn ways(&self, side: Option<Side>) -> Result<Vec<Way>> {
+        let way = |from: &Expr, to: Option<&Expr>, end| {
             let mut variables = self.variables.to_vec();
             for variable in variables
                 .iter_mut()
@@ -46,7 +46,7 @@ impl Question<'_> {
             }
             (variables, end)
         };
-        let mut views = match self.ranges().next() {
+        let mut ways = match self.ranges().next() {
             Some((_, from, Some(to))) if !from.is_minus_infinity() => {
                 if from.needs_law() || !from.derivatives().is_empty() {
                     let message =
@@ -56,22 +56,22 @@ impl Question<'_> {
                     );
                 }
                 vec![
-                    view(from, None, RangeEnd::From),
-                    view(&Expr::minus_infinity(), Some(to), RangeEnd::To),
+                    way(from, None, RangeEnd::From),
+                    way(&Expr::minus_infinity(), Some(to), RangeEnd::To),
                 ]
             }
-            Some((_, from, to @ Some(_))) => vec![view(from, to, RangeEnd::From)],
+            Some((_, from, to @ Some(_))) => vec![way(from, to, RangeEnd::From)],
             _ => vec![(self.variables.to_vec(), RangeEnd::To)],
         };
-        views.retain(|(_, end)| {
+        ways.retain(|(_, end)| {
             side.is_none_or(|side| (side == Side::Above) == (*end == RangeEnd::From))
         });
-        match (&views[..], side) {
+        match (&ways[..], side) {
             ([], Some(side)) => Err(Error::input(format!(
                 "this place cannot be approached from {side}"
             ))
             .hint("leave out the setting `side`")),
-            _ => Ok(views),
+            _ => Ok(ways),
         }
     }
 
@@ -91,7 +91,7 @@ impl Question<'_> {
             false => unknown(vec![Left::all(why)]),
         };
         let mut found = Vec::new();
-        for (variables, end) in &self.views(side)? {
+        for (variables, end) in &self.ways(side)? {
             let question = Question { variables, ..*self };
             match question.goal(&Claim::about(expr.clone()))? {
                 Ok(goal) => match question.tendency(&goal, *end)? {

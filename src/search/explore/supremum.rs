@@ -10,7 +10,7 @@ use crate::kernel::ends::Approach;
 use crate::kernel::expr::{Claim, Expr, Relation};
 use crate::kernel::germ::Limit;
 use crate::kernel::proof::Goal;
-use crate::kernel::proof::claim::Fate;
+use crate::kernel::proof::claim::{Fate, Statement};
 use crate::kernel::proof::format::RangeEnd;
 use crate::kernel::{Error, Result, limits};
 use crate::language::Number;
@@ -18,12 +18,12 @@ use crate::search::claims::Verdict;
 use crate::search::ends::Tendency;
 use crate::search::{Answer, Question};
 
-/// How often the cut of an unbounded range may move out, and by what factor if germs do not say.
+/// How often the cut of an unbounded range may move out, and how far it goes into a stretch of better values.
 const MOVES: usize = 6;
 const GROWTH: u32 = 100;
 
 const APPROACHED: &str =
-    "the value is a limit at an end of the range: it is approached there, and attained nowhere";
+    "the value is a limit at an end of the range: it is only approached, and attained nowhere";
 
 impl Question<'_> {
     /// The supremum of `expr`, or with `lowest` its infimum.
@@ -55,58 +55,33 @@ impl Question<'_> {
         ties: &[Rational],
     ) -> Result<Answer<Extremum>> {
         let statement = goal.statement();
-        let mut cut = statement.first_cut(self.options.precision())?;
-        for moves in 0.. {
+        let (mut cut, mut moves) = (statement.first_cut(self.options.precision())?, 0);
+        loop {
             let (examined, ranges) = self.examine(goal, cut.clone())?;
             ranges.undefined.map_or(Ok(()), Err)?;
             // With a point that counts, the range is more than its void end.
-            if let Some(answer) = (moves == 0 && ranges.has_point)
-                .then(|| self.approached(goal, lowest))
-                .transpose()?
-                .flatten()
+            if moves == 0
+                && ranges.has_point
+                && let Some(answer) = self.approached(goal, lowest)?
             {
                 return Ok(answer);
             }
             let answer = self.extremum_within(&examined, lowest, ties)?;
-            let Some(near) = cut.take().filter(|_| answer.certificate.is_none()) else {
+            let Some(near) = cut.filter(|_| answer.certificate.is_none()) else {
                 return Ok(answer);
             };
-            let value = answer
-                .value
-                .value
-                .enclosure()
-                .short_ends(limits::STATED_BITS);
-            let level = value.map(|[lo, hi]| if lowest { -hi } else { lo });
-            let beaten = level
-                .map(|level| statement.beaten_by(lowest, level))
-                .transpose()?;
-            let (far, fates) = beaten.map_or((near.clone(), vec![None; 2]), |beaten| {
-                beaten.cut_from(&near)
-            });
-            // A void has been an error by now, or else it is where the law is not valid.
-            let is_beaten = |fate: &Option<Fate>| matches!(fate, Some(Fate::Holds | Fate::Void));
-            match fates.iter().all(is_beaten) {
-                true if far == near => return Ok(answer),
-                true => cut = Some(far),
-                false => cut = Some(far * GROWTH),
-            }
-            if moves == MOVES || fates.contains(&None) {
-                let mut open =
-                    self.no_extremum(statement.left_beyond(&near, std::iter::repeat(false)));
-                open.notes.push(format!(
-                    "on the rest of the range, the extremum is {}",
-                    answer.value.value
-                ));
-                open.left.extend(
-                    answer
-                        .left
-                        .into_iter()
-                        .filter(|left| !left.reason.contains("tail")),
-                );
-                return Ok(open);
+            let value = &answer.value.value;
+            match next_cut(statement, &near, value, lowest)? {
+                Some(far) if far == near => return Ok(answer),
+                Some(far) if moves < MOVES => (cut, moves) = (Some(far), moves + 1),
+                _ => {
+                    let mut open = self.no_extremum(statement.left_beyond(&near, [false; 2]));
+                    open.notes
+                        .push(format!("on the rest of the range, the extremum is {value}"));
+                    return Ok(open);
+                }
             }
         }
-        Ok(self.no_extremum(Vec::new()))
     }
 
     /// The extremum, if it is the limit at an end that does not count, and no point reaches that limit.
@@ -200,4 +175,25 @@ impl Question<'_> {
             census.is_ok_and(|census| census.is_empty())
         })
     }
+}
+
+/// A cut beyond which germs show that `value` is not beaten, or else one that takes in better values.
+fn next_cut(
+    statement: &Statement,
+    near: &Rational,
+    value: &Number,
+    lowest: bool,
+) -> Result<Option<Rational>> {
+    let Some([lo, hi]) = value.enclosure().short_ends(limits::STATED_BITS) else {
+        return Ok(None);
+    };
+    let (far, fates) = statement
+        .beaten_by(lowest, if lowest { -hi } else { lo })?
+        .cut_from(near);
+    let growth = if fates.contains(&Some(Fate::Fails)) {
+        GROWTH
+    } else {
+        1
+    };
+    Ok((!fates.contains(&None)).then(|| far * growth))
 }

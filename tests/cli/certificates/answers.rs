@@ -140,7 +140,7 @@ fn a_solution_cannot_be_dropped_or_invented() {
                 "unbounded",
                 with(
                     &changed(&none, "/variables/0/to", json!("inf")),
-                    json!({"tail": "2"}),
+                    json!({"equation": "exp(x) = 1e-9*exp(2*x) + x", "tail": "2"}),
                 ),
             ),
             ("limit", with(&jump, json!({"cuts": [], "covers": before}))),

@@ -17,9 +17,9 @@ const END_DEPTH: u32 = 8;
 
 /// What a function's germs are good for at the lower and at the upper end, once that is known.
 #[derive(Default)]
-pub struct Ends([OnceCell<Option<Plan>>; 2]);
+pub struct Ends([OnceCell<Option<EndGerm>>; 2]);
 
-struct Plan {
+struct EndGerm {
     approach: Approach,
     /// The function itself if the end is void, and else its derivative.
     expr: Expr,
@@ -40,13 +40,13 @@ impl Ends {
             return;
         }
         for end in (0..2).filter(|&end| function.touches(patch, 0, end)) {
-            let Some(plan) = self.0[end].get_or_init(|| function.plan(end)) else {
+            let Some(end_germ) = self.0[end].get_or_init(|| function.end_germ(end)) else {
                 continue;
             };
-            let Some(germ) = function.germ_on(plan, patch) else {
+            let Some(germ) = function.germ_on(end_germ, patch) else {
                 continue;
             };
-            if plan.is_void {
+            if end_germ.is_void {
                 survey.bounds = survey.bounds.meet(&germ.bounds());
             } else if survey.counts && survey.is_continuous && germ.is_nonzero() {
                 survey.trends = vec![Some(germ.is_positive())];
@@ -56,7 +56,7 @@ impl Ends {
 }
 
 impl Function<'_> {
-    fn plan(&self, end: usize) -> Option<Plan> {
+    fn end_germ(&self, end: usize) -> Option<EndGerm> {
         let (scene, face) = (self.scene(), self.domain().face(0, end));
         let approach = Approach {
             variable: scene.ranges().next()?.0.clone(),
@@ -81,7 +81,7 @@ impl Function<'_> {
         let terms = approach.farthest().expand(scene, |germs| {
             germs.germ(&expr).ok()?.is_nonzero().then(|| germs.terms())
         })?;
-        Some(Plan {
+        Some(EndGerm {
             approach,
             expr,
             is_void,
@@ -89,19 +89,19 @@ impl Function<'_> {
         })
     }
 
-    fn germ_on(&self, plan: &Plan, patch: &Patch) -> Option<Germ> {
+    fn germ_on(&self, end_germ: &EndGerm, patch: &Patch) -> Option<Germ> {
         let bits = patch.cell.resolution() + MPFR_BITS;
         let t = Precision::STRICT
             .with_effort(|effort| self.chart().position(&patch.cell, bits, effort))
             .ok()?
             .pop()?;
         let stretch = Stretch {
-            terms: 2 * plan.terms,
-            ..plan.approach.within(&t.sub(&t))
+            terms: 2 * end_germ.terms,
+            ..end_germ.approach.within(&t.sub(&t))
         };
         // The most terms give the tightest bounds.
         stretch.expand(self.scene(), |germs| {
-            (germs.terms() == stretch.terms).then(|| germs.germ(&plan.expr).ok())?
+            (germs.terms() == stretch.terms).then(|| germs.germ(&end_germ.expr).ok())?
         })
     }
 }
