@@ -70,6 +70,14 @@ impl Allowance {
     }
 }
 
+/// Runs `f` unless it takes more than so many `operations`. The step around it pays either way.
+pub fn within<T>(operations: u64, f: impl FnOnce() -> T) -> Option<T> {
+    let bytes = BYTES.get();
+    let result = Allowance { operations, bytes }.step(|| (f(), OPERATIONS.get()));
+    spend(operations - result.as_ref().map_or(0, |(_, left)| *left));
+    result.ok().map(|(value, _)| value)
+}
+
 /// Runs `f` for free, on work that is paid for or that starts steps of its own. Waiting for other
 /// threads needs this: meanwhile this one may be given work that is none of the step's.
 pub fn unmetered<T>(f: impl FnOnce() -> T) -> T {

@@ -102,7 +102,7 @@ pub enum Basis {
     Computation,
     /// It restates how kjump defines its terms.
     Definition,
-    /// It restates a lemma of `docs/lemmas.md`, which the checker takes on trust.
+    /// It restates a lemma of the docs, which the checker takes on trust.
     Lemma,
     /// A lemma gives one part of it, and the rest is computed.
     Mixed,

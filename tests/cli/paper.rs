@@ -90,9 +90,20 @@ fn every_claim_has_its_verdict_and_its_files() {
             row["verdict"] == "refuted"
         );
         assert_eq!(row["because"].is_null(), row["basis"] == "computation");
-        // For all λ, only the bounded stretch up to a threshold can be computed.
-        if text(row, "scope").contains("all lambda") && row["id"] != "below-threshold" {
-            assert_ne!(row["basis"], "computation", "{row}");
+        // These theorems are about all large λ, so no range stops at a round number.
+        if [
+            "Thm 1.4",
+            "Thm 1.5",
+            "Thm 1.6",
+            "Thm 1.7",
+            "Thm 1.9",
+            "Section 6",
+        ]
+        .contains(&text(row, "place"))
+        {
+            let mut ends = text(row, "scope").split("..").skip(1);
+            let is_round = |end: &str| end.parse::<u32>().is_ok();
+            assert!(!ends.any(is_round), "{row}");
         }
         certificates.extend(row["certificate"].as_str().map(|name| directory.join(name)));
     }

@@ -60,7 +60,7 @@ fn eval_confirms_a_counterexample() {
 
 #[test]
 fn what_no_rule_reaches_is_left() {
-    let report = json(r#"prove "nl_2 < nl_1" --lambda 1..inf"#, 3);
+    let report = json(r#"prove "cm_2 < c_2" --lambda 1..inf"#, 3);
     assert_eq!(report["left"][0]["box"]["lambda"][1], "inf");
     // nd_2 has a kink at the transition, so it has no derivative there.
     let report = json(
@@ -79,7 +79,10 @@ fn what_no_rule_reaches_is_left() {
 
 #[test]
 fn what_a_threshold_leaves_is_listed_once() {
-    let report = json("eval ncrit_1 x*ncrit_1 --law poisson(2*t) --at x=2", 3);
+    let report = json(
+        "eval mcrit_2 x*mcrit_2 --law negbinomial(0.01,p) --at x=2",
+        3,
+    );
     assert_eq!(report["left"].as_array().unwrap().len(), 1, "{report}");
 }
 

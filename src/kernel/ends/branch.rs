@@ -1,80 +1,19 @@
 //! Roots that are smooth up to a finite end, or that leave it as a square root: Lemma 25.
 
-use crate::kernel::arith::{Big, Enclosure, Jet, Real, Shape, Signed};
+use super::root::{GermRoot, iterated, variable};
+use super::stretch::{Approach, Stretch};
+use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Symbol, plain};
-use crate::kernel::game::{Equation, Game, GameFamily, GameKey, Kind, Phase, ProvedTransition};
+use crate::kernel::game::{Equation, GameFamily, GameKey, Kind, Phase, ProvedTransition};
 use crate::kernel::germ::{Constant, Germ, Limit};
 use crate::kernel::quantity::Scene;
 use crate::kernel::roots::{Root, implicit};
 use crate::kernel::{Budget, Effort, MPFR_BITS, Play};
 
-use super::stretch::{Approach, Stretch};
-
 /// Boxes for an interval that holds ℓ on the stretch. It need not be tight.
 const LEAST_BOXES: u64 = 200;
+/// The parts of that interval on which a square root is checked.
 const FOLD_PARTS: i32 = 12;
-
-/// The germ of a root, and the equation that gives its derivatives.
-#[derive(Clone)]
-pub struct GermRoot {
-    pub germ: Germ,
-    equation: Equation,
-    /// Whether that equation's slope tends to 0.
-    is_fold: bool,
-}
-
-impl GermRoot {
-    pub fn of(equation: Equation, germ: Germ) -> Self {
-        let is_fold = false;
-        Self {
-            germ,
-            equation,
-            is_fold,
-        }
-    }
-
-    /// By the implicit function theorem, for a `game` whose parameters are jets within `shape`.
-    pub fn jet(&self, game: &Game<Jet<Germ>>, shape: &'static Shape) -> Jet<Germ> {
-        let x = Jet::constant(self.germ.clone());
-        if shape.len() == 1 {
-            return x;
-        }
-        let residual = |game: &Game<Jet<Germ>>, x: &Jet<Germ>| match self.equation {
-            // Without the last exponential, which would lose terms.
-            Equation::Centre if game.law.is_exponential() => {
-                let exponent = game.law.exponent(&game.chain(x).last.argument.q);
-                exponent
-                    .unwrap_or_else(|| x.clone())
-                    .sub(&x.add(&game.shift).ln())
-            }
-            Equation::Fixed => game.h(x).sub(x),
-            equation => equation.residual(game, x),
-        };
-        let mut slope = residual(&game.base().jet(), &variable(&self.germ, 1)).coefficient(1);
-        if self.is_fold {
-            slope = slope.with_limit(0.into());
-        }
-        let range = self.germ.clone();
-        implicit(&Root { range, slope }, shape, |x| residual(game, x))
-    }
-}
-
-fn variable<T: Signed>(at: &T, order: usize) -> Jet<T> {
-    Jet::constant(at.clone()).perturbed(Shape::scalar().extend(1, order), 0)
-}
-
-/// Applies a `map` of which the function is a fixed point, as long as that gains terms (Lemma 24).
-pub fn iterated(mut x: Germ, map: impl Fn(&Germ) -> Germ) -> Germ {
-    for _ in 0..2 * x.most_terms() {
-        let next = map(&x);
-        let gains = next.is_sharper(&x);
-        x = x.meet(&next);
-        if !gains || x.terms().len() == x.most_terms() {
-            break;
-        }
-    }
-    x
-}
 
 /// The law as a family in the variable of a stretch with a finite end.
 pub struct RootBranch<'a> {

@@ -14,7 +14,7 @@ use crate::kernel::game::{Game, GameKey, Kind, Phase};
 use crate::kernel::germ::{Constant, Germ, Limit};
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::quantity::{Formulas, Scene, extended, rounds};
-use crate::kernel::{Allowance, Error, Play, Result, enclose, limits, work};
+use crate::kernel::{Error, Play, Result, enclose, limits, work};
 
 /// The masses that may refute a law whose validity is assumed.
 const MASSES: u64 = 8;
@@ -39,14 +39,14 @@ impl Stretch<'_> {
         if !self.start.int(1).is_below(&self.start) {
             return None;
         }
-        let allowance = Allowance {
-            operations: limits::GERM_OPERATIONS,
-            bytes: limits::STEP_BYTES,
+        let attempt = |terms| {
+            work::within(limits::GERM_OPERATIONS, || {
+                look(&Expansion::new(scene, self, terms).ok()?)
+            })
         };
-        let attempt = |terms| allowance.step(|| look(&Expansion::new(scene, self, terms).ok()?));
         let counts = std::iter::successors(Some(2), |terms| Some(2 * terms));
-        let attempts = counts.take_while(|&terms| terms <= self.terms).map(attempt);
-        attempts.map_while(Result::ok).flatten().next()
+        let counts = counts.take_while(|&terms| terms <= self.terms);
+        counts.map_while(attempt).flatten().next()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod branch;
 mod expansion;
+mod root;
 mod roots;
 mod stretch;
 

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::cmp::Ordering::{self, Greater, Less};
 use std::collections::BTreeMap;
 
-use super::branch::{GermRoot, RootBranch, iterated};
+use super::branch::RootBranch;
+use super::root::{GermRoot, iterated};
 use super::stretch::Stretch;
 use crate::kernel::arith::{Enclosure, Real, Signed};
 use crate::kernel::game::{Equation, Game, GameKey, Kind, Phase, is_large_mean};
