@@ -28,7 +28,7 @@ def try_certificate(
     checkers, rng = [first_checker(scene.kjump)], scene.rng
     if rng.random() < scene.kjump.second_share:
         checkers.append(SECOND_CHECKER)
-    [proof] = run.certificate["proofs"]
+    proof = run.certificate["proofs"][0]
     forged = list(forgeries(proof, region, rng))
     forged = rng.sample(forged, min(FORGERIES, len(forged)))
     for checker in checkers:

@@ -8,7 +8,7 @@ from flint import fmpq
 from oracle.quantities import Gap
 from oracle.values import Value, hull, inexact, is_below, show
 
-from .promises import Promise, flaws, promise
+from .promises import Promise, flaws, is_infinite, promise
 from .regions import Region, Sample
 from .rows import Curve, is_ruled_out, places_left
 from .runs import Json, Run
@@ -30,17 +30,37 @@ def extremum_faults(
     for row in (row for row in run.rows if row["value"]):
         for number in (row["value"], *row["at"].values()):
             yield from flaws(number, digits)
+        if is_infinite(row["value"]):
+            yield from pole_faults(row, Curve(text, region), direction, digits)
+            return
         value = promise(row["value"], digits)
         is_beaten = value.is_below if direction > 0 else value.is_above
         for sample in samples:
             if sample.counts() and is_beaten(sample.answer):
                 yield f"beaten: {value} by {show(sample.answer)} at {sample}"
+        # The oracle cannot look at an infinite place.
+        if any(map(is_infinite, row["at"].values())):
+            return
         if run.status == "certified":
             yield from place_faults(row, text, region, direction, digits, is_approached)
     if len(region.ranges) == 1:
         places = named_places(run, region, digits)
         places = [widened(place) if is_approached else place for place in places]
         yield from misplaced(places, Curve(text, region), samples, direction)
+
+
+def pole_faults(row: Json, curve: Curve, direction: int, digits: int) -> Iterator[str]:
+    """An infinite extremum has the right sign, and the values get ever better towards its place."""
+    if row["value"]["value"] != ("inf" if direction > 0 else "-inf"):
+        yield f"the extremum cannot be {row['value']['value']}"
+    [at] = row["at"].values()
+    if is_infinite(at):
+        return
+    place = widened(promise(at, digits))
+    hole = curve.hole(place, lambda _: True)
+    sides = [] if hole is None else curve.sides(hole, place)
+    if sides and not any(is_best_first([direction * y for y in side]) for side in sides):
+        yield f"not approached: {row['value']['value']} in {place}"
 
 
 def place_faults(

@@ -49,10 +49,14 @@ def length(value: Decimal) -> int:
     return len(value.normalize().as_tuple().digits)
 
 
+def is_infinite(number: Json) -> bool:
+    return number["value"] in ("inf", "-inf")
+
+
 def promise(number: Json, digits: int) -> Promise:
     """The numbers within the bounds that round to the value."""
     lo, hi = Decimal(number["lo"]), Decimal(number["hi"])
-    if number["value"] is None or Decimal(number["value"]) == 0:
+    if number["value"] in (None, "0") or is_infinite(number):
         return Promise(exact(lo), exact(hi))
     value, rounding = Decimal(number["value"]), decimal.getcontext().copy()
     rounding.prec = max(digits, length(value))
@@ -70,6 +74,9 @@ def flaws(number: Json, digits: int) -> Iterator[str]:
     if number["value"] is None:
         return
     lo, value, hi = (Decimal(number[key]) for key in ("lo", "value", "hi"))
+    if is_infinite(number):
+        yield from [f"[{lo}, {hi}] does not prove {value}"] * (not lo == value == hi)
+        return
     if value == 0 and not lo == hi == 0:
         yield f"[{lo}, {hi}] does not prove 0"
     if not hi - lo < Decimal(1).scaleb(value.adjusted() + 1 - digits):

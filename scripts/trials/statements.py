@@ -10,7 +10,7 @@ from oracle.syntax import Tree, parse
 from oracle.values import is_below, rational
 
 from .brackets import interval
-from .promises import promise
+from .promises import is_infinite, promise
 from .regions import Region
 from .runs import Json, Run
 from .scenes import Scene
@@ -39,7 +39,11 @@ def statement_faults(
     theorem, key = THEOREMS[question.command]
     if run.status == "refuted":
         theorem = "counterexample"
-    if (theorems := [proof["theorem"] for proof in proofs]) != [theorem]:
+    theorems = [proof["theorem"] for proof in proofs]
+    if key == "expression" and theorems[0] == "limit":
+        yield from approached_faults(run, proofs, question, scene, region)
+        return
+    if theorems != [theorem]:
         yield f"the certificate proves {theorems}, and not one {theorem}"
         return
     [proof] = proofs
@@ -59,6 +63,28 @@ def statement_faults(
         yield from row_faults(run.rows, proof["places"], names, question.digits)
         for row in run.rows:
             yield from bracket_faults("value", proof["value"], row["value"], question.digits)
+
+
+def approached_faults(
+    run: Run, proofs: list[Json], question: Question, scene: Scene, region: Region
+) -> Iterator[str]:
+    """An extremum at an end has a limit for each row, and a claim that nothing reaches it."""
+    value = run.rows[0]["value"]
+    wanted = ["limit"] * len(run.rows) + ["claim"] * (not is_infinite(value))
+    if (theorems := [proof["theorem"] for proof in proofs]) != wanted:
+        yield f"the certificate proves {theorems}, and not {wanted}"
+        return
+    for proof in proofs:
+        yield from variable_faults(proof["variables"], scene.fixed, region)
+        if proof["theorem"] == "claim":
+            side = proof["claim"].partition(" < " if question.command == "maximize" else " > ")[0]
+            yield from text_faults("claim's first side", side, question.text)
+            continue
+        yield from text_faults("expression", proof["expression"], question.text)
+        if not is_infinite(value):
+            yield from bracket_faults("value", proof["value"], value, question.digits)
+        elif proof["value"] != [value["lo"]] * 2:
+            yield f"the certificate has the limit {proof['value']}, and the row has {value['lo']}"
 
 
 def meaning(tree: Tree) -> Tree:

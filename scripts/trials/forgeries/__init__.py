@@ -21,4 +21,7 @@ def forgeries(proof: Json, region: Region, rng: Random) -> Iterator[Forgery]:
             return false_counterexamples(proof, region, rng)
         case "solutions":
             return false_solutions(proof, rng)
+        case "limit":
+            other = "0" if "inf" in proof["value"][0] else "inf"
+            return iter([("another limit", {"value": [other, other]})])
     return false_extrema(proof, rng)
