@@ -2,7 +2,8 @@
 
 use rug::Rational;
 
-use super::answer::Left;
+use super::answer::{Answer, Left};
+use super::draws::HORIZON;
 use crate::kernel::arith::{Big, exact_text, ten_to};
 use crate::kernel::ends::{Approach, Stretch};
 use crate::kernel::proof::claim::{Fate, Statement};
@@ -13,6 +14,8 @@ const FIRST_CUT: u32 = 10;
 /// The factors by which a cut moves out, as a digit and a power of ten.
 const SMALL_STEPS: [(u32, u32); 7] = [(1, 0), (2, 0), (4, 0), (8, 0), (2, 1), (5, 1), (1, 2)];
 const LARGEST_EXPONENT: u32 = 300_000;
+/// How far an unbounded range is searched if germs do not decide it. Far out, the outcomes are dear.
+const LAW_HORIZON: u32 = 20;
 
 const NO_GERM: &str = "germs do not decide this unbounded end: the first terms may cancel, a root may have no \
                        expansion, or the sides may part only past 1e300000; give a bounded range";
@@ -84,6 +87,27 @@ impl Statement {
             cut = scale.into_iter().fold(cut, Rational::max);
         }
         (cut, fates)
+    }
+
+    /// Where to cut off the unbounded ranges, if there are any, and what that leaves. Where the claim
+    /// fails in the end, or has no value, the cut is so far out that a corner or the census shows it.
+    pub fn cut_off(&self, precision: Precision) -> Result<Answer<Option<Rational>>> {
+        let Some(first) = self.first_cut(precision)? else {
+            return Ok(Answer::new(None, Vec::new()));
+        };
+        let (mut cut, fates) = self.cut_from(&first);
+        if fates.contains(&None) {
+            cut = cut.max(
+                first
+                    + if self.uses_law() {
+                        LAW_HORIZON
+                    } else {
+                        HORIZON
+                    },
+            );
+        }
+        let left = self.left_beyond(&cut, fates.iter().map(|&fate| fate == Some(Fate::Holds)));
+        Ok(Answer::new(Some(cut), left))
     }
 
     /// The stretches beyond `cut` of those infinite ends that are not `settled`.

@@ -236,6 +236,19 @@ fn solutions_and_extrema_reach_their_ends() {
 }
 
 #[test]
+fn an_infinite_extremum_does_not_hide_a_stretch_without_values() {
+    for line in [
+        "maximize 1/x+sqrt(100-x) --over x=0..inf",
+        "minimize sqrt(1e9-x)-1/x --over x=0..inf",
+        "maximize x+sqrt((x-100)*(x-200)) --over x=0..inf",
+        "maximize x+log(x+500) --over x=-inf..inf",
+    ] {
+        let run = kjump(line).exits(2);
+        assert!(run.stderr.contains("is not defined"), "{line}: {run:?}");
+    }
+}
+
+#[test]
 fn the_mean_duration_is_infinite_at_a_transition() {
     let row = &rows("duration --lambda ncrit_2")[0];
     assert_eq!([&row["mean"]["lo"], &row["variance"]["value"]], ["inf"; 2]);

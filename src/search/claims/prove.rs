@@ -3,19 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rug::Rational;
-
 use super::counterexample::Hunt;
 use super::left::regions;
 use super::probe::Probe;
 use super::ranges::{NO_POINT, Ranges};
 use crate::kernel::expr::{Binding, Claim, Expr, Symbol, Term};
 use crate::kernel::game::{Digits, GameKey};
-use crate::kernel::proof::claim::{CENSUS_BOXES, Fate, Statement};
+use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
 use crate::kernel::proof::draws::Phases;
 use crate::kernel::proof::{Certificate, Checker, Goal, Proved, Refuted, Unproved};
-use crate::kernel::{Budget, Error, Precision, Result, cancel};
-use crate::search::draws::HORIZON;
+use crate::kernel::{Budget, Error, Result, cancel};
 use crate::search::{Answer, Footprint, Left, Options, Question};
 
 /// Ends an undecidable claim within some seconds.
@@ -23,8 +20,6 @@ const DEFAULT_BOXES: u64 = 150_000;
 
 /// Halvings of a range after which germs are tried next to a point. A plain proof needs no more than version 1.
 const PATIENCE: u32 = 7;
-/// How far an unbounded range is searched if germs do not decide it. Far out, the outcomes are dear.
-const LAW_HORIZON: u32 = 20;
 
 const ELSEWHERE: &str = "the claim is proved outside the regions that are left";
 
@@ -123,7 +118,7 @@ impl Question<'_> {
             value: cut,
             left: beyond,
             ..
-        } = cut_off(goal.statement(), checker.precision)?;
+        } = goal.statement().cut_off(checker.precision)?;
         let is_cut = cut.is_some();
         let examined = goal.examine(cut, checker.precision, CENSUS_BOXES)?;
         let (question, statement) = (self, examined.bounded());
@@ -189,25 +184,4 @@ fn differentiated_games(claim: &Claim) -> BTreeSet<GameKey> {
         .flat_map(|diff| diff.terms())
         .filter_map(game)
         .collect()
-}
-
-/// Where to cut off the unbounded ranges, if there are any, and what that leaves. Where the claim
-/// fails in the end, or has no value, the cut is so far out that a corner or the census shows it.
-fn cut_off(statement: &Statement, precision: Precision) -> Result<Answer<Option<Rational>>> {
-    let Some(first) = statement.first_cut(precision)? else {
-        return Ok(Answer::new(None, Vec::new()));
-    };
-    let (mut cut, fates) = statement.cut_from(&first);
-    if fates.contains(&None) {
-        cut = cut.max(
-            first
-                + if statement.uses_law() {
-                    LAW_HORIZON
-                } else {
-                    HORIZON
-                },
-        );
-    }
-    let left = statement.left_beyond(&cut, fates.iter().map(|&fate| fate == Some(Fate::Holds)));
-    Ok(Answer::new(Some(cut), left))
 }

@@ -114,7 +114,7 @@ impl Question<'_> {
             return Ok(None);
         };
         let bound = match limit {
-            Limit::Infinite(sign) if *sign == better => None,
+            Limit::Infinite(sign) if *sign == better => self.require_values(goal).map(|()| None)?,
             Limit::Finite(limit)
                 if let Some(level) = limit.exact().map(Expr::from).or(limit.formula()) =>
             {
@@ -161,6 +161,19 @@ impl Question<'_> {
             notes: vec![APPROACHED.into()],
             ..Answer::new(Extremum { value, peaks }, Vec::new())
         }))
+    }
+
+    /// An error if the expression has no value on a stretch, however far out that lies.
+    fn require_values(&self, goal: &Goal) -> Result<()> {
+        let statement = goal.statement();
+        let zero = Expr::from(0) * statement.claim.sides()[0].clone();
+        let has_value = Claim::Compare(zero, Relation::Less, 1.into());
+        let cut = (statement.with(&has_value, &statement.scene.variables)?)
+            .cut_off(self.options.precision())?;
+        self.examine(goal, cut.value)?
+            .1
+            .undefined
+            .map_or(Ok(()), Err)
     }
 
     /// Whether an end is infinite, or is proved not to count.
