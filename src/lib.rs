@@ -29,6 +29,9 @@
 
 mod api;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod binding;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -38,6 +41,7 @@ mod limits;
 #[cfg(feature = "plot")]
 mod paper;
 #[cfg(feature = "plot")]
+#[allow(missing_docs)] // for the parts that only `binding` exports
 mod report;
 mod search;
 

@@ -14,6 +14,8 @@ pub const IMPLIED_DIGITS: u64 = 50_000_000;
 pub const LAW_FILE_BYTES: u64 = 4_000_000;
 /// Rows of a table with a column for each k, which is laid out in memory.
 pub const K_COLUMN_ROWS: u64 = 100_000;
+/// Rows of a table that Python holds in memory.
+pub const STORED_ROWS: u64 = 10_000_000;
 /// Worker threads.
 pub const THREADS: u64 = 1024;
 /// Symbols that one formula may take to work out, with its shared parts counted once.

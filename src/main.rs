@@ -6,5 +6,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    kjump::run_cli()
+    kjump::run_cli(std::env::args_os().skip(1).collect()).into()
 }

@@ -3,11 +3,12 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use super::variables::Variable;
-use crate::kernel::expr::Declaration;
+use super::variables::{Needs, Variable};
+use crate::kernel::expr::{Binding, Declaration, Expr};
 use crate::kernel::game::GameKey;
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Play};
+use crate::language::{Number, Parser};
 use crate::search::{Call, Left, Options, Question};
 
 /// What the cases for one k and one game have in common.
@@ -39,7 +40,7 @@ pub struct Case {
 }
 
 /// A k, a game and a box, as far as they apply.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Place {
     /// `None` where nothing uses k.
@@ -65,7 +66,7 @@ impl Display for Place {
 }
 
 /// A place where the question stays open.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Leftover {
     /// Where.
@@ -151,6 +152,28 @@ impl Case {
 
     pub(crate) fn place(&self) -> Place {
         self.sheet.place(&self.point)
+    }
+
+    /// The numbers of variables with these names and exact texts. There are none if one of them
+    /// needs a variable that has no value.
+    pub(crate) fn numbers(&self, values: &[(&str, &str)]) -> Option<Vec<Number>> {
+        let (parser, mut variables) = (Parser::new(self.k()), Vec::<Declaration>::new());
+        for &(name, text) in values {
+            let (name, value) = (name.into(), parser.expression(text).ok()?);
+            let mut needs = Needs::of([&value], &self.sheet.law).variables;
+            needs.retain(|needed| variables.iter().all(|known| known.name() != needed));
+            needs.is_empty().then_some(())?;
+            variables.push(Declaration::Value(Binding { name, value }));
+        }
+        let digits = Options::default().digits as u64;
+        let (variables, options) = (&variables, &self.sheet.options.digits(digits).ok()?);
+        let question = Question {
+            variables,
+            options,
+            ..self.question()
+        };
+        let names = Vec::from_iter(values.iter().map(|(name, _)| Expr::variable(name)));
+        Some(question.values(&names, options).ok()?.value)
     }
 
     /// `left`, with this case's k, game and values.

@@ -40,6 +40,18 @@ pub enum Reach {
     AllDigits,
 }
 
+impl Reach {
+    /// A certificate that is asked for gets all the digits, and a local search has none.
+    #[doc(hidden)]
+    pub fn chosen(is_local: bool, has_certificate: bool) -> Self {
+        match (is_local, has_certificate) {
+            (true, _) => Self::Local,
+            (_, false) => Self::Global,
+            (_, true) => Self::AllDigits,
+        }
+    }
+}
+
 impl Request {
     /// The probabilities that the first player loses, wins and draws.
     pub fn outcomes(&self) -> Result<Plan<Outcomes>> {

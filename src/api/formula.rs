@@ -26,6 +26,13 @@ pub enum Naming {
     Above(usize),
 }
 
+impl Naming {
+    /// With as many symbols in one piece as a person can read.
+    pub const READABLE: Self = Self::Above(80);
+    /// With as many as a program can parse.
+    pub const PARSABLE: Self = Self::Above(20_000);
+}
+
 /// An exact formula. It displays as equations, one a line.
 pub struct Formula {
     pub(crate) expression: Expr,

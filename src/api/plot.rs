@@ -13,6 +13,7 @@ use crate::kernel::{Error, ErrorKind, Play, Result};
 use crate::language::parser::Values;
 use crate::limits;
 use crate::search::curves::{Polyline, Sample, Scale, Source, Trace, Value};
+use crate::search::point::FixedPoint;
 use crate::search::{Answer, Left, Question};
 
 /// The points of a curve with a few kinks, for the estimate of memory.
@@ -180,15 +181,28 @@ fn one_point(sample: Sample) -> Result<Trace> {
     Ok(trace)
 }
 
-impl Sampled {
-    /// A copy of what a figure needs. A line stands for its samples.
-    pub(crate) fn for_figure(&self) -> Self {
-        let samples = self.samples.iter().filter(|_| self.lines.is_empty());
-        Self {
-            samples: samples.cloned().collect(),
+impl Answer<Sampled> {
+    /// A copy of what a figure needs, in which a line stands for its samples. If there are rows too,
+    /// the values that cannot be told from 0 are left.
+    pub(crate) fn for_figure(&mut self, has_rows: bool) -> Sampled {
+        let Sampled {
+            samples,
+            negligible,
+            labels,
+            lines,
+        } = &mut self.value;
+        if has_rows {
+            self.left.append(negligible);
+        }
+        Sampled {
+            samples: samples
+                .iter()
+                .filter(|_| lines.is_empty())
+                .cloned()
+                .collect(),
             negligible: Vec::new(),
-            labels: self.labels.clone(),
-            lines: self.lines.clone(),
+            labels: labels.clone(),
+            lines: lines.clone(),
         }
     }
 }
@@ -303,8 +317,11 @@ impl Plot {
 }
 
 impl Case {
-    /// The graph of H_k or J_k on [0, c_{k-1}], for a case of `fixed-points`.
-    pub(crate) fn graph(&self) -> Result<Answer<Curve>> {
+    /// The graph of H_k or J_k on [0, c_{k-1}], with the fixed points of `answer`. That takes what is left.
+    pub(crate) fn marked_graph(
+        &self,
+        answer: &mut Answer<Vec<FixedPoint>>,
+    ) -> Result<(Curve, Vec<FixedPoint>)> {
         let (play, k) = self.game();
         let range = Declaration::Range {
             name: ARGUMENT.into(),
@@ -331,6 +348,7 @@ impl Case {
             Label::of(text, Some(k), self, ARGUMENT),
             trace.lines.pop().unwrap_or_default(),
         );
-        Ok(Answer::new(Curve { label, line }, trace.left))
+        answer.left.extend(trace.left);
+        Ok((Curve { label, line }, answer.value.clone()))
     }
 }

@@ -38,7 +38,7 @@ pub struct Request {
     tending: Option<(String, String)>,
     pub(crate) options: Options,
     threads: Option<u64>,
-    cancel: Cancel,
+    pub(crate) cancel: Cancel,
     pub(crate) progress: Option<Progress>,
     /// That of several plans which are parts of one call.
     call: Option<Arc<Call>>,

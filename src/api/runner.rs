@@ -51,6 +51,7 @@ pub struct Ending {
     pub is_cut_short: bool,
 }
 
+/// The error for a state that no input should reach.
 pub fn bug() -> Error {
     Error::input("kjump has a bug and cannot go on").hint("please report this command")
 }

@@ -4,7 +4,18 @@ use crate::search::claims::Verdict;
 use crate::search::point::Check;
 
 /// In rising precedence: the status of several rows is the greatest of theirs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[non_exhaustive]
 pub enum Status {
     /// Every number has proved bounds.
@@ -59,7 +70,8 @@ impl Status {
         }
     }
 
-    pub(crate) fn exit_code(self) -> u8 {
+    /// That of the command: 0 if it is done, 1 if it is refuted or invalid, and 3 if it is undecided.
+    pub fn exit_code(self) -> u8 {
         match self {
             Self::Certified | Self::Proved | Self::Agrees | Self::Estimate => 0,
             Self::Invalid | Self::Refuted => 1,

@@ -1,10 +1,8 @@
 //! Hands the arguments to clap, so that `-1` and `-c_2` are values and not flags.
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
-use crate::kernel::arith::decimal;
-use crate::kernel::{Error, Result};
+use crate::kernel::Result;
 use crate::report::table::tell;
 
 pub const BAD_INPUT: u8 = 2;
@@ -23,18 +21,19 @@ fn is_negative(word: &str) -> bool {
 ///
 /// A space hides a minus sign from clap, whose own setting for such values would make a list of
 /// expressions swallow the options after it. [`typed`] removes the space.
-pub fn parse<C: clap::Parser>() -> Result<C, ExitCode> {
-    let shield = |word: OsString| match word.to_str() {
+pub fn parse<C: clap::Parser>(words: &[OsString]) -> Result<C, u8> {
+    let shield = |word: &OsString| match word.to_str() {
         Some(text) if is_negative(text) => format!(" {text}").into(),
-        _ => word,
+        _ => word.clone(),
     };
-    C::try_parse_from(std::env::args_os().map(shield)).map_err(|error| {
+    let program = [OsString::from("kjump")].into_iter();
+    C::try_parse_from(program.chain(words.iter().map(shield))).map_err(|error| {
         if error.use_stderr() {
             tell(error.to_string().replace("' -", "'-").trim_end());
-            return BAD_INPUT.into();
+            return BAD_INPUT;
         }
         let _ = error.print();
-        ExitCode::SUCCESS
+        0
     })
 }
 
@@ -42,16 +41,4 @@ pub fn parse<C: clap::Parser>() -> Result<C, ExitCode> {
 pub fn typed(word: &str) -> Result<String> {
     let bare = word.strip_prefix(' ').filter(|bare| is_negative(bare));
     Ok(bare.unwrap_or(word).into())
-}
-
-/// The value parser for a whole number such as `50` or `1e6`. One that is too large for `u64`
-/// becomes the greatest, for its own limit to refuse.
-pub fn count(word: &str) -> Result<u64> {
-    let word = word.trim();
-    match decimal::parse(word)? {
-        value if !value.is_integer() || value.is_negative() => Err(Error::input(format!(
-            "`{word}` is not a positive whole number"
-        ))),
-        value => Ok(value.numer().to_u64().unwrap_or(u64::MAX)),
-    }
 }

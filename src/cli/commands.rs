@@ -1,6 +1,6 @@
 //! The commands, with their flags and their help.
 
-use super::arguments::{count, typed};
+use super::arguments::typed;
 use super::ends::{ExpandFlags, LimitFlags};
 use super::formula::FormulaFlags;
 use super::options::{Games, Inputs, Jumps, Resources};
@@ -10,7 +10,8 @@ use super::run::Run;
 use super::verify::VerifyFlags;
 use crate::api::{Reach, Request, Status};
 use crate::kernel::Result;
-use crate::report::table::{Files, Format, tabulate};
+use crate::language::settings::count;
+use crate::report::table::{Files, tabulate};
 use crate::search::simulate::Sampling;
 
 /// A certified workbench for k-jump games on Galton-Watson trees.
@@ -232,11 +233,7 @@ impl Command {
                 file,
             } => {
                 let (request, run) = common.start(Some(games))?;
-                let plan = request.critical(match (local, &file.certificate) {
-                    (true, _) => Reach::Local,
-                    (_, None) => Reach::Global,
-                    (_, Some(_)) => Reach::AllDigits,
-                })?;
+                let plan = request.critical(Reach::chosen(local, file.certificate.is_some()))?;
                 run.report_with_proofs(tabulate::critical(&plan), file.certificate)
             }
             Self::Outcomes { common, games } => {
@@ -351,8 +348,7 @@ impl Command {
                     rounds,
                     max_nodes,
                 })?;
-                let is_one_row = matches!(run.output.style()?.format, Format::Json | Format::Csv);
-                run.report(tabulate::simulate(&plan, is_one_row))
+                run.report(tabulate::simulate(&plan))
             }
             Self::Limit(flags) => flags.run(),
             Self::Expand(flags) => flags.run(),

@@ -1,13 +1,14 @@
 //! The flags of `limit` and `expand`.
 
-use super::arguments::{count, typed};
+use super::arguments::typed;
 use super::options::Inputs;
 use super::output::Output;
 use crate::api::Status;
-use crate::kernel::expr::brief;
+use crate::kernel::Result;
 use crate::kernel::game::Side;
-use crate::kernel::{Error, Result};
-use crate::report::table::{Format, tabulate};
+use crate::language::settings::{count, place};
+use crate::report::table::tabulate;
+use crate::search::ends::Series;
 
 #[derive(clap::Args)]
 pub struct LimitFlags {
@@ -34,17 +35,14 @@ pub struct ExpandFlags {
     #[command(flatten)]
     limit: LimitFlags,
     /// The number of terms
-    #[arg(long, value_name = "N", value_parser = count, default_value_t = 3)]
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = Series::TERMS)]
     terms: u64,
 }
 
 impl LimitFlags {
     /// The limit, or with a number of `terms` the expansion.
     fn answer(self, terms: Option<u64>) -> Result<Status> {
-        let place = self.to.split_once('=').ok_or_else(|| {
-            let message = format!("`{}` names no variable and place", brief(&self.to));
-            Error::input(message).hint("write it as in `--to lambda=inf`")
-        })?;
+        let place = place(&self.to)?;
         let side = self.side.map(|side| {
             if side == "above" {
                 Side::Above
@@ -58,8 +56,7 @@ impl LimitFlags {
             return run.report_with_proofs(tabulate::limit(&plan), self.certificate);
         };
         let plan = request.expand(&self.expression, place, side, terms)?;
-        let is_json = matches!(run.output.style()?.format, Format::Json);
-        run.report_with_proofs(tabulate::expand(&plan, is_json), self.certificate)
+        run.report_with_proofs(tabulate::expand(&plan), self.certificate)
     }
 
     pub fn run(self) -> Result<Status> {

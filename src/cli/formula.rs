@@ -14,10 +14,6 @@ use crate::kernel::law::Law;
 use crate::report::table::{Format, Heading, add_once, tabulate, tell};
 use crate::search::Answer;
 
-/// With `--names auto`, the symbols that a person, or a program, is given in one piece.
-const READABLE: usize = 80;
-const PARSABLE: usize = 20_000;
-
 /// The exact formula of F_i, g_i, gamma_i, H_k, J_k or a derivative
 #[derive(clap::Args)]
 #[command(after_help = "Examples: kjump formula \"H_2(x)\" --format latex
@@ -100,8 +96,8 @@ impl FormulaFlags {
         let naming = match (self.names, language) {
             (Names::Always, _) => Naming::Always,
             (Names::Never, _) | (_, Language::Sympy) => Naming::Never,
-            (_, Language::Text | Language::Latex | Language::Markdown) => Naming::Above(READABLE),
-            _ => Naming::Above(PARSABLE),
+            (_, Language::Text | Language::Latex | Language::Markdown) => Naming::READABLE,
+            _ => Naming::PARSABLE,
         };
         let Self {
             law,
@@ -126,7 +122,7 @@ impl FormulaFlags {
         .start(output)?;
         let plan = request.formula(&self.expression, self.general, naming)?;
         match language.table() {
-            Some(format) => run.report(tabulate::formula(&plan, format == Format::Json)),
+            Some(_) => run.report(tabulate::formula(&plan)),
             None => write(&run, &plan, language),
         }
     }
@@ -137,7 +133,7 @@ fn write(run: &Run, plan: &Plan<Formula>, language: Language) -> Result<Status> 
     let (mut destination, law) = (run.destination(run.files())?, &plan.outline.law);
     let (mut pieces, mut notes) = (Vec::new(), run.notes.clone());
     if language == Language::Text && law.is_some() {
-        let facts = Heading::new(law.clone()).facts().into_iter();
+        let facts = Heading::new(law.as_ref()).facts.into_iter();
         pieces.push(
             facts
                 .map(|(name, fact)| format!("{name}: {fact}\n"))

@@ -14,28 +14,28 @@ mod run;
 mod stop;
 mod verify;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use self::arguments::BAD_INPUT;
 use self::commands::Command;
 use crate::api::bug;
 use crate::report::table::{in_flags, tell};
-use crate::search::{STACK_BYTES, cannot_start_threads};
+use crate::search::{cannot_start_threads, spawn};
 
-/// Runs the `kjump` command on the arguments of this process.
+/// Runs the `kjump` command on `words`, which do not include its name, and gives its exit code.
 #[doc(hidden)]
-pub fn run_cli() -> ExitCode {
-    let command: Command = match arguments::parse() {
+pub fn run_cli(words: Vec<OsString>) -> u8 {
+    let command: Command = match arguments::parse(&words) {
         Ok(command) => command,
         Err(code) => return code,
     };
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let thread = thread.spawn(|| command.run()).map_err(cannot_start_threads);
+    let _ = run::WORDS.set(words);
+    let thread = spawn(|| command.run()).map_err(cannot_start_threads);
     match thread.and_then(|thread| thread.join().unwrap_or_else(|_| Err(bug()))) {
-        Ok(status) => status.exit_code().into(),
+        Ok(status) => status.exit_code(),
         Err(error) => {
             tell(format_args!("error: {}", in_flags(&error.to_string())));
-            BAD_INPUT.into()
+            BAD_INPUT
         }
     }
 }

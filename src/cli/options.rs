@@ -1,22 +1,20 @@
 //! The groups of options that commands share.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::arguments::{count, typed};
+use super::arguments::typed;
 use super::assignments::Assignments;
 use super::output::Output;
 use super::progress::{progress_bar, show};
 use super::run::Run;
 use super::stop::Watch;
 use crate::api::Request;
-use crate::kernel::arith::decimal;
 use crate::kernel::expr::brief;
 use crate::kernel::law::Law;
-use crate::kernel::{Error, ErrorKind, Play, Result};
-use crate::language::law_file::LawLayout;
-use crate::limits;
+use crate::kernel::{Error, Play, Result};
+use crate::language::law_file::{Hints, LawLayout};
+use crate::language::settings::{self, LawSource, count, seconds};
 use crate::search::{Options, cannot_start_threads};
 
 /// What every command that computes takes.
@@ -48,10 +46,18 @@ impl Inputs {
             .threads
             .into_iter()
             .fold(request, Request::threads);
-        let mut request = request.started()?.options(self.accuracy.read()?);
+        let Accuracy {
+            digits,
+            max_bits,
+            max_boxes,
+        } = self.accuracy;
+        let mut request = request
+            .started()?
+            .options(Options::chosen([digits, max_bits, max_boxes])?);
         let (law, notes) = self.law.read()?.unzip();
         request = law.into_iter().fold(request, Request::law);
-        request = self.jumps.read()?.into_iter().fold(request, Request::k);
+        let jumps = self.jumps.k.as_deref().map(settings::jumps).transpose()?;
+        request = jumps.into_iter().fold(request, Request::k);
         for text in &self.variables.0 {
             let Some((name, values)) = text.split_once('=') else {
                 return Err(Error::input(format!(
@@ -95,56 +101,14 @@ pub struct LawOptions {
 }
 
 impl LawOptions {
-    /// The law, if one is given, with notes on how its file was read.
     fn read(&self) -> Result<Option<(Law, Vec<String>)>> {
-        if let Some(path) = &self.law_file {
-            let law = Law::read_file(path, self.law_layout, &self.law_columns);
-            return law.map(Some).map_err(|error| law_for_file(path, error));
-        }
-        let parse = |text: &String| Law::parse(text).map_err(|error| file_for_law(text, error));
-        let law = self.law.as_ref().map(parse).transpose()?;
-        if self.law_layout.is_some() || !self.law_columns.is_empty() {
-            return Err(Error::input(
-                "--law-layout and --law-columns describe a file: give one with --law-file",
-            ));
-        }
-        Ok(law.map(|law| {
-            (
-                if self.assume_valid {
-                    law.assume_valid()
-                } else {
-                    law
-                },
-                Vec::new(),
-            )
-        }))
-    }
-}
-
-/// The error for `--law data.csv`, if that is the slip.
-fn file_for_law(text: &str, error: Error) -> Error {
-    let path = Path::new(text);
-    let extension = path.extension().and_then(|extension| extension.to_str());
-    let is_word = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphabetic());
-    let has_extension = extension.is_some_and(is_word);
-    let is_path = text.contains(['/', '\\']) && !text.contains(['(', '[', '{', ' ']);
-    if !(path.is_file() || has_extension || is_path) {
-        return error;
-    }
-    let text = brief(text);
-    Error::input(format!(
-        "--law takes a formula such as `poisson(2)`, and `{text}` looks like a file: \
-         write `--law-file {text}`"
-    ))
-}
-
-/// The error for `--law-file "poisson(2)"`, if that is the slip.
-fn law_for_file(path: &Path, error: Error) -> Error {
-    match Law::parse(&path.to_string_lossy()) {
-        Ok(law) if error.kind() == ErrorKind::Io => Error::input(format!(
-            "--law-file takes a file, and this is a formula: write `--law \"{law}\"`"
-        )),
-        _ => error,
+        let file = self.law_file.as_deref().map(LawSource::File);
+        let source = file.or(self.law.as_deref().map(LawSource::Formula));
+        let hints = Hints {
+            layout: self.law_layout,
+            columns: &self.law_columns,
+        };
+        settings::law(source, hints, self.assume_valid)
     }
 }
 
@@ -153,30 +117,6 @@ pub struct Jumps {
     /// The longest jump: 2, 1..5 or 1,2,10 [default: 2]
     #[arg(short, value_parser = typed)]
     pub k: Option<String>,
-}
-
-impl Jumps {
-    fn read(&self) -> Result<Option<Vec<u64>>> {
-        let Some(text) = &self.k else {
-            return Ok(None);
-        };
-        let bad = |cause: &str| Error::input(format!("-k {text}: {cause}"));
-        let malformed = |_| bad("k is a whole number, at least 1, as in 2, 1..5 or 1,2,10");
-        let read = |text| limits::jump_length(count(text).map_err(malformed)?).map(|k| k as u64);
-        let (mut all, mut seen) = (Vec::new(), HashSet::new());
-        for part in text.split(',') {
-            let (from, to) = part.split_once("..").unwrap_or((part, part));
-            let (from, to) = (read(from)?, read(to)?);
-            if from > to {
-                return Err(bad(&format!("the range is empty; write {to}..{from}")));
-            }
-            if let Some(k) = (from..=to).find(|&k| !seen.insert(k)) {
-                return Err(bad(&format!("{k} is given twice")));
-            }
-            all.extend(from..=to);
-        }
-        Ok(Some(all))
-    }
 }
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -218,15 +158,6 @@ pub struct Accuracy {
     pub max_boxes: Option<u64>,
 }
 
-impl Accuracy {
-    pub fn read(self) -> Result<Options> {
-        let options = Options::default();
-        let options = self.digits.map_or(Ok(options), |n| options.digits(n))?;
-        let options = self.max_bits.map_or(Ok(options), |n| options.max_bits(n))?;
-        self.max_boxes.map_or(Ok(options), |n| options.max_boxes(n))
-    }
-}
-
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct Resources {
     /// After this long, print what is certified and exit with 3
@@ -235,11 +166,4 @@ pub struct Resources {
     /// Worker threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = count, help_heading = "Limits")]
     threads: Option<u64>,
-}
-
-fn seconds(word: &str) -> Result<Duration> {
-    match decimal::parse(word.trim())? {
-        value if !value.is_positive() => Err(Error::input("a timeout must be positive")),
-        value => Ok(Duration::try_from_secs_f64(value.to_f64()).unwrap_or(Duration::MAX)),
-    }
 }

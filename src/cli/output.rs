@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use super::arguments::typed;
-use crate::kernel::{Error, Result};
-use crate::report::plot::Image;
+use crate::kernel::Result;
 use crate::report::table::{Format, Style};
 
 #[derive(clap::Args, Clone, Default)]
@@ -25,27 +24,7 @@ pub struct Output {
 
 impl Output {
     pub fn style(&self) -> Result<Style> {
-        let implied = self
-            .output
-            .as_ref()
-            .map(Path::new)
-            .and_then(Format::of_file);
-        let is_image = |path: &String| Image::of_file(Path::new(path)).is_some();
-        if self.format.is_none() && self.output.as_ref().is_some_and(is_image) {
-            return Err(Error::input(
-                "this command writes a table, not a figure: use `plot`, or a file such as table.tex",
-            ));
-        }
-        let format = self.format.or(implied).unwrap_or(Format::Text);
-        if self.k_columns && format == Format::Json {
-            return Err(Error::input(
-                "--k-columns lays out a table, and JSON is none: leave it out, or use another format",
-            ));
-        }
-        Ok(Style {
-            format,
-            bounds: self.bounds,
-            k_columns: self.k_columns,
-        })
+        let path = self.output.as_deref().map(Path::new);
+        Style::new(self.format, path, self.bounds, self.k_columns)
     }
 }

@@ -7,12 +7,9 @@ use super::options::{Accuracy, Inputs, Resources};
 use super::output::Output;
 use super::run::on_this_command;
 use crate::api::Status;
-use crate::kernel::{Error, Result};
-use crate::paper::output::{Directory, file_names};
+use crate::kernel::Result;
+use crate::paper::output::Directory;
 use crate::report::table::{Format, Heading};
-
-const BASIS: &str = "a claim whose basis is a definition or a lemma restates what kjump takes as \
-                     given, and its verdict is no independent test of it";
 
 /// Every claim, table and figure of the paper, with certificates and a LaTeX report
 #[derive(clap::Args)]
@@ -32,11 +29,6 @@ pub struct PaperFlags {
 
 impl PaperFlags {
     pub fn run(self) -> Result<Status> {
-        if matches!(self.output.as_str(), "" | "-") {
-            return Err(Error::input(
-                "-o needs the name of a directory, as in `-o results`",
-            ));
-        }
         let Self {
             accuracy,
             resources,
@@ -52,45 +44,15 @@ impl PaperFlags {
             ..Inputs::default()
         }
         .start(output)?;
-        let heading = on_this_command(Heading::new(Some(request.chosen_law())));
+        let heading = on_this_command(Heading::new(Some(&request.chosen_law())));
         let mut report = run.open(heading.clone(), run.files())?;
-        let asked = Directory::open(Path::new(&self.output), file_names()?)?;
+        let asked = Directory::open(Path::new(&self.output))?;
         let paper = request.paper();
         run.bar.finish_and_clear();
-        let paper = paper?;
-
-        let objection = match run.watch.is_cancelled() {
-            true => Some("the run was cut short".into()),
-            false => asked.objection(paper.left.is_empty()),
-        };
-        let directory = match objection {
-            None => asked,
-            Some(objection) => {
-                let aside = asked.aside()?;
-                report.conclude(Status::Undecided);
-                report.note(format!(
-                    "{objection}, so it wrote `{}` and left `{}` alone",
-                    aside.path().display(),
-                    self.output
-                ));
-                aside
-            }
-        };
-        run.watch
-            .patiently(|| directory.fill(&paper.files(directory.path(), &heading)?))?;
-        report.note(BASIS.into());
-        for finding in &paper.findings {
-            report.row(&match self.format {
-                Format::Json | Format::Csv => finding.row(),
-                _ => finding.summary(),
-            })?;
-            report.conclude(finding.status());
-            finding
-                .note()
-                .into_iter()
-                .for_each(|note| report.note(note));
-        }
-        (paper.left.into_iter()).try_for_each(|left| report.leave(left))?;
+        let (paper, is_cut_short) = (paper?, run.watch.is_cancelled());
+        let publish = || paper.publish(asked, is_cut_short, &heading, &mut report.remarks);
+        let rows = run.watch.patiently(publish)?;
+        report.rows(&rows)?;
         run.finish(report, None)
     }
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::output::Output;
 use super::run::Run;
 use crate::api::{Case, Plan, Plot, Sampled, Status, check_curves};
 use crate::kernel::{Error, Result};
@@ -57,13 +56,7 @@ impl Run {
 
     /// Writes the figure, unless it is empty, and completes the report.
     fn draw(&self, picture: Picture, figure: &Figure, mut report: Report) -> Result<Status> {
-        if figure.is_empty() {
-            if report.status() != Status::Undecided {
-                return Err(Error::input(
-                    "there is no point to draw, as no value is positive: leave out --log-y",
-                ));
-            }
-            report.note("no point was decided, so no figure is written".into());
+        if !figure.is_drawable(&mut report.remarks)? {
             return self.finish(report, None);
         }
         let file =
@@ -72,26 +65,26 @@ impl Run {
     }
 
     pub fn plot(mut self, plot: &Plot) -> Result<Status> {
-        check_extension(&self.output)?;
+        if let Some(path) = &self.output.output {
+            Format::check_figure_or_table(self.output.format, Path::new(path))?;
+        }
         let (mut table, mut files, mut all) = (tabulate::plot(plot), self.files(), Vec::new());
         let picture = self.picture(&mut table, &mut files)?;
         let has_rows = picture.as_ref().is_none_or(|picture| picture.has_rows);
-        let extra = move |_: &Case, answer: &mut Answer<Sampled>| {
-            if has_rows {
-                answer.left.append(&mut answer.value.negligible);
-            }
-            Ok(answer.value.for_figure())
-        };
+        let extra = move |_: &Case, answer: &mut Answer<Sampled>| Ok(answer.for_figure(has_rows));
         let mut report = self.fill(table, files, extra, |sampled| {
             all.push(sampled);
             Ok(())
         })?;
         let Some(picture) = picture else {
-            (plot.curves(all)?.notes.into_iter()).for_each(|note| report.note(note));
+            (plot.curves(all)?.notes.into_iter()).for_each(|note| report.remarks.note(note));
             return self.finish(report, None);
         };
         let figure = plot.figure(all)?;
-        figure.notes.into_iter().for_each(|note| report.note(note));
+        figure
+            .notes
+            .into_iter()
+            .for_each(|note| report.remarks.note(note));
         self.draw(picture, &figure.value, report)
     }
 
@@ -108,12 +101,7 @@ impl Run {
             return Err(for_tables_only("--automaton"));
         }
         check_curves(plan.outline.size)?;
-        let graph = |case: &Case, answer: &mut Answer<Vec<FixedPoint>>| {
-            let graph = case.graph()?;
-            answer.left.extend(graph.left);
-            Ok((graph.value, answer.value.clone()))
-        };
-        let report = self.fill(table, files, graph, |map| {
+        let report = self.fill(table, files, Case::marked_graph, |map| {
             maps.push(map);
             Ok(())
         })?;
@@ -122,19 +110,5 @@ impl Run {
             &Figure::of_fixed_points(&maps, plan.outline.law.as_ref())?,
             report,
         )
-    }
-}
-
-/// Refuses a file such as `draws.jpg`, which would get a table of text.
-fn check_extension(output: &Output) -> Result<()> {
-    let is_known = |path: &&Path| Image::of_file(path).is_some() || Format::of_file(path).is_some();
-    let path = output.output.as_deref().map(Path::new);
-    match path.filter(|path| path.extension().is_some() && !is_known(path)) {
-        Some(path) if output.format.is_none() => Err(Error::input(format!(
-            "cannot tell the format of `{}`: end it in .svg, .pdf or .png for a figure, \
-             or give --format for a table",
-            path.display()
-        ))),
-        _ => Ok(()),
     }
 }

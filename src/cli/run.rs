@@ -1,16 +1,18 @@
 //! The way from a plan's answers to a report.
 
+use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use indicatif::ProgressBar;
 
 use super::output::Output;
 use super::stop::Watch;
-use crate::api::{Case, Ending, Leftover, Outline, Status};
+use crate::api::{Case, Outline, Status};
 use crate::kernel::{Error, Result};
 use crate::report::table::{
-    Destination, Files, Heading, Proofs, Report, Tabulation, check_k_column_rows, tell,
+    Destination, Files, Heading, Proofs, Report, Row, Tabulation, check_k_column_rows, tell,
 };
 use crate::search::{Answer, check_memory};
 
@@ -28,12 +30,13 @@ pub struct Run {
     pub bar: ProgressBar,
 }
 
-/// The heading of a report on the running command.
+/// The arguments of the one command that this process runs.
+pub static WORDS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// The heading of a report on that command.
 pub fn on_this_command(mut heading: Heading) -> Heading {
-    heading.command = std::env::args_os()
-        .skip(1)
-        .map(|a| a.to_string_lossy().into())
-        .collect();
+    let words = WORDS.get().into_iter().flatten();
+    heading.command = words.map(|word| word.to_string_lossy().into()).collect();
     heading
 }
 
@@ -56,7 +59,7 @@ impl Run {
             on_this_command(heading),
             self.destination(files)?,
         );
-        self.notes.iter().for_each(|note| report.note(note.clone()));
+        self.notes.iter().for_each(|note| report.remarks.note(note));
         Ok(report)
     }
 
@@ -78,81 +81,44 @@ impl Run {
         let take = move |_: &Case, answer: &mut Answer<T>| {
             Ok(answer.certificate.take().filter(|_| is_wanted))
         };
-        let mut is_whole = true;
-        let mut report = self.fill(table, files, take, |proof| {
-            is_whole &= proof.is_some();
-            proof.map_or(Ok(()), |proof| proofs.add(proof))
-        })?;
-        let staged = file
-            .zip(proofs.into_bytes()?)
-            .map(|(file, bytes)| file.stage(&bytes));
-        match &staged {
-            None if is_wanted => {
-                report.note("nothing was proved in full, so no certificate was written".into())
-            }
-            Some(_) if !is_whole || report.status() == Status::Undecided => {
-                report.note("the certificate holds only the rows that were proved in full".into());
-            }
-            _ => {}
-        }
+        let mut report = self.fill(table, files, take, |proof| proofs.add(proof))?;
+        let Some(file) = file else {
+            return self.finish(report, None);
+        };
+        proofs.remark(&mut report.remarks);
+        let staged = proofs.into_text()?.map(|text| file.stage(text.as_bytes()));
         self.finish(report, staged.transpose()?)
     }
 
     /// A report with the rows of every case. What `extra` takes from each answer goes to `keep`, in order.
     pub fn fill<T: Send + 'static, E: Send + 'static>(
         &self,
-        Tabulation {
-            plan,
-            heading,
-            rows,
-        }: Tabulation<T>,
+        table: Tabulation<T>,
         files: Files,
         extra: impl Fn(&Case, &mut Answer<T>) -> Result<E> + Send + Sync + 'static,
         mut keep: impl FnMut(E) -> Result<()>,
     ) -> Result<Report> {
-        self.check_k_columns(&plan.outline)?;
-        let (mut report, style, mut before) =
-            (self.open(heading, files)?, self.output.style()?, Vec::new());
-        let render = move |case: &Case, mut answer: Answer<T>| {
-            let (extra, (rows, status)) = (extra(case, &mut answer)?, rows(case, answer.value));
-            let rows = Vec::from_iter(rows.iter().map(|row| style.render(row)));
-            let left = Vec::from_iter(answer.left.into_iter().map(|left| case.leftover(left)));
-            Ok((rows, left, answer.notes, status, extra))
+        self.check_k_columns(&table.plan.outline)?;
+        let (mut report, style) = (
+            self.open(table.heading.clone(), files)?,
+            self.output.style()?,
+        );
+        let render = move |_: &Case, rows: Vec<Row>| style.render(&rows);
+        let mut write = |(extra, rows, remarks)| {
+            report.remarks.add(remarks);
+            report.push(rows)?;
+            keep(extra)?;
+            if report.is_showing() {
+                self.bar.finish_and_clear();
+            }
+            Ok(match report.destination().is_closed() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            })
         };
-        let mut write =
-            |(rows, left, notes, status, extra): (Vec<_>, Vec<Leftover>, Vec<_>, _, _)| {
-                rows.into_iter().try_for_each(|row| report.push(row))?;
-                // What a threshold leaves comes back with each use of it, and in each row.
-                for (i, one) in left.iter().enumerate() {
-                    if !before.contains(one) && !left[..i].contains(one) {
-                        report.leave(one.clone())?;
-                    }
-                }
-                before = left;
-                notes.into_iter().for_each(|note| report.note_on_row(note));
-                report.conclude(status);
-                keep(extra)?;
-                if report.is_showing() {
-                    self.bar.finish_and_clear();
-                }
-                Ok(match report.destination().is_closed() {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                })
-            };
-        let ending = plan.stream(render, |rendered| self.watch.patiently(|| write(rendered)));
+        let ending = table.stream(extra, render, |case| self.watch.patiently(|| write(case)));
         self.bar.finish_and_clear();
-        let Ending {
-            left,
-            note,
-            is_cut_short,
-        } = ending?;
-        // A claim does not hold because its reader went away.
-        if is_cut_short && matches!(report.status(), Status::Proved | Status::Agrees) {
-            report.conclude(Status::Undecided);
-        }
-        note.into_iter().for_each(|note| report.note(note));
-        left.into_iter().try_for_each(|left| report.leave(left))?;
+        report.remarks.end(ending?);
         Ok(report)
     }
 
@@ -180,11 +146,9 @@ impl Run {
         } else if self.watch.is_cancelled() {
             let destinations = beside.iter_mut().chain([report.destination()]);
             let notes: Vec<_> = destinations.filter_map(Destination::set_aside).collect();
-            for note in notes {
-                report.note(note);
-                // Even if the last row just made it, the exit code must not promise the file.
-                report.conclude(Status::Undecided);
-            }
+            notes
+                .into_iter()
+                .for_each(|note| report.remarks.set_aside(note));
         }
         self.watch.patiently(|| {
             beside.map_or(Ok(()), Destination::finish)?;

@@ -73,7 +73,9 @@ fn values_agree(expr: &Expr) {
 /// no option.
 pub fn law_file(bytes: &[u8]) -> bool {
     let is_valid = |(law, _): (Law, _)| assert_eq!(law.check(&[], BITS), Ok(true), "{law}");
-    let read = |layout, columns| read_table(bytes, Hints { layout, columns }).map(is_valid);
+    let read = |layout, columns| {
+        read_table(bytes, "the law file", Hints { layout, columns }).map(is_valid)
+    };
     let swapped = ["2".into(), "1".into()];
     for layout in [LawLayout::Counts, LawLayout::Observations, LawLayout::Wide] {
         let _ = (read(Some(layout), &[]), read(Some(layout), &swapped));

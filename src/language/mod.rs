@@ -9,6 +9,7 @@ pub mod parser;
 mod pasted;
 mod reader;
 mod rounding;
+pub mod settings;
 mod slips;
 pub mod symbolic;
 #[cfg(test)]
@@ -16,7 +17,7 @@ pub(crate) mod tests;
 
 pub use latex::escape;
 pub use lexer::Token;
-pub use number::Number;
+pub use number::{Number, StoredNumber};
 pub use pasted::narrow;
 pub use reader::{Parser, Reader};
 pub use slips::{intended, missing_value, nearest, unknown_function};

@@ -23,7 +23,16 @@ pub struct Number {
     value: Option<Decimal>,
 }
 
-#[derive(Clone, Debug)]
+/// How a stored report keeps a number. `Number` itself cannot be read, so no program can make one up.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(remote = "Number")]
+pub struct StoredNumber {
+    source: Source,
+    digits: usize,
+    value: Option<Decimal>,
+}
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 enum Source {
     Exact(Rational),
     Enclosed(Big),
@@ -31,8 +40,9 @@ enum Source {
     Ball(Double),
     /// From the lower end of this enclosure to ∞, which is included.
     AtLeast(Big),
-    /// `Greater` is ∞, and `Less` is -∞.
-    Infinite(Ordering),
+    Infinite {
+        is_positive: bool,
+    },
 }
 
 impl Number {
@@ -45,7 +55,7 @@ impl Number {
 
     fn infinity(&self) -> Option<&'static str> {
         match self.source {
-            Source::Infinite(sign) => Some(if sign.is_gt() { "inf" } else { "-inf" }),
+            Source::Infinite { is_positive } => Some(if is_positive { "inf" } else { "-inf" }),
             _ => None,
         }
     }
@@ -128,7 +138,9 @@ impl Number {
     /// ∞ for `Greater`, and else -∞.
     pub(crate) fn infinite(sign: Ordering) -> Self {
         Self {
-            source: Source::Infinite(sign),
+            source: Source::Infinite {
+                is_positive: sign.is_gt(),
+            },
             digits: 1,
             value: None,
         }
@@ -159,7 +171,7 @@ impl Number {
     pub(crate) fn rounded(&self, digits: usize) -> Self {
         match &self.source {
             Source::Exact(value) => Self::exact(value.clone(), digits),
-            Source::Infinite(_) => self.clone(),
+            Source::Infinite { .. } => self.clone(),
             _ => Self::new(self.enclosure(), digits).past_tie(),
         }
     }
@@ -176,7 +188,7 @@ impl Number {
     }
 
     /// Whether there are any bounds.
-    pub(crate) fn is_known(&self) -> bool {
+    pub fn is_known(&self) -> bool {
         !matches!(&self.source, Source::Enclosed(enclosure) if !enclosure.is_known())
     }
 
@@ -186,7 +198,7 @@ impl Number {
             Source::Enclosed(enclosure) => enclosure.clone(),
             Source::Ball(ball) => ball.to_big(),
             Source::AtLeast(floor) => floor.unknown(),
-            Source::Infinite(_) => Big::unknown_at(64),
+            Source::Infinite { .. } => Big::unknown_at(64),
         }
     }
 
@@ -201,7 +213,7 @@ impl Number {
         };
         match &self.source {
             Source::Exact(value) => Some(Decimal::from_rational(value, digits, round)),
-            Source::Infinite(_) => None,
+            Source::Infinite { .. } => None,
             Source::AtLeast(_) if round == Round::Up => None,
             Source::Enclosed(enclosure) | Source::AtLeast(enclosure) => end(enclosure),
             Source::Ball(ball) => end(&ball.to_big()),

@@ -1,9 +1,12 @@
 //! What belongs to one call of the library: its threads, its cancellation, and what it has proved.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use rug::float::{FreeCache, free_cache};
 
 use super::answer::Answer;
 use super::options::Options;
@@ -13,7 +16,7 @@ use crate::kernel::proof::draws::Phases;
 use crate::kernel::{Cancel, Error, ErrorKind, Result};
 
 /// The stack of every thread that reads or evaluates expressions, which may be deeply nested.
-pub const STACK_BYTES: usize = 16 << 20;
+const STACK_BYTES: usize = 16 << 20;
 
 type Thresholds = HashMap<(Law, GameKey, Options), Result<Answer<Arc<Phases>>>>;
 
@@ -31,17 +34,16 @@ pub struct Call {
 impl Call {
     /// With `threads` of its own, or one for each core if that is 0.
     pub fn new(threads: usize, cancel: &Cancel) -> Result<Self> {
-        let spawn = |worker: rayon::ThreadBuilder| {
-            let (thread, cancel) = (std::thread::Builder::new(), cancel.clone());
-            let run = move || cancel.govern(|| worker.run());
-            thread.stack_size(STACK_BYTES).spawn(run).map(drop)
+        let start = |worker: rayon::ThreadBuilder| {
+            let cancel = cancel.clone();
+            spawn(move || cancel.govern(|| worker.run())).map(drop)
         };
         // A panic shows as a missing result, and must not end the process.
         let builder = ThreadPoolBuilder::new()
             .num_threads(threads)
             .panic_handler(drop);
         let pool = builder
-            .spawn_handler(spawn)
+            .spawn_handler(start)
             .build()
             .map_err(cannot_start_threads)?;
         Ok(Self {
@@ -74,6 +76,21 @@ impl Call {
     }
 }
 
+/// Starts a thread that is fit for expressions.
+pub fn spawn<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(|| {
+            let result = work();
+            // MPFR keeps constants for each thread, which would outlast it.
+            free_cache(FreeCache::Local);
+            result
+        })
+}
+
+/// The error for a thread that the system refuses.
 pub fn cannot_start_threads(error: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Io, format!("cannot start a thread: {error}"))
         .hint("try a lower value of the setting `threads`")

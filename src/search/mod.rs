@@ -20,7 +20,7 @@ pub mod simulate;
 mod thresholds;
 
 pub use answer::{Answer, Left};
-pub use call::{Call, STACK_BYTES, cannot_start_threads};
+pub use call::{Call, cannot_start_threads, spawn};
 pub use critical::{Transition, Transitions};
 pub use ladder::{Job, climb, numbers, settle};
 pub use memory::{Footprint, check_memory};

@@ -25,6 +25,14 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The defaults, but for those of these settings that are given.
+    pub(crate) fn chosen([digits, max_bits, max_boxes]: [Option<u64>; 3]) -> Result<Self> {
+        let options = Self::default();
+        let options = digits.map_or(Ok(options), |n| options.digits(n))?;
+        let options = max_bits.map_or(Ok(options), |n| options.max_bits(n))?;
+        max_boxes.map_or(Ok(options), |n| options.max_boxes(n))
+    }
+
     /// Sets the number of significant digits.
     pub fn digits(self, digits: u64) -> Result<Self> {
         let digits = limits::within("the setting `digits`", digits, 1, limits::DIGITS)? as usize;

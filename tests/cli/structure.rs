@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 8] = [
-    "kernel", "limits", "language", "search", "api", "report", "paper", "cli",
+const LAYERS: [&str; 9] = [
+    "kernel", "limits", "language", "search", "api", "report", "paper", "binding", "cli",
 ];
 
 /// The text of each source file without its tests and comments, by its path, as in `kernel/cell`.

@@ -104,7 +104,7 @@ pub fn leading_exponent(value: &Rational) -> i64 {
 }
 
 /// The number d₁.d₂d₃... · 10^exponent. It has no digits if it is 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Decimal {
     pub negative: bool,
     pub digits: String,

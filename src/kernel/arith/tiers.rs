@@ -23,7 +23,7 @@ pub struct Fast {
 }
 
 /// The ball of radius `rad` around hi + lo, with |lo| ≤ u |hi|.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Double {
     pub(super) hi: f64,
     pub(super) lo: f64,
@@ -31,7 +31,7 @@ pub struct Double {
 }
 
 /// An interval with MPFR ends. Both are finite, or both are NaN for an unknown.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Big {
     pub(super) lo: Float,
     pub(super) hi: Float,

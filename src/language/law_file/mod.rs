@@ -39,7 +39,8 @@ impl Law {
         layout: Option<LawLayout>,
         columns: &[String],
     ) -> Result<(Self, Vec<String>)> {
-        let law = contents(path).and_then(|bytes| read_table(&bytes, Hints { layout, columns }));
+        let law = contents(path)
+            .and_then(|bytes| read_table(&bytes, "the law file", Hints { layout, columns }));
         law.map_err(|error| error.within(path.display()))
     }
 }
@@ -48,11 +49,7 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     let (limit, mut bytes) = (limits::LAW_FILE_BYTES, Vec::new());
     let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
     match read {
-        Ok(size) if size as u64 <= limit => Ok(bytes),
-        Ok(_) => Err(
-            Error::limit(format!("the file is past the limit of {limit} bytes"))
-                .hint("give one row for each number of children"),
-        ),
+        Ok(_) => Ok(bytes),
         Err(cause) => Err(Error::new(
             ErrorKind::Io,
             format!("cannot read the law file: {cause}"),
@@ -60,7 +57,13 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-pub fn read_table(bytes: &[u8], hints: Hints) -> Result<(Law, Vec<String>)> {
+/// The law in `bytes`, with notes that call them by this `name`.
+pub fn read_table(bytes: &[u8], name: &str, hints: Hints) -> Result<(Law, Vec<String>)> {
+    let limit = limits::LAW_FILE_BYTES;
+    if bytes.len() as u64 > limit {
+        let error = Error::limit(format!("{name} is past the limit of {limit} bytes"));
+        return Err(error.hint("give one row for each number of children"));
+    }
     let (separator, rows) = rows::read(bytes)?;
     let table = Table::find(rows, separator, hints)?;
     let columns = column::all(&table);
@@ -75,7 +78,7 @@ pub fn read_table(bytes: &[u8], hints: Hints) -> Result<(Law, Vec<String>)> {
     let weights = choice.weights.map(|c| format!(" and weights in {c}"));
     let individuals = reading.individuals.map(|n| Expr::Number(n).brief());
     let summary = format!(
-        "the law file is read as {layout}, with children in {}{}: {} individuals, mean {}",
+        "{name} is read as {layout}, with children in {}{}: {} individuals, mean {}",
         choice.children,
         weights.unwrap_or_default(),
         individuals.unwrap_or("an unknown number of".into()),

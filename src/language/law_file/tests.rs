@@ -18,7 +18,7 @@ fn law_with(bytes: impl AsRef<[u8]>, options: &str) -> String {
         layout: <LawLayout as clap::ValueEnum>::from_str(layout, false).ok(),
         columns: &Vec::from_iter(columns.split_terminator(',').map(String::from)),
     };
-    read_table(bytes.as_ref(), hints)
+    read_table(bytes.as_ref(), "the law file", hints)
         .map_or_else(|error| error.to_string(), |read| read.0.to_string())
 }
 
@@ -27,7 +27,9 @@ fn law(bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn notes(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    read_table(bytes.as_ref(), Hints::default()).unwrap().1
+    read_table(bytes.as_ref(), "the law file", Hints::default())
+        .unwrap()
+        .1
 }
 
 /// `OBSERVED` under a header. In `row`, `N` is the children, and `I` and `J` count from 0 and 1.
@@ -542,7 +544,7 @@ proptest! {
     fn any_text_is_a_valid_law_or_an_error(
         text in "(0,1\n)?(([0-3]|0|1.000|Total|n|%|\"|:)?[,; \t]{0,2}[0-9.,]{0,2}\n?){0,6}",
     ) {
-        if let Ok((law, _)) = read_table(text.as_bytes(), Hints::default()) {
+        if let Ok((law, _)) = read_table(text.as_bytes(), "the law file", Hints::default()) {
             prop_assert_eq!(law.check(&[], 64), Ok(true));
         }
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use rug::{Integer, Rational};
 
 use super::listing::Listing;
-use crate::kernel::expr::{Expr, Function, Name};
+use crate::kernel::expr::{Expr, Function, Name, Symbol};
 
 /// Python refuses a decimal integer with more digits than this, but reads any in hexadecimal.
 const PYTHON_DIGITS: usize = 4300;
@@ -23,12 +23,12 @@ impl Listing {
     /// What `sympy.sympify` reads as one expression or, if there are names, as the pair of
     /// definitions and results that `sympy.cse` returns.
     pub fn sympy(&self) -> String {
-        let text = |expr: &Expr| System::Sympy.text(expr).replace('^', "**");
-        let line = |(name, value): &(Expr, Expr)| format!("  ({}, {}),\n", text(name), text(value));
+        let line =
+            |(name, value): &(Expr, Expr)| format!("  ({}, {}),\n", sympy(name), sympy(value));
         let definitions: String = self.definitions.iter().map(line).collect();
         match definitions.is_empty() {
-            true => text(&self.result),
-            false => format!("([\n{definitions}], [{}])", text(&self.result)),
+            true => sympy(&self.result),
+            false => format!("([\n{definitions}], [{}])", sympy(&self.result)),
         }
     }
 
@@ -47,6 +47,11 @@ impl Listing {
             false => format!("Module[{{{stem}}},\n{definitions}  {result}]"),
         }
     }
+}
+
+/// What `sympy.sympify` reads as `expr`.
+pub fn sympy(expr: &Expr) -> String {
+    System::Sympy.text(expr).replace('^', "**")
 }
 
 /// Equations, one a line, for the package amsmath.
@@ -74,7 +79,10 @@ impl System<'_> {
             Expr::Pi => "Pi".into(),
             Expr::Variable(name) => self.symbol(name),
             Expr::Term(centre, args) if args.is_empty() => self.symbol(&centre.to_string()),
-            Expr::Term(g, args) => self.generating(g.primes, &list(args)),
+            Expr::Term(g, args) if g.symbol == Symbol::G => self.generating(g.primes, &list(args)),
+            // Only an expansion has these, and it goes to SymPy alone.
+            Expr::Term(term, args) => format!("Function(\"{term}\")({})", list(args)),
+            Expr::Diff(..) => format!("Symbol(\"{expr}\")"),
             Expr::Call(function, args) => self.call(*function, &list(args)),
             _ => return expr.map_children(&mut |child| self.respelled(child)),
         })

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::manifest::{MANIFEST, Manifest};
-use super::names::{CERTIFICATES, File};
+use super::names::{CERTIFICATES, File, file_names};
 use crate::kernel::{Error, ErrorKind, Result};
 use crate::report::table::{Destination, Files, free_partial};
 
@@ -21,11 +21,16 @@ fn cannot(action: &str, path: &Path, error: std::io::Error) -> Error {
 }
 
 impl Directory {
-    /// Fails now if one of `names` is the user's file or cannot be written, and touches none yet.
-    pub fn open(path: &Path, names: Vec<String>) -> Result<Self> {
+    /// Fails now if a file is the user's or cannot be written, and touches none yet.
+    pub fn open(path: &Path) -> Result<Self> {
+        if matches!(path.to_str(), Some("" | "-")) {
+            return Err(Error::input(
+                "the setting `output` needs the name of a directory, such as `results`",
+            ));
+        }
         let directory = Self {
             path: path.into(),
-            names,
+            names: file_names()?,
         };
         // Whether `new/..` holds a file shows only once `new` is there.
         let create = |path: &Path| {
@@ -80,7 +85,7 @@ impl Directory {
             Some(name) => self.path.with_file_name(name),
             None => self.path.join("paper"),
         };
-        Self::open(&free_partial(&named), self.names)
+        Self::open(&free_partial(&named))
     }
 
     /// Replaces no file until all are on the disk.

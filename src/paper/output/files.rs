@@ -4,15 +4,15 @@ use std::path::Path;
 
 use super::document::report_tex;
 use super::names::{CROSSINGS, File, REPORT, TABLES, THRESHOLDS, certificate_name, figure_name};
+use crate::kernel::Result;
 use crate::kernel::proof::Certificate;
-use crate::kernel::{Error, ErrorKind, Result};
 use crate::paper::{CriticalValue, Paper};
 use crate::report::plot::Image;
-use crate::report::table::{Heading, Proofs, Row, Style, table_bytes};
+use crate::report::table::{Heading, PackedRows, Proofs, Row, StoredReport};
 
 impl Paper {
     /// The files for `directory`. The report is last, so that all that it names is there before it.
-    pub(crate) fn files(&self, directory: &Path, heading: &Heading) -> Result<Vec<File>> {
+    pub(super) fn files(&self, directory: &Path, heading: &Heading) -> Result<Vec<File>> {
         let mut files = Vec::new();
         for finding in &self.findings {
             let proofs = finding.certificates.iter().chain(&finding.refutation);
@@ -33,15 +33,10 @@ impl Paper {
                 .with("values", Row::from_iter(values))
         };
         let rows = Vec::from_iter(self.thresholds.as_chunks().0.iter().map(row));
+        let mut table = StoredReport::new(heading.clone());
+        table.push(PackedRows::new(&rows)?)?;
         for (name, format) in TABLES {
-            let style = Style {
-                format,
-                bounds: false,
-                k_columns: false,
-            };
-            let table = table_bytes(style, heading, &rows)
-                .map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
-            files.push((name.into(), table));
+            files.push((name.into(), table.text(format.into())?.into()));
         }
         files.push((REPORT.into(), report_tex(self, directory)?.into()));
         Ok(files)
@@ -55,9 +50,9 @@ fn certificate_file<'a>(
 ) -> Result<Option<File>> {
     let mut proofs = Proofs::default();
     for proof in found {
-        proofs.add(proof.clone())?;
+        proofs.add(Some(proof.clone()))?;
     }
     Ok(proofs
-        .into_bytes()?
-        .map(|bytes| (certificate_name(name), bytes)))
+        .into_text()?
+        .map(|text| (certificate_name(name), text.into())))
 }

@@ -5,7 +5,7 @@ mod document;
 mod files;
 mod manifest;
 mod names;
+mod publish;
 mod rows;
 
 pub use directory::Directory;
-pub use names::file_names;

@@ -30,7 +30,7 @@ pub enum Image {
 
 impl Image {
     /// The format that a file's extension implies.
-    pub(crate) fn of_file(path: &std::path::Path) -> Option<Self> {
+    pub fn of_file(path: &std::path::Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "svg" => Some(Self::Svg),
             "pdf" => Some(Self::Pdf),

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::heading::Heading;
 use super::layout::{Layout, Table};
 use super::line::{Field, Line, Name, is_decimal, printable};
-use super::remarks::{Heading, Remarks};
+use super::remarks::Remarks;
 use crate::language::Number;
 
 pub struct Csv;

@@ -20,7 +20,7 @@ pub fn in_flags(text: &str) -> String {
     })
 }
 
-fn flag(setting: &str) -> String {
+pub fn flag(setting: &str) -> String {
     let dashes = if setting.len() == 1 { "-" } else { "--" };
     dashes.to_owned() + &setting.replace('_', "-")
 }

@@ -1,65 +1,54 @@
 //! JSON, one row a line. The status follows the rows, since they stream out before it is known.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Write};
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
-use tempfile::SpooledTempFile;
+use serde::ser::{Serialize, Serializer};
 
-use super::remarks::{Heading, Remarks};
+use super::heading::Heading;
+use super::remarks::Remarks;
 use super::row::{Cell, Row};
-use crate::api::Leftover;
-use crate::search::simulate::Estimate;
+
+/// A row or a cell as users get it, and not as it is stored.
+pub struct Json<'a, T>(pub &'a T);
 
 pub fn text(value: &impl Serialize) -> String {
     // Only a key that is no string, or a writer's failure, could be an error.
     serde_json::to_string(value).unwrap_or_default()
 }
 
-impl Serialize for Row {
+impl Serialize for Json<'_, Row> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, cell)| (key, cell)))
+        serializer.collect_map(self.0.cells.iter().map(|(key, cell)| (key, Json(cell))))
     }
 }
 
-impl Serialize for Cell {
+impl Serialize for Json<'_, Cell> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Number(number) if number.is_known() => serializer.collect_map([
+        match self.0 {
+            Cell::Number(number) if number.is_known() => serializer.collect_map([
                 ("value", number.value()),
                 ("lo", Some(number.lo())),
                 ("hi", Some(number.hi())),
             ]),
-            Self::Null | Self::Number(_) => serializer.serialize_none(),
-            Self::Bool(value) => value.serialize(serializer),
-            Self::Integer(value) => value.serialize(serializer),
-            Self::Play(play) => play.serialize(serializer),
-            Self::Text(text) | Self::Exact(text) => text.serialize(serializer),
-            Self::Estimate(Estimate { estimate, stderr }) => {
-                serializer.collect_map([("estimate", estimate), ("stderr", stderr)])
-            }
-            Self::List(cells) => cells.serialize(serializer),
-            Self::Group(row) => row.serialize(serializer),
+            Cell::Null | Cell::Number(_) => serializer.serialize_none(),
+            Cell::Bool(value) => value.serialize(serializer),
+            Cell::Integer(value) => value.serialize(serializer),
+            Cell::Play(play) => play.serialize(serializer),
+            Cell::Text(text)
+            | Cell::Exact(text)
+            | Cell::Valued(text, _)
+            | Cell::Formula(text, _) => text.serialize(serializer),
+            Cell::Estimate(estimate) => estimate.serialize(serializer),
+            Cell::List(cells) => serializer.collect_seq(cells.iter().map(Json)),
+            Cell::Group(row) => Json(row).serialize(serializer),
         }
     }
 }
 
-impl Serialize for Leftover {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let side = |(name, ends): &(String, [String; 2])| (name.clone(), ends.to_vec());
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("k", &self.place.k)?;
-        map.serialize_entry("game", &self.place.play)?;
-        map.serialize_entry("box", &self.place.region.iter().map(side).collect::<Row>())?;
-        map.serialize_entry("reason", &self.reason)?;
-        map.end()
-    }
-}
-
 pub fn begin(out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
-    let law = heading.law.as_ref().map(ToString::to_string);
     writeln!(out, "{{\n  \"kjump\": \"{}\",", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "  \"command\": {},", text(&heading.command))?;
-    write!(out, "  \"law\": {},\n  \"rows\": [", text(&law))
+    write!(out, "  \"law\": {},\n  \"rows\": [", text(&heading.law()))
 }
 
 /// Writes an element of a list.
@@ -68,7 +57,7 @@ pub fn element(out: &mut dyn Write, is_first: bool, text: &str) -> io::Result<()
 }
 
 /// `left` holds the elements of that list.
-pub fn end(out: &mut dyn Write, remarks: &Remarks, left: &mut SpooledTempFile) -> io::Result<()> {
+pub fn end(out: &mut dyn Write, remarks: &Remarks, left: &mut dyn Read) -> io::Result<()> {
     let close = |is_empty| if is_empty { "]," } else { "\n  ]," };
     writeln!(out, "{}", close(!remarks.has_rows))?;
     write!(
@@ -76,7 +65,6 @@ pub fn end(out: &mut dyn Write, remarks: &Remarks, left: &mut SpooledTempFile) -
         "  \"status\": \"{}\",\n  \"left\": [",
         remarks.status.name()
     )?;
-    left.rewind()?;
     let size = io::copy(left, out)?;
     writeln!(out, "{}", close(size == 0))?;
     writeln!(out, "  \"assumptions\": {},", text(&remarks.assumptions))?;

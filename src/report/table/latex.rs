@@ -5,9 +5,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::heading::Heading;
 use super::layout::{Column, Layout, Table, split_at_point};
 use super::line::{Field, Line, Name, printable};
-use super::remarks::{Heading, Remarks};
+use super::remarks::Remarks;
 use crate::kernel::Play;
 use crate::kernel::expr::Expr;
 use crate::language::{Number, Parser, latex};
@@ -131,7 +132,7 @@ impl Layout for Latex {
 
     fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
         writeln!(out, "% {}", printable(&heading.command_line()))?;
-        for (name, fact) in heading.facts() {
+        for (name, fact) in &heading.facts {
             writeln!(out, "% {name}: {fact}")?;
         }
         writeln!(out, r"% Needs \usepackage{{booktabs}}.")

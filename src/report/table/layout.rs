@@ -6,8 +6,9 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::heading::Heading;
 use super::line::{Field, Line, Name};
-use super::remarks::{Heading, Remarks};
+use super::remarks::Remarks;
 use crate::kernel::Play;
 use crate::language::Number;
 
@@ -183,16 +184,21 @@ impl Table {
         table
     }
 
-    /// The field of `line` in each column, unless it has something that no column is for.
-    pub fn arrange<'a>(&mut self, line: &'a Line) -> Option<Vec<Field<'a>>> {
+    /// The column of each field of `line`, if it has one.
+    pub fn places(&mut self, line: &Line) -> &[Option<usize>] {
         if self.names != line.names {
             let codes = self.columns.iter().map(|column| column.code.as_str());
             let index: HashMap<_, _> = codes.zip(0..).collect();
             self.places = line.codes().map(|code| index.get(code).copied()).collect();
             self.names.clone_from(&line.names);
         }
+        &self.places
+    }
+
+    /// The field of `line` in each column, unless it has something that no column is for.
+    pub fn arrange<'a>(&mut self, line: &'a Line) -> Option<Vec<Field<'a>>> {
         let mut fields = vec![Field::default(); self.columns.len()];
-        for (place, field) in self.places.iter().zip(line.fields()) {
+        for (place, field) in self.places(line).iter().zip(line.fields()) {
             match place {
                 Some(place) => fields[*place] = field,
                 None if field.text.is_empty() => {}

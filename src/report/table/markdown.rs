@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::heading::Heading;
 use super::layout::{Layout, Table};
 use super::line::{Field, printable};
-use super::remarks::{Heading, Remarks};
+use super::remarks::Remarks;
 
 pub struct Markdown;
 
@@ -26,15 +27,14 @@ impl Layout for Markdown {
     }
 
     fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
-        let facts = heading.facts();
-        for (name, fact) in &facts {
+        for (name, fact) in &heading.facts {
             writeln!(out, "- {name}: {}", self.escape(fact))?;
         }
         Ok(())
     }
 
     fn header(&self, out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()> {
-        if heading.law.is_some() {
+        if heading.law().is_some() {
             writeln!(out)?;
         }
         writeln!(out, "| {} |", table.padded_labels(self, " | "))?;

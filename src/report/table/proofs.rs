@@ -1,5 +1,7 @@
 //! Gathers proofs into a certificate that is small enough for `verify`.
 
+use super::remarks::Remarks;
+use crate::api::Status;
 use crate::kernel::Result;
 use crate::kernel::proof::Certificate;
 
@@ -11,11 +13,17 @@ pub struct Proofs {
     all: Option<Certificate>,
     /// A lower bound on its size.
     bytes: usize,
+    /// Whether a case had no proof.
+    has_gap: bool,
 }
 
 impl Proofs {
     /// Fails as soon as the proofs are too large, so that no more work is spent on them.
-    pub fn add(&mut self, certificate: Certificate) -> Result<()> {
+    pub fn add(&mut self, certificate: Option<Certificate>) -> Result<()> {
+        let Some(certificate) = certificate else {
+            self.has_gap = true;
+            return Ok(());
+        };
         self.bytes += certificate.to_json().len().saturating_sub(FRAME_BYTES);
         match &mut self.all {
             Some(all) => all.append(certificate),
@@ -24,10 +32,19 @@ impl Proofs {
         check_size(self.bytes)
     }
 
+    /// Says if the certificate of a report lacks some of its rows.
+    pub fn remark(&self, remarks: &mut Remarks) {
+        if self.all.is_none() {
+            remarks.note("nothing was proved in full, so no certificate was written");
+        } else if self.has_gap || remarks.status == Status::Undecided {
+            remarks.note("the certificate holds only the rows that were proved in full");
+        }
+    }
+
     /// The contents of the certificate's file, if there is a proof.
-    pub fn into_bytes(self) -> Result<Option<Vec<u8>>> {
-        let bytes = self.all.map(|all| all.to_json().into_bytes());
-        check_size(bytes.as_ref().map_or(0, Vec::len)).map(|()| bytes)
+    pub fn into_text(self) -> Result<Option<String>> {
+        let text = self.all.map(|all| all.to_json());
+        check_size(text.as_ref().map_or(0, String::len)).map(|()| text)
     }
 }
 

@@ -1,17 +1,18 @@
-//! What a report says before and after its rows.
+//! What a report says after its rows.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use super::heading::Heading;
 use super::line::printable;
-use super::row::{Cell, Row};
-use crate::api::{Leftover, Status};
-use crate::kernel::law::Law;
+use crate::api::{Ending, Leftover, Status};
+use crate::kernel::{Error, Result};
+use crate::report::plot::Figure;
 
 /// Only JSON lists more regions that are left than this.
-const LISTED_REGIONS: u64 = 20;
+pub(super) const LISTED_REGIONS: usize = 20;
 /// Different remarks of one kind that a report keeps from its rows.
 const REMARKS: usize = 10_000;
 
@@ -20,86 +21,23 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
-/// Makes a cell with the right columns. It may be large, and most tables never need it.
-type Specimen = Arc<dyn Fn() -> Cell + Send + Sync>;
-
-/// What is known before the first row.
-#[derive(Clone, Default)]
-pub struct Heading {
-    /// The arguments, without the program's name.
-    pub command: Vec<String>,
-    pub law: Option<Law>,
-    /// For a column's title, the LaTeX mathematics that stands for it.
-    pub symbols: HashMap<String, String>,
-    reserved: Vec<(&'static str, Specimen)>,
-}
-
-impl Heading {
-    pub fn new(law: Option<Law>) -> Self {
-        Self {
-            law,
-            ..Self::default()
-        }
-    }
-
-    /// Announces a cell like `specimen`, which only some rows have. A table whose header goes out
-    /// before its last row is known keeps columns for it.
-    pub fn reserve<C: Into<Cell>>(
-        &mut self,
-        key: &'static str,
-        specimen: impl Fn() -> C + Send + Sync + 'static,
-    ) {
-        self.reserved
-            .push((key, Arc::new(move || specimen().into())));
-    }
-
-    /// A row of all the specimens.
-    pub(super) fn reserved_row(&self) -> Row {
-        self.reserved
-            .iter()
-            .map(|(key, specimen)| (*key, specimen()))
-            .collect()
-    }
-
-    /// The law, its generating function and its mean.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let Some(law) = &self.law else {
-            return Vec::new();
-        };
-        let mean = law.mean_formula();
-        vec![
-            ("law", law.to_string()),
-            (
-                "generating function",
-                format!("G(s) = {}", law.generating_function()),
-            ),
-            ("mean", mean.map_or("G'(1)".into(), |mean| mean.to_string())),
-        ]
-    }
-
-    /// The command, quoted for a POSIX shell.
-    pub(super) fn command_line(&self) -> String {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,:=/+".contains(c);
-        let quote = |word: &String| match word {
-            _ if !word.is_empty() && word.chars().all(is_plain) => format!(" {word}"),
-            _ if !word.contains(['"', '$', '`', '\\', '!']) => format!(" \"{word}\""),
-            _ => format!(" '{}'", word.replace('\'', r"'\''")),
-        };
-        format!(
-            "kjump{}",
-            self.command.iter().map(quote).collect::<String>()
-        )
-    }
-}
-
-/// What is known after the last row.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Remarks {
     pub status: Status,
     pub has_rows: bool,
-    pub left_count: u64,
-    left: Vec<Leftover>,
+    /// A report that streams keeps only the first of these.
+    pub left: Vec<Leftover>,
+    left_count: usize,
     pub assumptions: Vec<String>,
+    pub notes: Vec<String>,
+    /// What the latest case left.
+    before: Vec<Leftover>,
+}
+
+/// What one case adds to them.
+pub struct CaseRemarks {
+    pub status: Status,
+    pub left: Vec<Leftover>,
     pub notes: Vec<String>,
 }
 
@@ -111,7 +49,7 @@ pub fn add_once(list: &mut Vec<String>, text: String) {
 }
 
 /// The same for a row's remark. There may be millions, so the last that is kept stands for the rest.
-pub fn add_from_row(list: &mut Vec<String>, text: String) {
+fn add_from_row(list: &mut Vec<String>, text: String) {
     match list.len() {
         ..REMARKS => add_once(list, text),
         REMARKS if !list.contains(&text) => {
@@ -122,12 +60,69 @@ pub fn add_from_row(list: &mut Vec<String>, text: String) {
 }
 
 impl Remarks {
-    pub fn leave(&mut self, leftover: Leftover) {
-        self.status = self.status.max(Status::Undecided);
-        self.left_count += 1;
-        if self.left_count <= LISTED_REGIONS {
-            self.left.push(leftover);
+    pub fn new(heading: &Heading) -> Self {
+        Self {
+            assumptions: heading.assumptions.clone(),
+            ..Self::default()
         }
+    }
+
+    /// Counts `status` towards that of the whole report.
+    pub fn conclude(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        add_once(&mut self.notes, note.into());
+    }
+
+    /// Notes that a file is not where it was asked for. The status must then not promise it, even if
+    /// the last row just made it.
+    pub fn set_aside(&mut self, note: String) {
+        self.note(note);
+        self.conclude(Status::Undecided);
+    }
+
+    pub fn assume(&mut self, assumption: String) {
+        add_from_row(&mut self.assumptions, assumption);
+    }
+
+    /// Records what is left, which makes the report undecided unless something is refuted.
+    pub fn leave(&mut self, leftover: Leftover) {
+        self.conclude(Status::Undecided);
+        self.left_count += 1;
+        self.left.push(leftover);
+    }
+
+    pub fn add(
+        &mut self,
+        CaseRemarks {
+            status,
+            left,
+            notes,
+        }: CaseRemarks,
+    ) {
+        // What a threshold leaves comes back with each use of it, and in each row.
+        for (i, one) in left.iter().enumerate() {
+            if !self.before.contains(one) && !left[..i].contains(one) {
+                self.leave(one.clone());
+            }
+        }
+        self.before = left;
+        notes
+            .into_iter()
+            .for_each(|note| add_from_row(&mut self.notes, note));
+        self.conclude(status);
+    }
+
+    /// Adds what a run has to say besides its cases.
+    pub fn end(&mut self, ending: Ending) {
+        // A claim does not hold because its reader went away.
+        if ending.is_cut_short && matches!(self.status, Status::Proved | Status::Agrees) {
+            self.conclude(Status::Undecided);
+        }
+        ending.note.into_iter().for_each(|note| self.note(note));
+        ending.left.into_iter().for_each(|left| self.leave(left));
     }
 
     /// What is left and what is assumed: the limits of the result.
@@ -135,6 +130,7 @@ impl Remarks {
         let left = self
             .left
             .iter()
+            .take(LISTED_REGIONS)
             .map(|Leftover { place, reason }| match place.to_string() {
                 place if place.is_empty() => format!("left: {reason}"),
                 place => format!("left: {place}: {reason}"),
@@ -143,7 +139,7 @@ impl Remarks {
             .left_count
             .checked_sub(LISTED_REGIONS)
             .filter(|&n| n > 0))
-        .map(|n| format!("left: {n} more, which --format json lists"));
+        .map(|n| format!("left: {n} more, which JSON lists"));
         let assumed = self
             .assumptions
             .iter()
@@ -166,5 +162,23 @@ impl Remarks {
         let status = status.map(|gloss| format!("status: {}{gloss}", self.status.name()));
         let lines = status.into_iter().chain(self.caveats());
         lines.chain(self.note_lines()).collect()
+    }
+}
+
+impl Figure {
+    /// Whether it has a point. If not, that is an error unless `remarks` tell of undecided ones.
+    pub(crate) fn is_drawable(&self, remarks: &mut Remarks) -> Result<bool> {
+        match (self.is_empty(), remarks.status) {
+            (false, _) => return Ok(true),
+            (true, Status::Undecided) => {
+                remarks.note("no point was decided, so no figure is written")
+            }
+            (true, _) => {
+                return Err(Error::input(
+                    "there is no point to draw, as no value is positive: leave out the setting `log_y`",
+                ));
+            }
+        }
+        Ok(false)
     }
 }

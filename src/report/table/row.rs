@@ -2,19 +2,39 @@
 
 use std::borrow::Cow;
 
-use crate::api::Status;
+use serde::{Deserialize, Serialize};
+
+use super::line::Name;
+use crate::api::{Leftover, Status};
 use crate::kernel::Play;
 use crate::kernel::arith::Big;
-use crate::language::Number;
+use crate::language::{Number, StoredNumber};
 use crate::search::simulate::Estimate;
 
 pub type Key = Cow<'static, str>;
 
 /// Named cells, in order.
-#[derive(Clone, Debug, Default)]
-pub struct Row(pub(super) Vec<(Key, Cell)>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Row {
+    pub cells: Vec<(Key, Cell)>,
+    pub(super) audience: Audience,
+}
 
-#[derive(Clone, Debug)]
+/// The formats that show a row. A command may give the same answer in two shapes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub enum Audience {
+    #[default]
+    All,
+    Json,
+    /// All but JSON.
+    Tables,
+    /// JSON and CSV.
+    Programs,
+    /// All but those two.
+    Readers,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cell {
     /// Not known.
     Null,
@@ -24,7 +44,11 @@ pub enum Cell {
     Text(String),
     /// The exact text of an expression, such as `0.5` or `c_2/2`.
     Exact(String),
-    Number(Number),
+    /// The same, with its value.
+    Valued(String, #[serde(with = "StoredNumber")] Number),
+    /// The exact text of a formula, and its text for SymPy.
+    Formula(String, String),
+    Number(#[serde(with = "StoredNumber")] Number),
     Estimate(Estimate),
     List(Vec<Cell>),
     Group(Row),
@@ -35,11 +59,36 @@ impl Cell {
     pub fn any_number() -> Self {
         Self::Number(Number::new(Big::unknown_at(64), 1))
     }
+
+    /// Visits this cell, or those within it if it is a group or a list.
+    pub(super) fn leaves(&self, name: Name, visit: &mut dyn FnMut(Name, &Self)) {
+        let mut inner = |key: &str, cell: &Self| match name.group {
+            "" => cell.leaves(Name::new(name.key, key), visit),
+            _ => cell.leaves(Name::new(&name.title(false), key), visit),
+        };
+        match self {
+            Self::Group(row) => row.cells.iter().for_each(|(key, cell)| inner(key, cell)),
+            Self::List(cells) => (0..).zip(cells).for_each(|(n, c)| inner(&n.to_string(), c)),
+            _ => visit(name, self),
+        }
+    }
+}
+
+impl Estimate {
+    /// The keys of its two columns.
+    pub(super) const KEYS: [&str; 2] = ["estimate", "stderr"];
 }
 
 impl Row {
     pub fn new() -> Self {
-        Self(Vec::with_capacity(6))
+        Self {
+            cells: Vec::with_capacity(6),
+            audience: Audience::All,
+        }
+    }
+
+    pub fn only_for(self, audience: Audience) -> Self {
+        Self { audience, ..self }
     }
 
     pub fn with(mut self, key: impl Into<Key>, cell: impl Into<Cell>) -> Self {
@@ -48,14 +97,32 @@ impl Row {
     }
 
     pub fn push(&mut self, key: impl Into<Key>, cell: impl Into<Cell>) {
-        self.0.push((key.into(), cell.into()));
+        self.cells.push((key.into(), cell.into()));
+    }
+
+    /// Visits the cell of each column of a flat table.
+    pub(super) fn leaves(&self, visit: &mut dyn FnMut(Name, &Cell)) {
+        (self.cells.iter()).for_each(|(key, cell)| cell.leaves(Name::new("", key), visit));
     }
 }
 
 impl<K: Into<Key>, C: Into<Cell>> FromIterator<(K, C)> for Row {
     fn from_iter<I: IntoIterator<Item = (K, C)>>(cells: I) -> Self {
         let convert = |(key, cell): (K, C)| (key.into(), cell.into());
-        Self(cells.into_iter().map(convert).collect())
+        Self {
+            cells: cells.into_iter().map(convert).collect(),
+            audience: Audience::All,
+        }
+    }
+}
+
+/// An entry of JSON's `left`.
+impl From<&Leftover> for Row {
+    fn from(Leftover { place, reason }: &Leftover) -> Self {
+        let side = |(name, ends): &(String, [String; 2])| (name.clone(), ends.to_vec());
+        let row = Self::new().with("k", place.k).with("game", place.play);
+        row.with("box", Self::from_iter(place.region.iter().map(side)))
+            .with("reason", reason.as_str())
     }
 }
 

@@ -3,13 +3,16 @@
 use std::path::Path;
 
 use super::csv::Csv;
-use super::json;
+use super::html::Html;
+use super::json::{self, Json};
 use super::latex::Latex;
 use super::layout::Layout;
 use super::line::{Line, Name, is_decimal};
 use super::markdown::Markdown;
-use super::row::{Cell, Row};
+use super::row::{Audience, Cell, Row};
 use super::text::Text;
+use crate::kernel::{Error, Result};
+use crate::report::plot::Image;
 use crate::search::simulate::Estimate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -21,6 +24,8 @@ pub enum Format {
     Latex,
     #[value(alias = "md")]
     Markdown,
+    #[value(skip)]
+    Html,
 }
 
 impl Format {
@@ -44,6 +49,31 @@ impl Format {
             Self::Csv => Some(&Csv),
             Self::Latex => Some(&Latex),
             Self::Markdown => Some(&Markdown),
+            Self::Html => Some(&Html),
+        }
+    }
+
+    pub(super) fn shows(self, row: &Row) -> bool {
+        let is_for_programs = matches!(self, Self::Json | Self::Csv);
+        match row.audience {
+            Audience::All => true,
+            Audience::Json => self == Self::Json,
+            Audience::Tables => self != Self::Json,
+            Audience::Programs => is_for_programs,
+            Audience::Readers => !is_for_programs,
+        }
+    }
+
+    /// Refuses a file such as `draws.jpg` for a command that draws, as it would get a table of text.
+    pub fn check_figure_or_table(format: Option<Self>, path: &Path) -> Result<()> {
+        let is_known = Image::of_file(path).is_some() || format.or(Self::of_file(path)).is_some();
+        match is_known || path.extension().is_none() {
+            true => Ok(()),
+            false => Err(Error::input(format!(
+                "cannot tell the format of `{}`: end it in .svg, .pdf or .png for a figure, \
+                 or give the setting `format` for a table",
+                path.display()
+            ))),
         }
     }
 }
@@ -57,39 +87,35 @@ pub struct Style {
     pub k_columns: bool,
 }
 
-/// A row whose numbers are already text.
-pub struct Rendered(pub(super) Line);
+/// Rows whose numbers are already text.
+pub struct Rendered(pub(super) Vec<Line>);
 
 impl Line {
     fn new(row: &Row, layout: &dyn Layout, bounds: bool) -> Self {
         let mut line = Self::whole(String::with_capacity(128));
         line.names.reserve(96);
-        for (key, cell) in &row.0 {
-            line.flatten(Name::new("", key), cell, layout, bounds);
-        }
+        row.leaves(&mut |name, cell| line.add(name, cell, layout, bounds));
         line
     }
 
-    fn flatten(&mut self, name: Name, cell: &Cell, layout: &dyn Layout, bounds: bool) {
-        let mut inner = |key: &str, cell: &Cell| match name.group {
-            "" => self.flatten(Name::new(name.key, key), cell, layout, bounds),
-            _ => self.flatten(Name::new(&name.title(false), key), cell, layout, bounds),
-        };
+    fn add(&mut self, name: Name, cell: &Cell, layout: &dyn Layout, bounds: bool) {
         match cell {
-            Cell::Group(row) => row.0.iter().for_each(|(key, cell)| inner(key, cell)),
-            Cell::List(cells) => (0..).zip(cells).for_each(|(n, c)| inner(&n.to_string(), c)),
             Cell::Estimate(estimate) => {
-                let [estimate, stderr] = rounded(estimate);
-                inner("estimate", &estimate);
-                inner("stderr", &stderr);
+                let row = Row::from_iter(Estimate::KEYS.into_iter().zip(rounded(estimate)));
+                Cell::Group(row)
+                    .leaves(name, &mut |name, cell| self.add(name, cell, layout, bounds));
             }
-            Cell::Null => self.push(name, false, ""),
+            Cell::Null | Cell::Group(_) | Cell::List(_) => self.push(name, false, ""),
             Cell::Bool(value) => self.push(name, false, value),
             Cell::Integer(value) => self.push(name, true, value),
             Cell::Play(play) => self.push(name, false, layout.play(*play)),
             Cell::Text(text) => self.push(name, false, layout.escape(text)),
-            Cell::Exact(text) if is_decimal(text) => self.push(name, true, layout.decimal(text)),
-            Cell::Exact(text) => self.push(name, false, layout.formula(text)),
+            Cell::Exact(text) | Cell::Valued(text, _) | Cell::Formula(text, _) => {
+                match is_decimal(text) {
+                    true => self.push(name, true, layout.decimal(text)),
+                    false => self.push(name, false, layout.formula(text)),
+                }
+            }
             Cell::Number(number) => layout.number(self, name, number, bounds),
         }
     }
@@ -105,11 +131,55 @@ fn rounded(&Estimate { estimate, stderr }: &Estimate) -> [Cell; 2] {
     })
 }
 
+impl From<Format> for Style {
+    fn from(format: Format) -> Self {
+        Self {
+            format,
+            bounds: false,
+            k_columns: false,
+        }
+    }
+}
+
 impl Style {
-    pub fn render(self, row: &Row) -> Rendered {
-        Rendered(match self.format.layout() {
-            Some(layout) => Line::new(row, layout, self.bounds),
-            None => Line::whole(json::text(row)),
+    /// In the `format` asked for, or else in the one that the file implies.
+    pub fn new(
+        format: Option<Format>,
+        path: Option<&Path>,
+        bounds: bool,
+        k_columns: bool,
+    ) -> Result<Self> {
+        if format.is_none() && path.and_then(Image::of_file).is_some() {
+            return Err(Error::input(
+                "this command writes a table, not a figure: use `plot`, or a file such as table.tex",
+            ));
+        }
+        let format = format
+            .or(path.and_then(Format::of_file))
+            .unwrap_or(Format::Text);
+        if k_columns && format == Format::Json {
+            return Err(Error::input(
+                "the setting `k_columns` lays out a table, and JSON is none: leave it out, or use another format",
+            ));
+        }
+        Ok(Self {
+            format,
+            bounds,
+            k_columns,
         })
+    }
+
+    /// Those of `rows` that the format shows.
+    pub fn render(self, rows: &[Row]) -> Rendered {
+        let line = |row: &Row| match self.format.layout() {
+            Some(layout) => Line::new(row, layout, self.bounds),
+            None => Line::whole(json::text(&Json(row))),
+        };
+        Rendered(
+            rows.iter()
+                .filter(|row| self.format.shows(row))
+                .map(line)
+                .collect(),
+        )
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::remarks::Heading;
-use super::row::{Cell, Row};
+use super::row::{Audience, Cell, Row};
+use super::tabulation::Tabulation;
 use crate::api::{Across, Case, Formula, Plan, Plot, Sampled, Status, Task, Variable};
 use crate::kernel::Play;
 use crate::kernel::expr::Expr;
-use crate::language::Number;
-use crate::language::symbolic::Checks;
+use crate::language::symbolic::{Checks, sympy};
+use crate::language::{Number, Parser};
 use crate::search::claims::Verdict;
 use crate::search::curves::Sample;
 use crate::search::ends::Series;
@@ -18,81 +18,6 @@ use crate::search::simulate::{Estimate, Simulation};
 use crate::search::{Transition, Transitions};
 
 const QUANTITIES: [&str; 4] = ["lose", "win", "unfinished", "mean"];
-
-/// Makes the rows of one case, and tells its status apart from what is left.
-type Rows<T> = Arc<dyn Fn(&Case, T) -> (Vec<Row>, Status) + Send + Sync>;
-
-/// How the answers of a plan become a table.
-pub struct Tabulation<'a, T> {
-    pub plan: &'a Plan<T>,
-    pub heading: Heading,
-    pub rows: Rows<T>,
-}
-
-impl<'a, T> Tabulation<'a, T> {
-    fn with_status(
-        plan: &'a Plan<T>,
-        rows: impl Fn(&Case, T) -> (Vec<Row>, Status) + Send + Sync + 'static,
-    ) -> Self {
-        let (heading, rows) = (Heading::new(plan.outline.law.clone()), Arc::new(rows));
-        Self {
-            plan,
-            heading,
-            rows,
-        }
-        .reserving("vars", |variable| !variable.is_range(), Cell::Null)
-    }
-
-    fn new(plan: &'a Plan<T>, rows: impl Fn(&Case, T) -> Vec<Row> + Send + Sync + 'static) -> Self {
-        Self::with_status(plan, move |case, value| {
-            (rows(case, value), Status::Certified)
-        })
-    }
-
-    /// Keeps columns for a group that has a cell like `specimen` for each variable that passes `test`.
-    fn reserving(mut self, key: &'static str, test: fn(&Variable) -> bool, specimen: Cell) -> Self {
-        let variables = self
-            .plan
-            .outline
-            .variables()
-            .filter(|variable| test(variable));
-        let group: Row = variables
-            .map(|v| (v.name.to_string(), specimen.clone()))
-            .collect();
-        self.heading.reserve(key, move || group.clone());
-        self
-    }
-
-    /// Keeps the columns of [`row_at`]. An interval has one range.
-    fn reserving_places(self) -> Self {
-        let first = self
-            .plan
-            .outline
-            .sheets
-            .iter()
-            .take(1)
-            .flat_map(|sheet| &sheet.variables);
-        let has_intervals = first.filter(|variable| variable.is_range()).count() == 1;
-        let keys = ["at"].into_iter().chain(has_intervals.then_some("to"));
-        keys.fold(self, |table, key| {
-            table.reserving(key, Variable::is_range, Cell::any_number())
-        })
-    }
-
-    /// Has LaTeX head the column `title` with `math`.
-    fn typeset(mut self, title: &str, math: impl Into<String>) -> Self {
-        self.heading.symbols.insert(title.into(), math.into());
-        self
-    }
-
-    /// The game of all its rows, if they have the same.
-    fn only_play(&self) -> Option<Play> {
-        let mut plays = self.plan.outline.sheets.iter().map(|sheet| sheet.play);
-        plays
-            .next()?
-            .filter(|&first| plays.all(|play| play == Some(first)))
-    }
-}
 
 fn exact<'a>(values: impl Iterator<Item = (&'a str, &'a str)>) -> Row {
     values
@@ -291,25 +216,34 @@ pub fn limit(plan: &Plan<Number>) -> Tabulation<'_, Number> {
     Tabulation::new(plan, |case, value| vec![row(case).with("value", value)])
 }
 
-pub fn expand(plan: &Plan<Option<Series>>, is_json: bool) -> Tabulation<'_, Option<Series>> {
+pub fn expand(plan: &Plan<Option<Series>>) -> Tabulation<'_, Option<Series>> {
+    let formula = |text: String| match Parser::new(None).expression(&text) {
+        Ok(expr) => Cell::Formula(text, sympy(&expr)),
+        Err(_) => Cell::Exact(text),
+    };
     Tabulation::new(plan, move |case, found: Option<Series>| {
-        let one = |Series {
-                       series,
-                       lower,
-                       upper,
-                       valid,
-                       latex,
-                   }| {
-            let row = row(case).with("series", Cell::Exact(series));
-            let row = row
-                .with("lower", Cell::Exact(lower))
-                .with("upper", Cell::Exact(upper));
-            match (valid.map(Cell::Exact), is_json) {
-                (valid, true) => row.with("valid", Vec::from(valid)).with("latex", latex),
-                ([from, to], false) => row.with("from", from).with("to", to),
-            }
+        let Some(Series {
+            series,
+            lower,
+            upper,
+            valid,
+            latex,
+        }) = found
+        else {
+            return Vec::new();
         };
-        found.into_iter().map(one).collect()
+        let row = row(case).with("series", formula(series));
+        let row = row
+            .with("lower", formula(lower))
+            .with("upper", formula(upper));
+        let [from, to] = valid.map(Cell::Exact);
+        let json = row.clone().with("valid", vec![from.clone(), to.clone()]);
+        vec![
+            json.with("latex", latex).only_for(Audience::Json),
+            row.with("from", from)
+                .with("to", to)
+                .only_for(Audience::Tables),
+        ]
     })
 }
 
@@ -329,18 +263,18 @@ pub fn conjecture(plan: &Plan<Checks>) -> Tabulation<'_, Checks> {
 }
 
 /// For a reader each estimate has its own row, next to its certified value. A program gets one row.
-pub fn simulate(plan: &Plan<Simulation>, is_one_row: bool) -> Tabulation<'_, Simulation> {
+pub fn simulate(plan: &Plan<Simulation>) -> Tabulation<'_, Simulation> {
     let mut table = Tabulation::with_status(plan, move |case, found: Simulation| {
         let start = (row(case)
             .with("rounds", found.rounds)
             .with("trees", found.trees))
         .with("abandoned", found.abandoned);
         let estimates = QUANTITIES.into_iter().zip(found.estimates);
-        if is_one_row {
-            let row = estimates.fold(start, |row, (key, estimate)| row.with(key, estimate));
-            let certified = Row::from_iter(QUANTITIES.into_iter().zip(found.certified));
-            return (vec![row.with("certified", certified)], Status::Estimate);
-        }
+        let whole = (estimates.clone()).fold(start.clone(), |row, (key, one)| row.with(key, one));
+        let certified = Row::from_iter(QUANTITIES.into_iter().zip(found.certified.clone()));
+        let whole = whole
+            .with("certified", certified)
+            .only_for(Audience::Programs);
         let one = |((quantity, estimate), certified): ((&str, Option<Estimate>), Number)| {
             let row = start.clone().with("quantity", quantity);
             let row = match estimate {
@@ -348,46 +282,42 @@ pub fn simulate(plan: &Plan<Simulation>, is_one_row: bool) -> Tabulation<'_, Sim
                 Some(estimate) => row.with("", estimate),
                 None => row.with("estimate", Cell::Null).with("stderr", Cell::Null),
             };
-            row.with("certified", certified)
+            row.with("certified", certified).only_for(Audience::Readers)
         };
-        (
-            estimates.zip(found.certified).map(one).collect(),
-            Status::Estimate,
-        )
+        let rows = estimates.zip(found.certified).map(one);
+        (rows.chain([whole]).collect(), Status::Estimate)
     });
     let (estimate, stderr) = (0.0, 0.0);
-    for key in QUANTITIES.into_iter().filter(|_| is_one_row) {
-        table
-            .heading
-            .reserve(key, move || Estimate { estimate, stderr });
-    }
+    let specimen =
+        move || Row::from_iter(QUANTITIES.map(|key| (key, Estimate { estimate, stderr })));
+    (table.heading.reserved).push(Arc::new(move || specimen().only_for(Audience::Programs)));
     table
 }
 
-pub fn formula(plan: &Plan<Formula>, is_json: bool) -> Tabulation<'_, Formula> {
+pub fn formula(plan: &Plan<Formula>) -> Tabulation<'_, Formula> {
     let mut table = Tabulation::new(plan, move |case, formula: Formula| {
         let exact = |expr: &Expr| Cell::Exact(expr.to_string());
-        let (mut row, result) = (
-            row(case).with("expression", exact(&formula.expression)),
-            exact(&formula.listing.result),
-        );
-        let definitions = formula.listing.definitions.iter();
-        if is_json {
-            let named = definitions.map(|(name, value)| (name.to_string(), exact(value)));
-            let row = row
-                .with("where", named.collect::<Row>())
-                .with("formula", result);
-            let row = row
-                .with("latex", formula.latex())
-                .with("sympy", formula.sympy());
-            return vec![row.with("mathematica", formula.mathematica())];
-        }
-        // They share one column, since no header can know how many names a later row has.
+        let mut row = row(case).with("expression", exact(&formula.expression));
+        let (definitions, sympy) = (formula.listing.definitions.iter(), formula.sympy());
+        let result = Cell::Formula(formula.listing.result.to_string(), sympy.clone());
+        let named = definitions
+            .clone()
+            .map(|(name, value)| (name.to_string(), exact(value)));
+        let json = row
+            .clone()
+            .with("where", Row::from_iter(named))
+            .with("formula", result.clone());
+        let json = json.with("latex", formula.latex()).with("sympy", sympy);
+        // In a table they share one column, since no header can know how many names a later row has.
         let named = Vec::from_iter(definitions.map(|(name, value)| format!("{name} = {value}")));
         if !named.is_empty() {
             row.push("where", named.join("; "));
         }
-        vec![row.with("formula", result)]
+        vec![
+            json.with("mathematica", formula.mathematica())
+                .only_for(Audience::Json),
+            row.with("formula", result).only_for(Audience::Tables),
+        ]
     });
     table.heading.reserve("where", || Cell::Null);
     table

@@ -28,7 +28,7 @@ fn written_with(
         .iter()
         .for_each(|key| heading.reserve(key, || Cell::Null));
     let mut report = Report::new(style, heading, out);
-    rows.into_iter().try_for_each(|row| report.row(&row))?;
+    rows.into_iter().try_for_each(|row| report.rows(&[row]))?;
     report.finish()?;
     Ok(std::fs::read_to_string(path).unwrap())
 }

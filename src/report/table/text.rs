@@ -5,9 +5,10 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::heading::Heading;
 use super::layout::{Layout, Table};
 use super::line::{Field, printable};
-use super::remarks::{Heading, Remarks};
+use super::remarks::Remarks;
 
 const GAP: &str = "  ";
 /// Past this width of a number, rows are laid out as `name = value` lines.
@@ -29,11 +30,10 @@ impl Layout for Text {
     }
 
     fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
-        let facts = heading.facts();
-        for (name, fact) in &facts {
+        for (name, fact) in &heading.facts {
             writeln!(out, "{name}: {fact}")?;
         }
-        if facts.is_empty() {
+        if heading.facts.is_empty() {
             Ok(())
         } else {
             writeln!(out)

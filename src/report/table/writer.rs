@@ -1,18 +1,20 @@
 //! Streams a report to its destination.
 
-use std::io;
+use std::io::{self, Seek};
 
 use tempfile::SpooledTempFile;
 
 use super::destination::Destination;
 use super::flags::in_flags;
+use super::heading::Heading;
+use super::json::{self, Json};
 use super::layout::Table;
 use super::line::Line;
-use super::remarks::{Heading, Remarks, add_from_row, add_once, tell};
+use super::pivot;
+use super::remarks::{LISTED_REGIONS, Remarks, tell};
 use super::row::Row;
 use super::style::{Format, Rendered, Style};
-use super::{json, pivot};
-use crate::api::{Leftover, Status};
+use crate::api::Status;
 use crate::kernel::{Error, Result};
 use crate::limits;
 
@@ -30,24 +32,11 @@ pub struct Report {
     held_bytes: usize,
     /// There is one once the heading is written.
     table: Option<Table>,
-    remarks: Remarks,
+    pub remarks: Remarks,
     /// JSON's `left`, which may be as long as `rows`.
     left: SpooledTempFile,
-}
-
-/// A table that is short enough to hold in memory, and has no remarks. JSON is no table.
-pub fn table_bytes(style: Style, heading: &Heading, rows: &[Row]) -> io::Result<Vec<u8>> {
-    let layout = style.format.layout().ok_or(io::ErrorKind::Unsupported)?;
-    let lines: Vec<_> = rows.iter().map(|row| style.render(row).0).collect();
-    let (mut table, mut out) = (Table::new(&lines, &Line::default(), layout), Vec::new());
-    layout.begin(&mut out, heading)?;
-    layout.header(&mut out, &table, heading)?;
-    for line in &lines {
-        let fields = table.arrange(line).unwrap_or_default();
-        layout.row(&mut out, &table, &fields)?;
-    }
-    layout.footer(&mut out)?;
-    Ok(out)
+    /// How many of the regions in the remarks it has seen.
+    spooled: usize,
 }
 
 pub fn check_k_column_rows(rows: u64) -> Result<()> {
@@ -62,16 +51,15 @@ pub fn check_k_column_rows(rows: u64) -> Result<()> {
 
 impl Report {
     pub fn new(style: Style, heading: Heading, out: Destination) -> Self {
-        let mut remarks = Remarks::default();
-        remarks.assumptions = (heading.law.iter().flat_map(|law| law.assumptions())).collect();
         Self {
+            remarks: Remarks::new(&heading),
             style,
             heading,
             out,
             held: Vec::new(),
             held_bytes: 0,
             table: None,
-            remarks,
+            spooled: 0,
             left: SpooledTempFile::new(HELD_BYTES),
         }
     }
@@ -85,46 +73,31 @@ impl Report {
         self.table.is_some() && self.out.is_terminal()
     }
 
-    /// The status so far.
-    pub fn status(&self) -> Status {
-        self.remarks.status
-    }
-
-    /// Counts `status` towards that of the whole report.
-    pub fn conclude(&mut self, status: Status) {
-        self.remarks.status = self.remarks.status.max(status);
-    }
-
-    pub fn note(&mut self, note: String) {
-        add_once(&mut self.remarks.notes, in_flags(&note));
-    }
-
-    pub fn note_on_row(&mut self, note: String) {
-        add_from_row(&mut self.remarks.notes, in_flags(&note));
-    }
-
-    pub fn assume(&mut self, assumption: String) {
-        add_from_row(&mut self.remarks.assumptions, assumption);
-    }
-
-    /// Records what is left, which makes the report undecided unless something is refuted.
-    pub fn leave(&mut self, mut leftover: Leftover) -> Result<()> {
-        leftover.reason = in_flags(&leftover.reason);
-        if self.style.format == Format::Json {
-            let is_first = self.remarks.left_count == 0;
-            json::element(&mut self.left, is_first, &json::text(&leftover))
-                .map_err(|error| self.out.error(error))?;
+    /// Takes the new regions that are left, so that the remarks need keep only the first.
+    fn spool(&mut self) -> io::Result<()> {
+        for (n, leftover) in self.remarks.left.iter_mut().enumerate().skip(self.spooled) {
+            leftover.reason = in_flags(&leftover.reason);
+            if self.style.format == Format::Json {
+                let text = json::text(&Json(&Row::from(&*leftover)));
+                json::element(&mut self.left, n == 0, &text)?;
+            }
         }
-        self.remarks.leave(leftover);
+        self.remarks.left.truncate(LISTED_REGIONS);
+        self.spooled = self.remarks.left.len();
         Ok(())
     }
 
-    pub fn row(&mut self, row: &Row) -> Result<()> {
-        self.push(self.style.render(row))
+    pub fn rows(&mut self, rows: &[Row]) -> Result<()> {
+        self.push(self.style.render(rows))
     }
 
-    /// Adds a row that was rendered in this report's style.
-    pub fn push(&mut self, Rendered(line): Rendered) -> Result<()> {
+    /// Adds rows that were rendered in this report's style.
+    pub fn push(&mut self, Rendered(lines): Rendered) -> Result<()> {
+        self.spool().map_err(|error| self.out.error(error))?;
+        lines.into_iter().try_for_each(|line| self.hold(line))
+    }
+
+    fn hold(&mut self, line: Line) -> Result<()> {
         if self.table.is_some() {
             return self.write(&line).map_err(|error| self.out.error(error));
         }
@@ -151,14 +124,25 @@ impl Report {
                 }
                 layout.begin(&mut self.out, &self.heading)?;
                 if !lines.is_empty() {
-                    let reserved = more_may_come.then(|| self.heading.reserved_row());
-                    let reserved = self.style.render(&reserved.unwrap_or_default()).0;
+                    let reserved = if more_may_come {
+                        self.reserved()
+                    } else {
+                        Line::default()
+                    };
                     let table = self.table.insert(Table::new(&lines, &reserved, layout));
                     layout.header(&mut self.out, table, &self.heading)?;
                 }
             }
         }
         lines.iter().try_for_each(|line| self.write(line))
+    }
+
+    /// A line with all the columns that the heading reserves.
+    fn reserved(&self) -> Line {
+        let specimens = self.heading.reserved.iter().map(|specimen| specimen());
+        let shown = specimens.filter(|row| self.style.format.shows(row));
+        let row = Row::from_iter(shown.flat_map(|row| row.cells));
+        self.style.render(&[row]).0.pop().unwrap_or_default()
     }
 
     fn write(&mut self, line: &Line) -> io::Result<()> {
@@ -178,6 +162,7 @@ impl Report {
             self.release(false)?;
         }
         let Some(layout) = self.style.format.layout() else {
+            self.left.rewind()?;
             return json::end(&mut self.out, &self.remarks, &mut self.left);
         };
         if self.remarks.has_rows {
@@ -188,6 +173,11 @@ impl Report {
 
     /// Completes the output. Notes go to standard error, and so do caveats that are not in sight.
     pub fn finish(mut self) -> Result<Status> {
+        self.spool().map_err(|error| self.out.error(error))?;
+        self.remarks
+            .notes
+            .iter_mut()
+            .for_each(|note| *note = in_flags(note));
         let format = self.style.format;
         let mut messages = match self.out.is_file() || matches!(format, Format::Csv | Format::Latex)
         {

@@ -30,6 +30,11 @@ pub struct Series {
     pub latex: String,
 }
 
+impl Series {
+    /// The number of terms, unless another is asked for.
+    pub const TERMS: u64 = 3;
+}
+
 /// Writes the germs of one approach.
 pub struct Writer {
     /// The variable, or its distance from a finite place.

@@ -4,7 +4,7 @@ use super::search::{Outcome, Time};
 use super::tree::Abandoned;
 
 /// A result of sampling, which is not proved.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean of the sample.

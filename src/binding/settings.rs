@@ -1,0 +1,202 @@
+//! Settings by their names, each as the text that its flag would take.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use crate::api::Request;
+use crate::kernel::expr::brief;
+use crate::kernel::{Error, Play, Result};
+use crate::language::law_file::Hints;
+use crate::language::settings::{self, LawSource};
+use crate::report::table::{Format, Style, flag};
+use crate::search::Options;
+
+const GAMES: [(&str, &[Play]); 4] = [
+    ("normal", &[Play::Normal]),
+    ("misere", &[Play::Misere]),
+    ("misère", &[Play::Misere]),
+    ("both", &[Play::Normal, Play::Misere]),
+];
+
+const CONFLICTS: [[&str; 2]; 4] = [
+    ["law", "law_file"],
+    ["general", "law"],
+    ["general", "law_file"],
+    ["local", "certificate"],
+];
+
+/// Names and texts, in order. A switch has no text, `at` and `over` may come again, and `law_table` is
+/// what a law file would hold.
+pub struct Settings(pub Vec<(String, Option<String>)>);
+
+fn none_of<'a>(name: &str, text: &str, choices: impl Iterator<Item = &'a str>) -> Error {
+    let error = Error::input(format!("the setting `{name}` cannot be `{}`", brief(text)));
+    error.hint(format!(
+        "choose from {}",
+        Vec::from_iter(choices).join(", ")
+    ))
+}
+
+impl Settings {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(key, _)| key == name)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.iter().find(|(key, _)| key == name)?.1.as_deref()
+    }
+
+    pub fn path(&self, name: &str) -> Option<&Path> {
+        self.text(name).map(Path::new)
+    }
+
+    fn read<T>(&self, name: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
+        let value = self.text(name).map(read).transpose();
+        value.map_err(|error| error.within(format!("the setting `{name}`")))
+    }
+
+    pub fn count(&self, name: &str) -> Result<Option<u64>> {
+        self.read(name, settings::count)
+    }
+
+    /// Unlike a count, it has no limit of its own to refuse one that is too large.
+    pub fn seed(&self) -> Result<Option<u64>> {
+        let bad = |_| Error::input("it is a whole number from 0 to 2^64 - 1");
+        self.read("seed", |text| text.parse().map_err(bad))
+    }
+
+    pub fn timeout(&self) -> Result<Option<Duration>> {
+        self.read("timeout", settings::seconds)
+    }
+
+    pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        let choose = |text: &str| {
+            let found = choices
+                .iter()
+                .find(|choice| choice.0.eq_ignore_ascii_case(text));
+            let names = choices.iter().map(|choice| choice.0);
+            found
+                .map(|choice| choice.1)
+                .ok_or_else(|| none_of(name, text, names))
+        };
+        self.text(name).map(choose).transpose()
+    }
+
+    /// The same among the values of a flag.
+    fn variant<T: ValueEnum>(&self, name: &str) -> Result<Option<T>> {
+        let choose = |text| {
+            T::from_str(text, true).map_err(|_| {
+                let all =
+                    Vec::from_iter(T::value_variants().iter().filter_map(T::to_possible_value));
+                none_of(name, text, all.iter().map(|value| value.get_name()))
+            })
+        };
+        self.text(name).map(choose).transpose()
+    }
+
+    pub(super) fn format(&self) -> Result<Option<Format>> {
+        self.variant("format")
+    }
+
+    /// That of the table, which may go to the file `output`.
+    pub fn style(&self) -> Result<Style> {
+        Style::new(
+            self.format()?,
+            self.path("output"),
+            self.has("bounds"),
+            self.has("k_columns"),
+        )
+    }
+
+    /// The files that the request reads.
+    pub(super) fn inputs(&self) -> Vec<PathBuf> {
+        Vec::from_iter(self.path("law_file").map(PathBuf::from))
+    }
+
+    fn check_conflicts(&self) -> Result<()> {
+        // A table is given as `law` too.
+        let has = |name: &str| self.has(name) || (name == "law" && self.has("law_table"));
+        if let Some([one, other]) = CONFLICTS
+            .into_iter()
+            .find(|pair| pair.iter().all(|name| has(name)))
+        {
+            let message = format!("the setting `{one}` cannot be used with the setting `{other}`");
+            return Err(Error::input(message).hint("leave out one of them"));
+        }
+        match has("assume_valid") && !has("law") {
+            true => Err(Error::input(
+                "the setting `assume_valid` needs the setting `law`",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Adds them to `request`. The notes tell how the law's table was read.
+    pub(super) fn apply(&self, request: Request) -> Result<(Request, Vec<String>)> {
+        let mut request = self
+            .count("threads")?
+            .into_iter()
+            .fold(request, Request::threads);
+        let counts = [
+            self.count("digits")?,
+            self.count("max_bits")?,
+            self.count("max_boxes")?,
+        ];
+        request = request.started()?.options(Options::chosen(counts)?);
+
+        self.check_conflicts()?;
+        let source = (self.text("law").map(LawSource::Formula))
+            .or(self.path("law_file").map(LawSource::File))
+            .or(self.text("law_table").map(LawSource::Table));
+        let columns = self
+            .text("law_columns")
+            .into_iter()
+            .flat_map(|text| text.split(','));
+        let columns = &Vec::from_iter(columns.map(String::from));
+        let hints = Hints {
+            layout: self.variant("law_layout")?,
+            columns,
+        };
+        let (law, notes) = settings::law(source, hints, self.has("assume_valid"))?.unzip();
+        request = law.into_iter().fold(request, Request::law);
+
+        let jumps = self.text("k").map(settings::jumps).transpose()?;
+        request = jumps.into_iter().fold(request, Request::k);
+        request = request.games(
+            self.choice("game", &GAMES)?
+                .unwrap_or_default()
+                .iter()
+                .copied(),
+        );
+        for (_, text) in self
+            .0
+            .iter()
+            .filter(|(key, _)| key == "at" || key == "over")
+        {
+            let (name, values) = text
+                .as_deref()
+                .and_then(|text| text.split_once('='))
+                .unwrap_or_default();
+            request = request.over(name, values);
+        }
+        Ok((request, notes.unwrap_or_default()))
+    }
+
+    /// The flags with which the command line does the same. A table in memory is written as its `law`.
+    pub(super) fn flags(&self, law: Option<&str>) -> Vec<String> {
+        let (mut words, has_table) = (Vec::new(), self.has("law_table"));
+        for (name, text) in &self.0 {
+            let (flag, text) = match name.as_str() {
+                "law_table" => ("--law".into(), law),
+                "law_layout" | "law_columns" if has_table => continue,
+                "figure" => continue,
+                _ => (flag(name), text.as_deref()),
+            };
+            words.push(flag);
+            words.extend(text.map(String::from));
+        }
+        words
+    }
+}

@@ -1,0 +1,159 @@
+//! The columns of CSV as a data frame holds them, with a double for each number.
+
+use rug::float::Round;
+use rug::{Float, Rational};
+
+use super::csv::Csv;
+use super::layout::Table;
+use super::line::{Line, Name, is_decimal};
+use super::row::{Cell, Row};
+use super::stored::StoredReport;
+use super::style::Format;
+use crate::api::Case;
+use crate::search::simulate::Estimate;
+
+/// The groups whose cells are the values of variables.
+const POINTS: [&str; 2] = ["vars", "counterexample"];
+
+/// A cell of a data frame.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Null,
+    Bool(bool),
+    Integer(u64),
+    /// NaN stands for a value that was not reached.
+    Float(f64),
+    Text(String),
+}
+
+/// The double next to a decimal such as `-2.5e-9`, or `inf`.
+fn double(text: &str, round: Round) -> f64 {
+    match round {
+        Round::Nearest => text.parse().unwrap_or(f64::NAN),
+        _ => Float::parse(text).map_or(f64::NAN, |exact| {
+            Float::with_val_round(f64::MANTISSA_DIGITS, exact, round)
+                .0
+                .to_f64_round(round)
+        }),
+    }
+}
+
+/// The nearest double, if `text` is a decimal or a fraction.
+fn rational(text: &str) -> Option<f64> {
+    if is_decimal(text) {
+        return Some(double(text, Round::Nearest));
+    }
+    let fraction: Rational = text.parse().ok()?;
+    Some(Float::with_val(f64::MANTISSA_DIGITS, fraction).to_f64())
+}
+
+impl Row {
+    /// Gives a number to each variable whose value is a formula, such as `c_2/2`.
+    pub fn evaluate_points(&mut self, case: &Case) {
+        for (key, cell) in &mut self.cells {
+            if let (true, Cell::Group(point)) = (POINTS.contains(&&**key), cell) {
+                point.evaluate(case);
+            }
+        }
+    }
+
+    fn evaluate(&mut self, case: &Case) {
+        let values = Vec::from_iter(self.cells.iter().filter_map(|(name, cell)| match cell {
+            Cell::Exact(text) => Some((&**name, &**text)),
+            _ => None,
+        }));
+        let is_formula = |text: &str| !is_decimal(text) && rational(text).is_none();
+        let has_formula = values.iter().any(|(_, text)| is_formula(text));
+        let numbers = has_formula.then(|| case.numbers(&values)).flatten();
+        for ((_, cell), number) in self.cells.iter_mut().zip(numbers.unwrap_or_default()) {
+            if let Cell::Exact(text) = cell
+                && is_formula(text)
+            {
+                *cell = Cell::Valued(std::mem::take(text), number);
+            }
+        }
+    }
+}
+
+/// Adds the data of `cell`, and with `bounds` those of a number, rounded outwards.
+fn flatten(name: Name, cell: &Cell, bounds: bool, add: &mut dyn FnMut(Name, Datum)) {
+    let float = |text: &str, round| Datum::Float(double(text, round));
+    let datum = match cell {
+        Cell::Estimate(Estimate { estimate, stderr }) => {
+            for (key, x) in Estimate::KEYS.into_iter().zip([estimate, stderr]) {
+                add(Name::new(name.key, key), Datum::Float(*x));
+            }
+            return;
+        }
+        Cell::Null | Cell::Group(_) | Cell::List(_) => Datum::Null,
+        Cell::Bool(value) => Datum::Bool(*value),
+        Cell::Integer(value) => Datum::Integer(*value),
+        Cell::Play(play) => Datum::Text(play.to_string()),
+        Cell::Exact(text)
+            if POINTS.contains(&name.group)
+                && let Some(x) = rational(text) =>
+        {
+            Datum::Float(x)
+        }
+        Cell::Text(text) | Cell::Exact(text) | Cell::Formula(text, _) => Datum::Text(text.clone()),
+        Cell::Number(number) | Cell::Valued(_, number) => {
+            float(&number.value().unwrap_or_default(), Round::Nearest)
+        }
+    };
+    add(name, datum);
+    if let (true, Cell::Number(number)) = (bounds, cell) {
+        for (end, bound, round) in [
+            ("_lo", number.lo(), Round::Down),
+            ("_hi", number.hi(), Round::Up),
+        ] {
+            let key = &[name.key, end].concat();
+            add(Name { key, ..name }, float(&bound, round));
+        }
+    }
+}
+
+impl StoredReport {
+    /// The title and the data of each column.
+    pub fn frame(&self, bounds: bool) -> Vec<(String, Vec<Datum>)> {
+        // A line holds only names, and a run of rows with the same names shares one.
+        let (mut lines, mut runs) = (Vec::<Line>::new(), Vec::<(usize, Vec<Datum>)>::new());
+        for row in self.rows(Format::Csv) {
+            let (mut line, mut data) = (Line::default(), Vec::new());
+            row.leaves(&mut |name, cell| {
+                flatten(name, cell, bounds, &mut |name, datum| {
+                    line.push(name, false, "");
+                    data.push(datum);
+                });
+            });
+            match (lines.last(), runs.last_mut()) {
+                (Some(last), Some((count, all))) if last.names == line.names => {
+                    *count += 1;
+                    all.append(&mut data);
+                }
+                _ => {
+                    lines.push(line);
+                    runs.push((1, data));
+                }
+            }
+        }
+        let mut table = Table::new(&lines, &Line::default(), &Csv);
+        let (mut columns, mut rows) = (vec![Vec::new(); table.columns.len()], 0);
+        for (line, (count, data)) in lines.iter().zip(runs) {
+            for (place, datum) in table.places(line).iter().cycle().zip(data) {
+                place
+                    .iter()
+                    .for_each(|&place| columns[place].push(datum.clone()));
+            }
+            rows += count;
+            columns
+                .iter_mut()
+                .for_each(|column| column.resize(rows, Datum::Null));
+        }
+        table
+            .columns
+            .into_iter()
+            .map(|column| column.title)
+            .zip(columns)
+            .collect()
+    }
+}
