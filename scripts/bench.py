@@ -3,6 +3,7 @@
 A ratio is the baseline's computing time over the wall time of kjump's whole process. The two take
 turns, and each is given its best run. It stops if an enclosure of one misses the other's.
 A second table has the jobs without a baseline, each with its median time against a limit.
+The job `python` is bench_python.py.
 """
 
 import json
@@ -101,7 +102,7 @@ def wait(binary: str, line: str) -> float:
 
 
 def main(binary: str, *names: str) -> None:
-    known = [job.name for job in JOBS] + [name for name, _, _ in WAITS]
+    known = [job.name for job in JOBS] + [name for name, _, _ in WAITS] + ["python"]
     if unknown := set(names) - set(known):
         sys.exit(f"no job is called {min(unknown)}: choose from {', '.join(known)}")
     if jobs := [job for job in JOBS if not names or job.name in names]:
@@ -113,6 +114,10 @@ def main(binary: str, *names: str) -> None:
         print("\n| Job | 2 threads | Limit |\n|---|---|---|")
         for name, line, limit in waits:
             print(f"| {name} | {wait(binary, line):.2g} s | {limit} s |", flush=True)
+    if not names or "python" in names:
+        subprocess.run(
+            [sys.executable, Path(__file__).with_name("bench_python.py"), binary], check=True
+        )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,46 @@
+"""Figures."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Literal, get_args
+
+from . import _native
+from ._errors import Error
+from ._settings import Path
+
+Image = Literal["svg", "pdf", "png"]
+
+
+def image_of(path: Path) -> Image | None:
+    """The format that the extension of a file implies."""
+    extension = os.path.splitext(path)[1].lower()
+    return next((image for image in get_args(Image) if extension == f".{image}"), None)
+
+
+class Figure:
+    """A figure of certified points. It displays in a notebook."""
+
+    def __init__(self, source: _native.Figure | dict[str, bytes]) -> None:
+        self._source = source
+
+    def to_bytes(self, format: Image) -> bytes:
+        """The contents of its file."""
+        if format not in get_args(Image):
+            raise Error(f"a figure is an svg, a pdf or a png, and not {format!r}")
+        return (
+            self._source[format] if isinstance(self._source, dict) else self._source.image(format)
+        )
+
+    def save(self, path: Path) -> None:
+        """Writes a file that ends in .svg, .pdf or .png, whole or not at all."""
+        image = image_of(path)
+        if image is None:
+            raise Error(f"cannot tell the format of `{path}`: end it in .svg, .pdf or .png")
+        _native.write(path, self.to_bytes(image))
+
+    def _repr_svg_(self) -> str:
+        return self.to_bytes("svg").decode()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Figure, ({image: self.to_bytes(image) for image in get_args(Image)},)
