@@ -87,7 +87,7 @@ impl Report {
             let data: PyResult<_> = data.into_iter().map(|one| datum(py, one)).collect();
             Ok((title, data?))
         };
-        self.with(py, move |report| Ok(report.frame(bounds)))?
+        self.with(py, move |report| report.frame(bounds))?
             .into_iter()
             .map(column)
             .collect()

@@ -82,6 +82,12 @@ def test_pandas_gets_the_other_types_and_gaps():
     assert list(frame["game"]) == ["normal"] * 3
 
 
+def test_a_long_table_reaches_pandas_in_order():
+    frame = kjump.check("x < 19999", over={"x": "1..20000:1"}).to_pandas()
+    assert list(frame["x"]) == list(range(1, 20001))
+    assert dict(frame["counterexample_x"].dropna()) == {19998: 19999, 19999: 20000}
+
+
 def test_bounds_in_pandas_are_rounded_outwards():
     result = kjump.table("exp(x)", "x/3", over={"x": "-1000..1000:25"}, digits=40)
     frame = result.to_pandas(bounds=True)

@@ -1,5 +1,6 @@
 //! The columns of CSV as a data frame holds them, with a double for each number.
 
+use rayon::prelude::*;
 use rug::float::Round;
 use rug::{Float, Rational};
 
@@ -7,11 +8,14 @@ use super::csv::Csv;
 use super::layout::Table;
 use super::line::{Line, Name, is_decimal};
 use super::row::{Cell, Row};
-use super::stored::StoredReport;
+use super::stored::{PackedRows, StoredReport};
 use super::style::Format;
 use crate::api::Case;
+use crate::kernel::{Cancel, Result};
+use crate::search::Call;
 use crate::search::simulate::Estimate;
 
+const ALL_CORES: usize = 0;
 /// The groups whose cells are the values of variables.
 const POINTS: [&str; 2] = ["vars", "counterexample"];
 
@@ -112,48 +116,59 @@ fn flatten(name: Name, cell: &Cell, bounds: bool, add: &mut dyn FnMut(Name, Datu
     }
 }
 
+/// Consecutive rows with the same columns.
+struct Run {
+    rows: usize,
+    /// Row by row.
+    data: Vec<Datum>,
+}
+
+/// The runs of a block, each with a line that holds its names.
+fn runs(block: &PackedRows, bounds: bool) -> Vec<(Line, Run)> {
+    let mut runs = Vec::<(Line, Run)>::new();
+    for row in block.rows(Format::Csv) {
+        let (mut line, mut data) = (Line::default(), Vec::new());
+        row.leaves(&mut |name, cell| {
+            flatten(name, cell, bounds, &mut |name, datum| {
+                line.push(name, false, "");
+                data.push(datum);
+            });
+        });
+        match runs.last_mut() {
+            Some((last, run)) if last.names == line.names => {
+                run.rows += 1;
+                run.data.append(&mut data);
+            }
+            _ => runs.push((line, Run { rows: 1, data })),
+        }
+    }
+    runs
+}
+
 impl StoredReport {
     /// The title and the data of each column.
-    pub fn frame(&self, bounds: bool) -> Vec<(String, Vec<Datum>)> {
-        // A line holds only names, and a run of rows with the same names shares one.
-        let (mut lines, mut runs) = (Vec::<Line>::new(), Vec::<(usize, Vec<Datum>)>::new());
-        for row in self.rows(Format::Csv) {
-            let (mut line, mut data) = (Line::default(), Vec::new());
-            row.leaves(&mut |name, cell| {
-                flatten(name, cell, bounds, &mut |name, datum| {
-                    line.push(name, false, "");
-                    data.push(datum);
-                });
-            });
-            match (lines.last(), runs.last_mut()) {
-                (Some(last), Some((count, all))) if last.names == line.names => {
-                    *count += 1;
-                    all.append(&mut data);
-                }
-                _ => {
-                    lines.push(line);
-                    runs.push((1, data));
-                }
-            }
-        }
+    pub fn frame(&self, bounds: bool) -> Result<Vec<(String, Vec<Datum>)>> {
+        let threads = if self.blocks.len() > 1 { ALL_CORES } else { 1 };
+        let call = Call::new(threads, &Cancel::default())?;
+        let all = self
+            .blocks
+            .par_iter()
+            .flat_map_iter(|block| runs(block, bounds));
+        let (lines, runs): (Vec<_>, Vec<_>) = call.install(|| all.unzip());
         let mut table = Table::new(&lines, &Line::default(), &Csv);
         let (mut columns, mut rows) = (vec![Vec::new(); table.columns.len()], 0);
-        for (line, (count, data)) in lines.iter().zip(runs) {
-            for (place, datum) in table.places(line).iter().cycle().zip(data) {
-                place
-                    .iter()
-                    .for_each(|&place| columns[place].push(datum.clone()));
+        for (line, run) in lines.iter().zip(runs) {
+            for (place, datum) in table.places(line).iter().cycle().zip(run.data) {
+                if let Some(place) = *place {
+                    columns[place].push(datum);
+                }
             }
-            rows += count;
+            rows += run.rows;
             columns
                 .iter_mut()
                 .for_each(|column| column.resize(rows, Datum::Null));
         }
-        table
-            .columns
-            .into_iter()
-            .map(|column| column.title)
-            .zip(columns)
-            .collect()
+        let titles = table.columns.into_iter().map(|column| column.title);
+        Ok(titles.zip(columns).collect())
     }
 }

@@ -19,16 +19,18 @@ use crate::search::check_memory;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The rows and the notes that a notebook shows.
 const SHOWN: usize = 60;
+const BLOCK_BYTES: usize = 1 << 18;
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredReport {
     pub heading: Heading,
-    rows: PackedRows,
+    /// The rows, in parts that threads can share out.
+    pub(super) blocks: Vec<PackedRows>,
     pub remarks: Remarks,
 }
 
 /// Rows as bytes, in which they take a tenth of the room.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct PackedRows(Vec<u8>);
 
 impl PackedRows {
@@ -39,6 +41,17 @@ impl PackedRows {
             .map(Self)
             .map_err(|_| bug())
     }
+
+    /// Those that `format` shows.
+    pub(super) fn rows(&self, format: Format) -> impl Iterator<Item = Row> {
+        let mut rest = &self.0[..];
+        let next = move || {
+            let row: Row;
+            (row, rest) = postcard::take_from_bytes(rest).ok()?;
+            Some(row)
+        };
+        std::iter::from_fn(next).filter(move |row| format.shows(row))
+    }
 }
 
 impl StoredReport {
@@ -46,25 +59,31 @@ impl StoredReport {
         Self {
             remarks: Remarks::new(&heading),
             heading,
-            rows: PackedRows::default(),
+            blocks: Vec::new(),
         }
     }
 
-    pub fn push(&mut self, PackedRows(bytes): PackedRows) -> Result<()> {
-        self.remarks.has_rows |= !bytes.is_empty();
-        self.rows.0.extend(bytes);
-        check_memory(self.rows.0.len() as u64)
+    pub fn push(&mut self, rows: PackedRows) -> Result<()> {
+        self.remarks.has_rows |= !rows.0.is_empty();
+        if let Some(last) = self
+            .blocks
+            .last_mut()
+            .filter(|last| last.0.len() < BLOCK_BYTES)
+        {
+            last.0.extend(rows.0);
+            return Ok(());
+        }
+        self.blocks
+            .last_mut()
+            .into_iter()
+            .for_each(|full| full.0.shrink_to_fit());
+        self.blocks.push(rows);
+        check_memory(self.blocks.iter().map(|block| block.0.len() as u64).sum())
     }
 
     /// The rows that `format` shows.
     pub fn rows(&self, format: Format) -> impl Iterator<Item = Row> {
-        let mut rest = &self.rows.0[..];
-        let next = move || {
-            let row: Row;
-            (row, rest) = postcard::take_from_bytes(rest).ok()?;
-            Some(row)
-        };
-        std::iter::from_fn(next).filter(move |row| format.shows(row))
+        self.blocks.iter().flat_map(move |block| block.rows(format))
     }
 
     /// The same report with a screenful of notes and of rows, or with no rows.
@@ -78,7 +97,7 @@ impl StoredReport {
         }
         Ok(Self {
             heading: self.heading.clone(),
-            rows: PackedRows::new(&rows)?,
+            blocks: vec![PackedRows::new(&rows)?],
             remarks,
         })
     }
