@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+VARIABLES = 'In Python, variables are given as at={"lambda": 2} or over={"lambda": "1..5:0.5"}.'
+
 
 class Error(ValueError):
     """Bad input, or a file that cannot be read or written. It never means "undecided".
@@ -24,6 +26,8 @@ class Error(ValueError):
         self.message = message or text
         self.hints = list(hints)
         self.span = span
+        if "as in `" in text:
+            self.__notes__ = [VARIABLES]
 
 
 class CaveatWarning(UserWarning):

@@ -8,13 +8,14 @@ from typing import Any, Literal, get_args
 from . import _native
 from ._errors import Error
 from ._settings import Path
+from ._texts import path as path_text
 
 Image = Literal["svg", "pdf", "png"]
 
 
 def image_of(path: Path) -> Image | None:
     """The format that the extension of a file implies."""
-    extension = os.path.splitext(path)[1].lower()
+    extension = os.path.splitext(path_text(path))[1].lower()
     return next((image for image in get_args(Image) if extension == f".{image}"), None)
 
 
@@ -37,7 +38,7 @@ class Figure:
         image = image_of(path)
         if image is None:
             raise Error(f"cannot tell the format of `{path}`: end it in .svg, .pdf or .png")
-        _native.write(path, self.to_bytes(image))
+        _native.write(path_text(path), self.to_bytes(image))
 
     def _repr_svg_(self) -> str:
         return self.to_bytes("svg").decode()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,15 +11,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._errors import CaveatWarning, Error
+from ._errors import VARIABLES, CaveatWarning, Error
 from ._figures import Figure, image_of
+from ._pairs import Pair, pairs
 from ._progress import Progress, has_reader
 from ._settings import Format, Path, VerifySettings
-from ._texts import Pair, exact, pairs
+from ._texts import exact
+from ._texts import path as path_text
 from ._values import Formula
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+RANGE_COMMANDS = {"critical", "maximize", "minimize", "plot", "prove", "solve"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +38,7 @@ class Certificate:
 
     def save(self, path: Path) -> None:
         """Writes the file that `kjump verify` reads, whole or not at all."""
-        _native.write(path, self.text.encode())
+        _native.write(path_text(path), self.text.encode())
 
     def __repr__(self) -> str:
         return f"<Certificate of {len(self.text)} bytes>"
@@ -47,9 +52,14 @@ class Result:
     """
 
     def __init__(
-        self, report: _native.Report, certificate: Certificate | None, figure: Figure | None
+        self,
+        report: _native.Report,
+        certificate: Certificate | None,
+        figure: Figure | None,
+        inputs: list[str],
     ) -> None:
         self._report = report
+        self._inputs = inputs
         self.certificate = certificate
         self.figure = figure
 
@@ -96,7 +106,10 @@ class Result:
         import pandas
 
         self._warn()
-        return pandas.DataFrame(dict(self._report.columns(bounds)))
+        columns = self._report.columns(bounds)
+        frame = pandas.DataFrame({n: data for n, (_, data) in enumerate(columns)})
+        frame.columns = [title for title, _ in columns]
+        return frame
 
     def to_sympy(self) -> Any:
         """The formula or the series of its one row, as a SymPy expression."""
@@ -113,7 +126,7 @@ class Result:
     def to_text(
         self, format: Format = "text", *, bounds: bool = False, k_columns: bool = False
     ) -> str:
-        """What the command line prints with these flags."""
+        """The table, as the command line prints it with these flags."""
         if format == "csv":
             self._warn()
         return self._report.text(
@@ -133,11 +146,13 @@ class Result:
         k_columns: bool = False,
     ) -> None:
         """Writes the table or the figure, as the extension implies, whole or not at all."""
-        if self.figure and image_of(path):
+        style = pairs({"format": format, "bounds": bounds, "k_columns": k_columns})
+        if self.figure and image_of(path) and not style:
             self.figure.save(path)
         else:
-            style = {"output": path, "format": format, "bounds": bounds, "k_columns": k_columns}
-            self._report.save(pairs(style), self.figure is not None)
+            self._report.save(
+                [("output", path_text(path)), *style], self._inputs, bool(self.figure)
+            )
         self._warn()
 
     def _warn(self) -> None:
@@ -162,7 +177,7 @@ class Result:
         return self.figure._repr_svg_() + self._report.preview(is_html=True, has_rows=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Result, (self._report, self.certificate, self.figure)
+        return Result, (self._report, self.certificate, self.figure, self._inputs)
 
 
 def call(
@@ -170,21 +185,26 @@ def call(
 ) -> Result:
     """Runs a command with its `own` settings, and the `shared` ones that the class `kind` lists."""
     for name in shared.keys() - kind.__annotations__.keys():
-        near = get_close_matches(name, [*kind.__annotations__, *own], 1)
-        hint = f": did you mean {near[0]!r}?" if near else ""
-        raise TypeError(f"`{command}` has no setting {name!r}{hint}")
+        near = get_close_matches(name, [*kind.__annotations__, *own], 1, cutoff=0.75)
+        hint = f"Did you mean {near[0]!r}?" if near else VARIABLES
+        raise TypeError(f"this command has no setting {name!r}. {hint}")
+    read = path_text if command == "verify" else exact
     named: list[Pair] = [
-        (f"certificate {n}", text.text) if isinstance(text, Certificate) else (exact(text), None)
+        (f"certificate {n}", text.text) if isinstance(text, Certificate) else (read(text), None)
         for n, text in enumerate(texts, 1)
     ]
-    settings, line = {**own, **shared}, Progress()
-    progress = settings.pop("progress", None)
+    keywords, line = {**own, **shared}, Progress()
+    progress = keywords.pop("progress", None)
     if not callable(progress):
         progress = line if (has_reader() if progress is None else progress) else None
+    settings = pairs(keywords, command in RANGE_COMMANDS)
     try:
-        report, proofs, figure = _native.call(command, named, pairs(settings), progress)
+        report, proofs, figure, inputs = _native.call(command, named, settings, progress)
     finally:
         line.clear()
     return Result(
-        report, Certificate(proofs) if proofs else None, Figure(figure) if figure else None
+        report,
+        Certificate(proofs) if proofs else None,
+        Figure(figure) if figure else None,
+        [os.path.abspath(file) for file in inputs],
     )

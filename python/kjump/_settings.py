@@ -22,7 +22,7 @@ class Weights(Protocol):
 
 
 class Resources(TypedDict, total=False):
-    timeout: Exact | None
+    timeout: Count | None
     threads: Count | None
     progress: bool | Callable[[int, int], object] | None
 
@@ -62,7 +62,7 @@ class Settings(Inputs, Accuracy, Output, Resources, total=False):
         A text such as "binomial(3, p)", a `pathlib.Path` of a law file, a dict from numbers of
         children to weights, or a pandas Series of counts. The default is "poisson(lambda)".
     law_file, law_layout, law_columns
-        A law file, and how to read it or a Series.
+        A law file, and how to read it. A Series may have the layout "observations".
     assume_valid
         Takes on trust a law that is neither proved nor refuted.
     k
@@ -72,7 +72,7 @@ class Settings(Inputs, Accuracy, Output, Resources, total=False):
         a text are exact. A float means its shortest decimal, so 2.41 is 241/100.
     over
         A range for each name, as "0..c_2" or (0, "c_2"), or a grid, as "1..5:0.5" or (1, 5, 0.5).
-        Only a tuple is a range: a list gives a row for each of its values.
+        A list is no range: it gives a row for each of its values.
     lambda_
         Short for over={"lambda": ...}. It also takes a single value.
     digits, max_bits, max_boxes

@@ -3,32 +3,85 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+import numbers
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
+
+from ._errors import Error
+from ._texts import shortest
 
 if TYPE_CHECKING:
     from flint import arb
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Number:
     """A real number with the proved bounds `lo` and `hi`.
 
     `value` is correctly rounded to the digits asked for, or is None if they were not reached. It
     is 0 only if that is proved. A number prints as the command line prints it.
+
+    A comparison, or a format such as ".3f", is decided by the bounds, or else it is an error. Only
+    `==` between two of these objects is different: it tells whether they have the same bounds.
     """
 
     value: Decimal | None
     lo: Decimal
     hi: Decimal
-    _text: str = field(compare=False)
+    _text: str
 
     def __str__(self) -> str:
         return self._text
 
     def __repr__(self) -> str:
         return f"<Number {self._text}>"
+
+    def __format__(self, spec: str) -> str:
+        if not spec.endswith(tuple("eEfFgG%")):
+            return format(self._text, spec)
+        if format(self.lo, spec) != format(self.hi, spec):
+            raise Error(
+                f"the bounds of {self} do not decide the format {spec!r}: ask for more digits"
+            )
+        return format(self.lo, spec)
+
+    def _compare(self, relation: Callable[[Any, Any], bool], other: object) -> Any:
+        ends = (other.lo, other.hi) if isinstance(other, Number) else (shortest(other),) * 2
+        if not isinstance(ends[0], Decimal | numbers.Rational) or ends[0] != ends[0]:
+            return NotImplemented
+        lo, hi = (int(end) if isinstance(end, numbers.Integral) else end for end in ends)
+        # The signs that the difference may have.
+        possible = {-1: self.lo < hi, 0: self.lo <= hi and lo <= self.hi, 1: self.hi > lo}
+        answers = {relation(sign, 0) for sign in possible if possible[sign]}
+        if len(answers) != 1:
+            raise Error(f"the bounds of {self} do not decide how it compares with {other}")
+        return answers.pop()
+
+    def __lt__(self, other: object) -> Any:
+        return self._compare(operator.lt, other)
+
+    def __le__(self, other: object) -> Any:
+        return self._compare(operator.le, other)
+
+    def __gt__(self, other: object) -> Any:
+        return self._compare(operator.gt, other)
+
+    def __ge__(self, other: object) -> Any:
+        return self._compare(operator.ge, other)
+
+    def __eq__(self, other: object) -> Any:
+        if isinstance(other, Number):
+            return (self.lo, self.hi) == (other.lo, other.hi)
+        return self._compare(operator.eq, other)
+
+    def __hash__(self) -> int:
+        return hash(self.lo)
+
+    def __bool__(self) -> bool:
+        return self != 0
 
     def __float__(self) -> float:
         """The double nearest to `value`, or NaN if there is none."""
@@ -51,6 +104,13 @@ class Number:
         significand = int(Decimal((sign, digits, 0)))
         scale = mpmath.libmp.mpf_pow_int(mpmath.libmp.ften, exponent, 2 * prec)
         return mpmath.fmul(significand, mpmath.mp.make_mpf(scale), prec=prec, rounding=rounding)
+
+    def _sympy_(self) -> Any:
+        # SymPy would otherwise go through a double.
+        import sympy
+
+        digits = len(self.value.as_tuple().digits) if self.value else 1
+        return sympy.Float(self.to_mpmath(), digits)
 
     def to_arb(self) -> arb:
         """A python-flint ball that holds both bounds, and so the number."""

@@ -13,7 +13,7 @@ const NAMINGS: [(&str, Naming); 3] = [
     ("never", Naming::Never),
 ];
 
-pub fn answer(command: &str, texts: &Texts, run: &Run) -> Result<Results> {
+pub fn answer(command: &str, texts: &Texts, run: &mut Run) -> Result<Results> {
     let (request, settings) = (&run.request, &run.settings);
     let all = Vec::from_iter(texts.iter().map(|(text, _)| text.clone()));
     let text = texts.first().map_or("", |(text, _)| text);

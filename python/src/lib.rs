@@ -23,7 +23,10 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    /// Runs a command, and gives its report, its certificate and its figure.
+    /// A report, a certificate, a figure, and the files that were read.
+    type Results = (Report, Option<String>, Option<Figure>, Vec<PathBuf>);
+
+    /// Runs a command, and gives its results.
     #[pyfunction]
     fn call(
         py: Python,
@@ -31,20 +34,20 @@ mod _native {
         texts: Texts,
         settings: Vec<(String, Option<String>)>,
         progress: Option<Bound<PyAny>>,
-    ) -> PyResult<(Report, Option<String>, Option<Figure>)> {
+    ) -> PyResult<Results> {
         let settings = Settings(settings);
         let timeout = settings.timeout().map_err(|error| raise(py, error))?;
         let words = [&command]
             .into_iter()
             .chain(texts.iter().map(|(text, _)| text));
         let words = Vec::from_iter(words.cloned());
-        let work = move |request| answer(&command, &texts, &Run::new(request, words, settings)?);
-        let results = guest::call(py, timeout, progress.as_ref(), work)?;
-        Ok((
-            results.report.into(),
-            results.certificate,
-            results.figure.map(Figure::from),
-        ))
+        let work = move |request| {
+            let mut run = Run::new(request, words, settings)?;
+            Ok((answer(&command, &texts, &mut run)?, run.inputs))
+        };
+        let (results, inputs) = guest::call(py, timeout, progress.as_ref(), work)?;
+        let figure = results.figure.map(Figure::from);
+        Ok((results.report.into(), results.certificate, figure, inputs))
     }
 
     /// Writes a file whole or not at all.

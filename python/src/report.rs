@@ -104,8 +104,10 @@ impl Report {
         })
     }
 
-    fn save(&self, py: Python, settings: Pairs, draws: bool) -> PyResult<()> {
-        self.with(py, move |report| save(report, &Settings(settings), draws))
+    fn save(&self, py: Python, settings: Pairs, inputs: Vec<PathBuf>, draws: bool) -> PyResult<()> {
+        self.with(py, move |report| {
+            save(report, &Settings(settings), &inputs, draws)
+        })
     }
 }
 

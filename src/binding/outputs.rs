@@ -1,6 +1,6 @@
 //! The files that a call is asked to write, by the rules of the command line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::settings::Settings;
 use crate::kernel::{Error, Result};
@@ -21,8 +21,9 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// Fails now if one cannot be written, or is among those that `files` reads.
-    pub fn open(settings: &Settings, mut files: Files, draws: bool) -> Result<Self> {
+    /// Fails now if one cannot be written, or is among the `inputs`.
+    pub fn open(settings: &Settings, inputs: &[PathBuf], draws: bool) -> Result<Self> {
+        let mut files = Files::reading(inputs);
         let certificate = settings
             .path("certificate")
             .map(|path| files.create(path))
@@ -39,9 +40,7 @@ impl Outputs {
             return Err(error.hint("name such a file, or give it to a method of the result"));
         }
         let open = |path| {
-            if draws {
-                Format::check_figure_or_table(settings.format()?, path)?;
-            }
+            Format::check_extension(settings.format()?, path)?;
             let content = match image {
                 Some(image) => Content::Figure(image),
                 None => Content::Table(settings.style()?),
@@ -97,8 +96,13 @@ impl Outputs {
 }
 
 /// Writes the table of a finished call to the file `output`.
-pub fn save(report: &StoredReport, settings: &Settings, draws: bool) -> Result<()> {
-    Outputs::open(settings, Files::default(), draws)?.fill(report, None, None)
+pub fn save(
+    report: &StoredReport,
+    settings: &Settings,
+    inputs: &[PathBuf],
+    draws: bool,
+) -> Result<()> {
+    Outputs::open(settings, inputs, draws)?.fill(report, None, None)
 }
 
 /// Writes a file whole or not at all.

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::paper::output::Directory;
 use crate::report::plot::{Figure, Image};
 use crate::report::table::{
-    Files, Heading, PackedRows, Proofs, Row, StoredReport, Tabulation, read_certificate, tabulate,
+    Heading, PackedRows, Proofs, Row, StoredReport, Tabulation, read_certificate, tabulate,
 };
 use crate::search::Answer;
 use crate::search::point::FixedPoint;
@@ -29,6 +29,8 @@ pub struct Results {
 pub struct Run {
     pub request: Request,
     pub settings: Settings,
+    /// The files that it reads.
+    pub inputs: Vec<PathBuf>,
     /// The command's name and its texts.
     words: Vec<String>,
     /// How the law's table was read.
@@ -40,6 +42,7 @@ impl Run {
     pub fn new(request: Request, words: Vec<String>, settings: Settings) -> Result<Self> {
         let (request, notes) = settings.apply(request)?;
         Ok(Self {
+            inputs: Vec::from_iter(settings.path("law_file").map(PathBuf::from)),
             request,
             settings,
             words,
@@ -59,11 +62,7 @@ impl Run {
     }
 
     fn outputs(&self, draws: bool) -> Result<Outputs> {
-        Outputs::open(
-            &self.settings,
-            Files::reading(&self.settings.inputs()),
-            draws,
-        )
+        Outputs::open(&self.settings, &self.inputs, draws)
     }
 
     /// A report with the rows of every case. What `extra` takes from each answer goes to `keep`, in order.
@@ -189,10 +188,11 @@ impl Run {
     }
 
     /// Each certificate has a name, and is either a text or the file of that name.
-    pub fn verify(&self, certificates: &[(String, Option<String>)]) -> Result<Results> {
+    pub fn verify(&mut self, certificates: &[(String, Option<String>)]) -> Result<Results> {
         let files = certificates.iter().filter(|(_, text)| text.is_none());
-        let inputs = Vec::from_iter(files.map(|(name, _)| PathBuf::from(name)));
-        let outputs = Outputs::open(&self.settings, Files::reading(&inputs), false)?;
+        self.inputs
+            .extend(files.map(|(name, _)| PathBuf::from(name)));
+        let outputs = self.outputs(false)?;
         let max_work = self.settings.count("max_work")?.unwrap_or(1);
         let mut report = self.open(Heading::of_verification());
         for (name, text) in certificates {

@@ -1,6 +1,6 @@
 //! Settings by their names, each as the text that its flag would take.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -108,11 +108,6 @@ impl Settings {
             self.has("bounds"),
             self.has("k_columns"),
         )
-    }
-
-    /// The files that the request reads.
-    pub(super) fn inputs(&self) -> Vec<PathBuf> {
-        Vec::from_iter(self.path("law_file").map(PathBuf::from))
     }
 
     fn check_conflicts(&self) -> Result<()> {

@@ -66,7 +66,7 @@ impl Run {
 
     pub fn plot(mut self, plot: &Plot) -> Result<Status> {
         if let Some(path) = &self.output.output {
-            Format::check_figure_or_table(self.output.format, Path::new(path))?;
+            Format::check_extension(self.output.format, Path::new(path))?;
         }
         let (mut table, mut files, mut all) = (tabulate::plot(plot), self.files(), Vec::new());
         let picture = self.picture(&mut table, &mut files)?;

@@ -22,6 +22,7 @@ INDIVIDUALS = pandas.Series([3, 0, 3, 1, 3, 3, 0, 3], name="offspring")
         (numpy.float64(0.1), Fraction(1, 10)),
         (numpy.float32(0.1), Fraction(1, 10)),
         (numpy.int64(-3), -3),
+        (numpy.array(0.1), Fraction(1, 10)),
         (1e-7, Fraction(1, 10**7)),
         (1e22, 10**22),
         (Decimal("1E+1"), 10),
@@ -44,6 +45,8 @@ def test_a_tuple_is_a_range_and_any_other_iterable_is_a_list():
     assert points(over={"x": numpy.linspace(1, 2, 3)}) == ["1", "1.5", "2"]
     assert points(at={"x": (1, 2)}) == points(over={"x": range(1, 3)}) == ["1", "2"]
     assert kjump.prove("x^2 > 1/2", over={"x": (-1, 1)}).status == "refuted"
+    with pytest.raises(ValueError, match="a range or two values"):
+        kjump.prove("x^2 > 1/2", over={"x": [-1, 1]})
 
 
 @pytest.mark.parametrize(
@@ -61,7 +64,10 @@ def test_a_tuple_is_a_range_and_any_other_iterable_is_a_list():
         {"law": INDIVIDUALS.value_counts()},
         {"law": INDIVIDUALS.value_counts(normalize=True)},
         {"law": INDIVIDUALS.groupby(INDIVIDUALS).size()},
-        {"law": INDIVIDUALS, "law_layout": "observations"},
+        {"law": INDIVIDUALS.to_frame().value_counts()},
+        {"law": pandas.DataFrame([["a", 0, 20], ["b", 1, 10], ["c", 3, 50]]).groupby(1)[2].sum()},
+        {"law": pandas.Series([2, 1, 0, 5], name="families"), "law_layout": "counts"},
+        {"law": INDIVIDUALS.rename_axis("child"), "law_layout": "observations"},
         {"law": pandas.Series([3, 3, 3, 3, 3, 0, 0, 1]), "law_layout": "observations"},
     ],
 )
@@ -76,18 +82,30 @@ def test_a_law_comes_in_many_forms(settings):
         ({"law": "poison(2)"}, "poisson"),
         ({"law": "counts.csv"}, "law_file"),
         ({"law": Path("missing.csv")}, "cannot read"),
-        ({"law": INDIVIDUALS}, "more than one way"),
-        ({"law": INDIVIDUALS.rename(None)}, "more than one way"),
+        ({"law": INDIVIDUALS}, "two ways"),
+        ({"law": INDIVIDUALS * 100}, "two ways"),
+        ({"law": INDIVIDUALS[INDIVIDUALS < 3]}, "two ways"),
+        ({"law": INDIVIDUALS.rename(None).sort_values()}, "two ways"),
+        ({"law": pandas.Series([2, 0, 3, 1, 2, 0, 1, 25])}, "two ways"),
+        (
+            {"law": pandas.Series([0, 0, 0, 1, 2, 2, 3, 4, 5], name="parent").value_counts()},
+            "two ways",
+        ),
+        ({"law": {0: 2, 1: 3}, "law_layout": "observations"}, "cannot have the layout"),
+        ({"law": {0: 5, "#2": 1}}, "no number of children"),
+        ({"law": {}}, "empty"),
         ({"law": INDIVIDUALS.to_frame()}, "no law"),
         ({"law": {0: 1.234, 2: 5}}, "add up to 6.234"),
-        ({"law": {0: -1, 2: 3}}, "not a count"),
+        ({"law": {0: -1, 2: 3}}, "no count"),
         ({"law": {0: 1, 2: 3}, "law_file": "a.csv"}, "cannot be used with"),
         ({"lambda_": 2, "assume_valid": True}, "needs the setting `law`"),
         ({"law": LAW, "assume_valid": "no"}, "neither True nor False"),
         ({}, "lambda"),
-        ({"lambda_": float("nan")}, "nan is no exact value"),
-        ({"lambda_": True}, "no exact value"),
-        ({"lambda_": []}, "no value"),
+        ({"lambda_": float("nan")}, "the float nan"),
+        ({"lambda_": True}, "the bool True"),
+        ({"lambda_": []}, "empty"),
+        ({"lambda_": pandas.DataFrame({5: [1, 2]})}, "DataFrame"),
+        ({"lambda_": 2, "output": 3}, "no path"),
         ({"lambda_": (1, 2, 3, 4)}, "a tuple is"),
         ({"lambda_": "1..1e8:1"}, "limit"),
         ({"lambda_": "(" * 100_000}, "limit"),
@@ -120,7 +138,7 @@ def test_an_enclosure_is_no_exact_value():
 
 
 def test_a_setting_that_nothing_uses_is_refused():
-    with pytest.raises(TypeError, match="did you mean 'digits'"):
+    with pytest.raises(TypeError, match="Did you mean 'digits'"):
         kjump.critical(digit=30)
     with pytest.raises(TypeError, match="'game'"):
         kjump.eval("nl_2", lambda_=2, game="misere")

@@ -34,6 +34,29 @@ def test_a_number_converts_with_all_its_digits(digits, power):
     assert float(number) == pytest.approx(-math.exp(power), rel=10.0 ** (1 - min(digits, 15)))
 
 
+def test_the_bounds_decide_comparisons_and_formats():
+    zero, draw = (row["draw"] for row in kjump.outcomes(lambda_=[1, 3]).rows)
+    assert (zero == 0, bool(zero), zero < 0, zero <= 0.0) == (True, False, False, True)
+    assert (draw == 0, bool(draw), zero < draw, Fraction(2, 5) < draw < 0.41) == (
+        False,
+        True,
+        True,
+        True,
+    )
+    assert value("1/10") == 0.1 and hash(zero) == hash(0) and draw != "0"
+    root, tiny = value("sqrt(2)", digits=50), value(ZERO, max_bits=200)
+    assert f"{root:.3f} {root:.2e} {zero:>3}" == "1.414 1.41e+0   0"
+    assert abs(sympy.sympify(root) ** 2 - 2) < 1e-48
+    for undecided in [
+        lambda: bool(tiny),
+        lambda: tiny >= 0,
+        lambda: root < root,
+        lambda: f"{root:.70f}",
+    ]:
+        with pytest.raises(ValueError, match="do not decide"):
+            undecided()
+
+
 def test_arb_makes_no_ball_from_the_rounded_value():
     with pytest.raises(TypeError):
         flint.arb(value("pi"))
@@ -152,11 +175,15 @@ def test_no_file_is_lost():
     Path("law.csv").write_text("0,1\n2,3\n")
     with pytest.raises(ValueError, match="same file"):
         kjump.outcomes(law_file="law.csv", output="./law.csv")
+    with pytest.raises(ValueError, match="same file"):
+        kjump.outcomes(law=Path("law.csv")).save("law.csv")
     with pytest.raises(ValueError, match="cannot write"):
         kjump.simulate(lambda_=2, trees=1e12, output="missing/table.csv")
     with pytest.raises(ValueError, match="not a figure"):
         kjump.critical().save("a.pdf")
     with pytest.raises(ValueError, match="cannot tell the format"):
         kjump.plot("x", over={"x": (0, 1)}).save("a.jpg")
+    with pytest.raises(ValueError, match="cannot tell the format"):
+        kjump.formula("G(x)", output="a.py")
     assert not kjump.simulate(lambda_=2, trees=1e12, timeout=0.1, output="law.csv")
     assert Path("law.csv").read_text() == "0,1\n2,3\n" and Path("law.csv.partial").exists()

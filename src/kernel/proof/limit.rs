@@ -25,7 +25,7 @@ impl Goal {
         (approach
             .point
             .iter()
-            .all(|point| statement.is_fixed_point(point)))
+            .all(|point| statement.may_approach(point)))
         .then_some(approach)
     }
 

@@ -64,14 +64,14 @@ impl Format {
         }
     }
 
-    /// Refuses a file such as `draws.jpg` for a command that draws, as it would get a table of text.
-    pub fn check_figure_or_table(format: Option<Self>, path: &Path) -> Result<()> {
+    /// Refuses a file such as `draws.jpg` or `table.xlsx`, which would get a table of text.
+    pub fn check_extension(format: Option<Self>, path: &Path) -> Result<()> {
         let is_known = Image::of_file(path).is_some() || format.or(Self::of_file(path)).is_some();
         match is_known || path.extension().is_none() {
             true => Ok(()),
             false => Err(Error::input(format!(
-                "cannot tell the format of `{}`: end it in .svg, .pdf or .png for a figure, \
-                 or give the setting `format` for a table",
+                "cannot tell the format of `{}`: end it in .svg, .pdf or .png for a figure, or in \
+                 .csv, .json, .tex, .md or .txt for a table, or give the setting `format`",
                 path.display()
             ))),
         }

@@ -29,7 +29,7 @@ pub struct EndRule<'a> {
 
 impl Statement {
     /// Whether `at` may be the point of an approach: it is one number, written without roots.
-    pub fn is_fixed_point(&self, at: &Expr) -> bool {
+    pub fn may_approach(&self, at: &Expr) -> bool {
         let first = self.scene.variables.iter().map_while(Declaration::binding);
         let names = Vec::from_iter(first.map(|binding| &binding.name));
         at.variables().iter().all(|name| names.contains(&name))
@@ -52,7 +52,7 @@ impl<'a> EndRule<'a> {
                 point: Some(at.clone()),
                 side,
             });
-        statement.is_fixed_point(at).then(|| Self {
+        statement.may_approach(at).then(|| Self {
             sides: sides.collect(),
             variable: name.clone(),
             at: at.clone(),

@@ -188,7 +188,7 @@ impl<'a> Record<'a> {
 
 /// Collects the largest parts of `expr` that could be the point of an `end`.
 fn add_constants(statement: &Statement, expr: &Expr, points: &mut BTreeSet<Expr>) {
-    match statement.is_fixed_point(expr) {
+    match statement.may_approach(expr) {
         true => points.extend([expr.folded(), (-expr.clone()).folded()]),
         false => expr
             .children()

@@ -62,7 +62,7 @@ impl Function<'_> {
             variable: scene.ranges().next()?.0.clone(),
             point: Some(
                 self.spelled(&self.ends[0][end])
-                    .filter(|at| self.statement.is_fixed_point(at))?,
+                    .filter(|at| self.statement.may_approach(at))?,
             ),
             side: [Side::Above, Side::Below][end],
         };
