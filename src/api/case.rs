@@ -165,13 +165,15 @@ impl Case {
             needs.is_empty().then_some(())?;
             variables.push(Declaration::Value(Binding { name, value }));
         }
-        let digits = Options::default().digits as u64;
-        let (variables, options) = (&variables, &self.sheet.options.digits(digits).ok()?);
+        // The question keeps its own options, under which its thresholds are already proved.
         let question = Question {
-            variables,
-            options,
+            variables: &variables,
             ..self.question()
         };
+        let options = &question
+            .options
+            .digits(Options::default().digits as u64)
+            .ok()?;
         let names = Vec::from_iter(values.iter().map(|(name, _)| Expr::variable(name)));
         Some(question.values(&names, options).ok()?.value)
     }

@@ -112,7 +112,7 @@ def test_each_command_is_compared_and_each_flag_is_a_keyword(cli):
     for command in commands:
         own = inspect.signature(getattr(kjump, command.replace("-", "_"))).parameters
         shared = getattr(_settings, own["settings"].annotation.removeprefix("Unpack[")[:-1])
-        keywords = {name.strip("_").replace("_", "-") for name in [*own, *shared.__annotations__]}
+        keywords = {name.strip("_").replace("_", "-") for name in [*own, *shared.__optional_keys__]}
         flags = re.findall(r"^ +(?:-\w, )?--?([a-z-]+)", cli(command, "-h").stdout, re.M)
         assert set(flags) - keywords <= {"help", "format" if command == "paper" else ""}, command
 

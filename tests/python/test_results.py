@@ -94,6 +94,8 @@ def test_pandas_gets_floats_for_thirds_and_for_formulas():
     assert list(frame["t"].unique()) == [0, 1 / 3, 2 / 3, 1]
     assert list(frame["x"].unique()) == pytest.approx([0, math.pi / 2, math.pi], rel=1e-14)
     assert list(frame["x + t"]) == pytest.approx(list(frame["x"] + frame["t"]), rel=1e-14)
+    frame = kjump.outcomes(k=1, lambda_="ncrit_1/2", digits=3).to_pandas()
+    assert frame["lambda"][0] == pytest.approx(math.e / 2, rel=1e-14)
     frame = kjump.plot("x", lambda_=1, over={"x": (0, "c_1")}).to_pandas()
     assert list(frame["x"]) == pytest.approx(list(frame["values_x"]), rel=1e-14)
 
