@@ -183,7 +183,7 @@ class Result:
 def call(
     command: str, texts: Iterable[object], kind: Any, shared: Mapping[str, Any], **own: object
 ) -> Result:
-    """Runs a command with its `own` settings, and the `shared` ones that the TypedDict `kind` lists."""
+    """Runs a command with its `own` settings, and the `shared` ones that `kind` lists."""
     for name in shared.keys() - kind.__optional_keys__:
         near = get_close_matches(name, [*kind.__optional_keys__, *own], 1, cutoff=0.75)
         hint = f"Did you mean {near[0]!r}?" if near else VARIABLES
