@@ -13,13 +13,15 @@ from flint import ctx
 
 from . import limits
 from .boxes import Box, Doubt, Field, Refuted, positive, show
+from .definitions import is_linear
 from .errors import Rejected, Undecided
+from .family import Family
 from .forms import Form
 from .requirements import of_law, of_terms
 from .scene import Knowledge, Scene
 from .setting import Setting
 from .signs import comparisons
-from .tree import OUTCOMES, QUANTITIES, SATISFYING, Node, apply, number
+from .tree import OUTCOMES, PIVOTS, QUANTITIES, SATISFYING, Node, apply, number
 from .writing import text
 
 _KINKS = ("abs", "min", "max", "sqrt", *OUTCOMES)
@@ -112,6 +114,8 @@ class Conditions:
         # A named law is smooth in s, but a formula need not be at 1.
         family = self.setting.family if node.mentions(QUANTITIES) else None
         if node.kind == "diff":
+            if family and _may_be_multiple_root(node, family):
+                return False
             sources = [node, family.law] if family else [node]
         else:
             sources = list(family.formulas) if family else []
@@ -163,6 +167,12 @@ def show_not_empty(setting: Setting, subject: Node, uses_law: bool, all_powers: 
 def _may_have_kink(node: Node) -> bool:
     powers = (part.args[1] for part in node.walk() if part.kind == "^")
     return node.mentions(_KINKS) or any(exponent.integer() is None for exponent in powers)
+
+
+def _may_be_multiple_root(node: Node, family: Family) -> bool:
+    """Whether it holds a pivot rate that need not be analytic, as G is linear in just some laws."""
+    has_rate = any(part.kind in PIVOTS and part.index > 2 for part in node.walk())
+    return has_rate and family.law.kind in ("pmf", "mix", "pgf") and not is_linear(family)
 
 
 def _words(requirement: Node) -> str:

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
-from .family import parts
+from .algebra import simplified
+from .errors import Undecided
+from .family import Family, parts
 from .forms import Play, is_outcome
 from .rational import sum_of
 from .setting import Setting
@@ -66,6 +70,17 @@ class Definitions:
 def formula_of(setting: Setting) -> Node | None:
     """G, with the values of the variables in place."""
     return _formula(setting.family.computed).replaced(setting.values) if setting.family else None
+
+
+@lru_cache(maxsize=64)
+def is_linear(family: Family) -> bool:
+    """Whether algebra shows that G is linear in every law of the family."""
+    with suppress(Undecided):
+        formula = _formula(family.computed)
+        start, end = at(formula, _ZERO), at(formula, _ONE)
+        chord = apply("+", start, apply("*", _ARGUMENT, minus(end, start)))
+        return simplified(minus(formula, chord), is_enclosed=False) == _ZERO
+    return False
 
 
 def at(formula: Node, argument: Node) -> Node:

@@ -38,6 +38,9 @@ class Play:
     def centre(self) -> Node:
         return self._node("c", "cm")
 
+    def pivot(self) -> Node:
+        return self._node("npivot", "mpivot")
+
     def threshold(self) -> Node:
         return self._node("ncrit", "mcrit")
 

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from math import factorial
 
 from . import limits
+from .definitions import is_linear
 from .elementary import Evaluator
 from .errors import Undecided
 from .family import Family
@@ -15,9 +16,10 @@ from .forms import Form, Play
 from .game import Game
 from .jet import Jet
 from .laws import Law
+from .renewal import Renewal
 from .scalar import C
 from .setting import Setting
-from .tree import OUTCOMES, QUANTITIES, Node, variable
+from .tree import OUTCOMES, PIVOTS, QUANTITIES, Node, variable
 
 
 @dataclass(kw_only=True)
@@ -37,6 +39,10 @@ class Quantities(Evaluator[C], ABC):
 
     @abstractmethod
     def least(self, play: Play) -> Jet[C]: ...
+
+    @abstractmethod
+    def rate(self, renewal: Renewal[C]) -> Jet[C]:
+        """The pivot rate for k > 1."""
 
     @abstractmethod
     def is_drawless(self, play: Play) -> bool: ...
@@ -80,6 +86,8 @@ class Quantities(Evaluator[C], ABC):
             return self._derivative(node.args[0], node.name)
         if kind in ("c", "cm"):
             return self.centre(play)
+        if kind in PIVOTS:
+            return self.pivot(play)
         if kind in OUTCOMES:
             return self._rounds(node) if node.args else self.outcome(node)
         if kind == "floor":
@@ -105,6 +113,12 @@ class Quantities(Evaluator[C], ABC):
         else:
             jet = game.chain(x, game.k)[-1] if node.kind == "F" else game.h(x)
         return jet.top(self.shape).scaled(self.shape.scalars.of(factorial(node.primes)))
+
+    def pivot(self, play: Play) -> Jet[C]:
+        if is_linear(self.family):
+            return self.law.chi(1)
+        renewal = Renewal.at(self.game(play), self(play.centre()))
+        return self.rate(renewal) if play.k > 1 else renewal.slopes[0]
 
     def _derivative(self, node: Node, name: str) -> Jet[C]:
         x, moved = self(variable(name)).stepped(1), (*self.moved, name)

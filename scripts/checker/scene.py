@@ -13,7 +13,9 @@ from .forms import Play
 from .interval import ONE, PROBABILITY, Interval
 from .jet import Jet, Shape, total
 from .least import narrowed
+from .perron import between_slopes, rate_within
 from .quantities import Quantities
+from .renewal import Renewal
 from .roots import centre_jet, phi, root_jet
 from .setting import Setting, Variable
 from .tree import SATISFYING, Node, variable
@@ -139,6 +141,16 @@ class Scene(Quantities):
         if box != self.known.box:
             x = narrowed(model, box, x)
         return root_jet(model, box, self.law_values, self.shape, phi, x)
+
+    def rate(self, renewal: Renewal) -> Jet:
+        first, rate = renewal.slopes[0], between_slopes(renewal)
+        is_constant = all(value.is_constant() for value in self.law_values)
+        if is_constant and not first.value.positive():
+            return self.shape.constant(rate)
+        relative = renewal.relative()
+        share = rate_within(relative, lambda x: x)
+        jet = first * (self.shape.constant(share) if is_constant else relative.jet(share))
+        return jet.with_value(jet.value.meet(rate))
 
     def is_drawless(self, play: Play) -> bool:
         return play in self.known.drawless

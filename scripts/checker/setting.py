@@ -76,11 +76,12 @@ class Setting:
     def placed(self, node: Node) -> Node:
         """After the steps "values" and "thresholds" of rewriting."""
         plays = [play for t, (v, play) in self.continuous.items() if self.values.get(v) == t]
-        slopes = {play.slope_at(play.centre()) for play in plays}
+        ones = {play.slope_at(play.centre()) for play in plays}
+        ones |= {play.pivot() for play in plays if play.k == 1}
         node = node.replaced(self.values)
         if not plays:
             return node
-        return without_draws(node, plays).rewritten(lambda n: number(1) if n in slopes else n)
+        return without_draws(node, plays).rewritten(lambda n: number(1) if n in ones else n)
 
     def count(self, node: Node) -> int | None:
         """The exact value of an expression, if it is a whole number and not negative."""

@@ -42,10 +42,13 @@ class Statement:
         # For each unbounded range, the signs of its infinite ends.
         self.unbounded: dict[str, list[int]] = {}
         self.words: list[str] = []
+        names = {item["name"].text() for item in source["variables"].items()}
+        # These are variables, even with the stem of a pivot rate. In version 1 all such names are.
+        self.names = names if version >= 2 else None
         for item in source["variables"].items():
             self._read_variable(item)
         reader = read_expression if self.SUBJECT == "expression" else read_claim
-        self.written = _read(source[self.SUBJECT], self.declared, reader)
+        self.written = self._read(source[self.SUBJECT], self.declared, reader)
         self.uses_law = any(self._parts(*QUANTITIES))
         self.moved = {node.name for node in self._parts("diff")}
         self._check_declarations()
@@ -81,8 +84,19 @@ class Statement:
     def _parts(self, *kinds: str) -> Iterator[Node]:
         return (node for tree in self._expressions() for node in tree.walk() if node.kind in kinds)
 
+    def _read(
+        self,
+        source: Value,
+        declared: Collection[str],
+        reader: Callable[..., Node] = read_expression,
+    ) -> Node:
+        node = source.read(partial(reader, variables=self.names))
+        if unknown := node.variables() - set(declared):
+            raise source.error(f"the variable {min(unknown)} has no value or range before it")
+        return node
+
     def _read_variable(self, source: Value) -> None:
-        name, read = source["name"].read(read_name), partial(_read, declared=self.declared)
+        name, read = source["name"].read(read_name), partial(self._read, declared=self.declared)
         if name in self.declared:
             raise source.error(f"{name} is declared twice")
         if len(self.declared) >= limits.TERMS_OF_CLAIM:
@@ -101,13 +115,13 @@ class Statement:
 
     def _read_end(self, name: str, source: Value, side: int) -> Node:
         if source.text() != ("inf" if side > 0 else "-inf") or (side < 0 and self.version < 2):
-            return _read(source, self.declared)
+            return self._read(source, self.declared)
         self.unbounded.setdefault(name, []).append(side)
         return number(side * (self.tail or 0))
 
     def read_end_point(self, source: Value) -> Node:
         """The t₀ of an `end` leaf or of a limit."""
-        node, first = _read(source, self.declared), self.setting.ranging[0].name
+        node, first = self._read(source, self.declared), self.setting.ranging[0].name
         names = list(self.declared)
         source.require(not node.mentions((*QUANTITIES, "diff")), "it has a diff or a quantity")
         is_early = node.variables() <= set(names[: names.index(first)])
@@ -117,7 +131,7 @@ class Statement:
     def read_term(self, source: Value, name: str) -> Node:
         """A cut or a point, which is an expression in the variables before the given one."""
         names = list(self.declared)
-        node = _read(source, names[: names.index(name)])
+        node = self._read(source, names[: names.index(name)])
         self._check_terms(node)
         moved = {part.name for part in node.walk() if part.kind == "diff"}
         source.require(moved <= self.moved, "it has a diff that the statement has not")
@@ -280,15 +294,6 @@ class Statement:
             lines.append(f"  where {play.threshold().kind}_{play.k} is this transition:")
             lines += [f"    {line}" for line in proof.theorem.lines()]
         return lines
-
-
-def _read(
-    source: Value, declared: Collection[str], reader: Callable[[str], Node] = read_expression
-) -> Node:
-    node = source.read(reader)
-    if unknown := node.variables() - set(declared):
-        raise source.error(f"the variable {min(unknown)} has no value or range before it")
-    return node
 
 
 def _plain(law: Node) -> Node:

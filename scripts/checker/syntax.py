@@ -1,14 +1,14 @@
 """Reads numbers, expressions, claims and laws, as they are written: nothing is folded."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 from flint import fmpq, fmpz
 
 from . import limits
 from .errors import Malformed
-from .tree import COMPARISONS, OUTCOMES, QUANTITIES, THRESHOLDS, Node, number, variable
+from .tree import COMPARISONS, OUTCOMES, PIVOTS, QUANTITIES, THRESHOLDS, Node, number, variable
 
 T = TypeVar("T")
 
@@ -19,7 +19,8 @@ _TOKEN = re.compile(rf"{_DECIMAL}|{_NAME}|<=|>=|[^ ]")
 _MANY = (2, limits.FILE_BYTES)
 _PLAIN = {"e": (0, 0), "pi": (0, 0), "min": _MANY, "max": _MANY, "diff": (2, 2)}
 _PLAIN |= dict.fromkeys(("exp", "log", "sqrt", "abs", "G"), (1, 1))
-_INDEXED = dict.fromkeys(("c", "cm", *THRESHOLDS), (0, 0)) | dict.fromkeys(OUTCOMES, (0, 1))
+_INDEXED = dict.fromkeys(("c", "cm", *THRESHOLDS, *PIVOTS), (0, 0))
+_INDEXED |= dict.fromkeys(OUTCOMES, (0, 1))
 _INDEXED |= dict.fromkeys("FHJ", (1, 1)) | dict.fromkeys(("g", "gamma"), _MANY)
 _RESERVED = re.compile("and|or|implies|inf|[nm]T_.*")
 _LAWS = {"poisson": 1, "binomial": 2, "geometric": 1, "negbinomial": 2, "binary": 1, "pgf": 1}
@@ -41,12 +42,13 @@ def read_number(text: str) -> fmpq:
     return fmpz(sign + whole + places) * scale / fmpz(divisor or "1")
 
 
-def read_expression(text: str) -> Node:
-    return _Parser(text).whole(_Parser.sum)
+def read_expression(text: str, variables: Collection[str] | None = None) -> Node:
+    """A name with the stem of a pivot rate is a rate only if `variables` are given, and lack it."""
+    return _Parser(text, variables).whole(_Parser.sum)
 
 
-def read_claim(text: str) -> Node:
-    return _Parser(text).whole(_Parser.claim)
+def read_claim(text: str, variables: Collection[str] | None = None) -> Node:
+    return _Parser(text, variables).whole(_Parser.claim)
 
 
 def read_law(text: str) -> Node:
@@ -64,8 +66,8 @@ def read_name(text: str) -> str:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, variables: Collection[str] | None = None) -> None:
+        self.text, self.variables = text, variables
         self.tokens = [match[0] for match in _TOKEN.finditer(text)] + [""]
         self.position = self.nesting = 0
 
@@ -192,7 +194,8 @@ class _Parser:
 
     def named(self, name: str, primes: int, args: tuple[Node, ...]) -> Node:
         stem, underscore, subscript = name.partition("_")
-        if underscore and stem in _INDEXED:
+        is_variable = stem in PIVOTS and (self.variables is None or name in self.variables)
+        if underscore and stem in _INDEXED and not is_variable:
             index = int(subscript) if re.fullmatch("0|[1-9][0-9]{0,8}", subscript) else -1
             if not int(stem not in ("c", "F")) <= index <= limits.JUMP_LENGTH:
                 raise self.error(f"{quote(name)} has no valid subscript")

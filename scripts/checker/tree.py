@@ -16,9 +16,11 @@ SATISFYING = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": 
 COMPARISONS = ("<", "<=", "=", ">=", ">")
 OUTCOMES = ("nl", "nw", "nd", "ml", "mw", "md")
 THRESHOLDS = ("ncrit", "mcrit")
+PIVOTS = ("npivot", "mpivot")
+PROBABILITIES = (*OUTCOMES, "c", "cm", "chi", "G", "F", "H", "J")
 # What needs the law at the current point. A threshold does not.
-QUANTITIES = (*OUTCOMES, "c", "cm", "chi", "G", "F", "H", "J", "g", "gamma")
-MISERE = ("ml", "mw", "md", "cm", "mcrit", "J", "gamma")
+QUANTITIES = (*PROBABILITIES, *PIVOTS, "g", "gamma")
+MISERE = ("ml", "mw", "md", "cm", "mcrit", "mpivot", "J", "gamma")
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Node:
 
     def is_probability(self) -> bool:
         """Whether it lies in [0, 1] wherever it is defined."""
-        return self.kind in QUANTITIES and self.kind not in ("g", "gamma") and not self.primes
+        return self.kind in PROBABILITIES and not self.primes
 
     def integer(self) -> int | None:
         return int(self.number.p) if self.number is not None and self.number.q == 1 else None

@@ -1,11 +1,11 @@
 """Writes expressions and conditions as text."""
 
-from .tree import OUTCOMES, THRESHOLDS, Node
+from .tree import OUTCOMES, PIVOTS, THRESHOLDS, Node
 
 # How tightly each operator binds.
 _RANKS = {"or": 0, "and": 1, "+": 3, "-": 3, "*": 4, "/": 4, "negate": 5, "^": 6}
 _RANKS |= dict.fromkeys(("<", "<=", "!=", ">=", ">"), 2)
-_INDEXED = (*OUTCOMES, *THRESHOLDS, "c", "cm", "F", "H", "J", "g", "gamma")
+_INDEXED = (*OUTCOMES, *PIVOTS, *THRESHOLDS, "c", "cm", "F", "H", "J", "g", "gamma")
 
 
 def text(node: Node, least: int = 0) -> str:

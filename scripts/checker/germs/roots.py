@@ -157,48 +157,52 @@ class Roots:
             with suppress(Undecided):
                 x = x.meet(self.stretch.rest(on_box()))
             with suppress(Undecided):
-                x = self._from_limit(equation, x)
-        return improved(x, partial(self._newton, equation))
+                x = from_limit(equation, x)
+        return improved(x, partial(newton_step, equation))
 
-    def _newton(self, equation: Equation, x: Germ) -> Germ:
-        """A step of interval Newton, from the terms of x, or else from the middle of its rest."""
-        stretch, (order, rest) = self.stretch, x.rest or (UNIT, ZERO)
-        if x.terms:
-            start = Germ(stretch, x.terms, None)
-            around = Germ(stretch, x.terms, (order, rest.hull(ZERO)))
-        else:
-            start = stretch.term(_middle(rest), order)
-            around = stretch.rest(rest.hull(start.relative), order)
-        slope = slope_of(equation, self.jet(around))
-        # The residual is the slope times a step of that order. Rounding may hide its zero terms.
-        residual = equation(self.jet(start)).value.without(lambda m: m > slope.lead * order)
-        return start - residual / slope
 
-    def _from_limit(self, equation: Equation, x: Germ) -> Germ:
-        """A first term for a root whose limit is irrational, given an interval that holds it.
+def newton_step(equation: Equation, x: Germ) -> Germ:
+    """A step of interval Newton, from the terms of x, or else from the middle of its rest."""
+    stretch, (order, rest) = x.stretch, x.rest or (UNIT, ZERO)
+    if x.terms:
+        start = Germ(stretch, x.terms, None)
+        around = Germ(stretch, x.terms, (order, rest.hull(ZERO)))
+    else:
+        start = stretch.term(_middle(rest), order)
+        around = stretch.rest(rest.hull(start.relative), order)
+    slope = slope_of(equation, stretch.shape.constant(around))
+    # The residual is the slope times a step of that order. Rounding may hide its zero terms.
+    residual = equation(stretch.shape.constant(start)).value.without(
+        lambda m: m > slope.lead * order
+    )
+    return start - residual / slope
 
-        If the equation converges at each point of the interval, and its slope is bounded and stays
-        away from 0, then the root tends to the one zero of the equation's limit.
-        """
-        stretch, around = self.stretch, x.relative
-        slope = slope_of(equation, self.jet(x))
-        if slope.lead is not UNIT or 0 in slope.signs():
-            raise Undecided("a root may not be simple")
 
-        def at(interval: Interval) -> Jet[Germ]:
-            return self.jet(stretch.term(reals.Real(interval)))
+def from_limit(equation: Equation, x: Germ) -> Germ:
+    """A first term for a root whose limit is irrational, given an interval that holds it.
 
-        equation(at(around)).value.limit()
-        for _ in range(ctx.prec.bit_length() + _SPARE_ROUNDS):
-            middle = Interval.of(((around.lo + around.hi) / 2).mid())
-            value = equation(at(middle)).value.limit()
-            steepness = slope_of(equation, at(around.hull(middle))).limit()
-            old = around
-            around = around.meet(middle - reals.enclosure(value) / reals.enclosure(steepness))
-            if not 8 * around.width() < 7 * old.width():
-                break
-        limit = stretch.term(reals.symbol(around))
-        return limit - equation(self.jet(limit)).value.vanishing() / slope
+    If the equation converges at each point of the interval, and its slope is bounded and stays
+    away from 0, then the root tends to the one zero of the equation's limit.
+    """
+    stretch, around = x.stretch, x.relative
+    slope = slope_of(equation, stretch.shape.constant(x))
+    if slope.lead is not UNIT or 0 in slope.signs():
+        raise Undecided("a root may not be simple")
+
+    def at(interval: Interval) -> Jet[Germ]:
+        return stretch.shape.constant(stretch.term(reals.Real(interval)))
+
+    equation(at(around)).value.limit()
+    for _ in range(ctx.prec.bit_length() + _SPARE_ROUNDS):
+        middle = Interval.of(((around.lo + around.hi) / 2).mid())
+        value = equation(at(middle)).value.limit()
+        steepness = slope_of(equation, at(around.hull(middle))).limit()
+        old = around
+        around = around.meet(middle - reals.enclosure(value) / reals.enclosure(steepness))
+        if not 8 * around.width() < 7 * old.width():
+            break
+    limit = stretch.term(reals.symbol(around))
+    return limit - equation(stretch.shape.constant(limit)).value.vanishing() / slope
 
 
 def _middle(interval: Interval) -> fmpq:

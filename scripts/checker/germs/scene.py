@@ -20,6 +20,7 @@ from ..interval import Interval
 from ..jet import Jet
 from ..laws import Poisson
 from ..quantities import Quantities
+from ..renewal import Renewal
 from ..requirements import of_arguments, of_terms, written_out
 from ..setting import Setting, Variable
 from ..signs import ANY, Signs, signs_of_probabilities
@@ -27,6 +28,7 @@ from ..tree import QUANTITIES, SATISFYING, Node, minus, number, variable
 from . import reals
 from .arithmetic import Germ, Stretch
 from .branch import Branch
+from .pivot import rate_jet
 from .roots import Roots, centre_equation, least_equation, root_jet
 from .stretches import End
 
@@ -147,6 +149,9 @@ class GermScene(Quantities[Germ]):
             return turning.least(game)
         return root_jet(partial(least_equation, game), game, roots.least)
 
+    def rate(self, renewal: Renewal[Germ]) -> Jet[Germ]:
+        return rate_jet(renewal)
+
     def _is_continuous_transition(self, play: Play) -> bool:
         proof = self._phase(play)[1]
         return proof is not None and not proof.transition.jump
@@ -172,7 +177,12 @@ class GermScene(Quantities[Germ]):
             merges = self._is_continuous_transition(play)
         else:
             merges = node == play.slope_at(play.loss()) and self._roots(play)[1] is not None
-        return jet.with_value((jet - 1).value.vanishing() + self.shape.one) if merges else jet
+        return _tending_to_one(jet) if merges else jet
+
+    def pivot(self, play: Play) -> Jet[Germ]:
+        """For k = 1 its square is H'(c)."""
+        jet = super().pivot(play)
+        return _tending_to_one(jet) if play.k == 1 and self._is_continuous_transition(play) else jet
 
     # Signs.
 
@@ -291,6 +301,10 @@ class GermScene(Quantities[Germ]):
                 return True
             requirements += of_arguments(self.family.fixed)
         return any(map(self._fails, requirements))
+
+
+def _tending_to_one(jet: Jet[Germ]) -> Jet[Germ]:
+    return jet.with_value((jet - 1).value.vanishing() + jet.shape.one)
 
 
 def _forms(node: Node) -> Iterator[Form]:
