@@ -78,9 +78,8 @@ class Claim:
         if self.uses_law or hints:
             with ctx.workprec(precision_on(box, bits)):
                 at_middle = self.laws_on(middle(box))
-            model = self.setting.model(Play(1, any(play.misere for play in self.plays)))
-            model.family.show_valid(at_middle)
-            bits += model.scale_bits(at_middle)
+            self.setting.model(Play(1, False)).family.show_valid(at_middle)
+            bits += self.setting.lost_bits(at_middle, any(play.misere for play in self.plays))
             with ctx.workprec(precision_on(box, bits)):
                 with suppress(Undecided):
                     laws = self.laws_on(box)

@@ -62,6 +62,10 @@ class Law(ABC, Generic[C]):
         """G'(y), given G(y)."""
         return self.value(y.stepped(1)).top(y.shape)
 
+    def inverse(self, value: Jet[C]) -> Jet[C]:
+        """The y with that G(y), where a formula gives it."""
+        raise Undecided("G has no known inverse")
+
     def chi(self, n: int) -> Jet[C]:
         return self.value(self.shape.number(0).stepped(n)).top(self.shape)
 
@@ -118,6 +122,9 @@ class Poisson(Law[C]):
 
     def slope(self, y: Jet[C], value: Jet[C]) -> Jet[C]:
         return _fit(self.rate, y) * value
+
+    def inverse(self, value: Jet[C]) -> Jet[C]:
+        return value.log() / _fit(self.rate, value) + 1
 
     def chi(self, n: int) -> Jet[C]:
         return self.rate.power(n) * self.childless / self.shape.number(arb.fac_ui(n))

@@ -48,6 +48,8 @@ DIVISION_DEGREE = 200
 ALGEBRA_ROUNDS = 4
 # The largest k for which H(ℓ) = ℓ is written out in G.
 WRITTEN_OUT = 6
+# The largest k for which a pivot rate gets more than its bounds a_k and a_1.
+RENEWAL_ROWS = 300
 # The orders of the Taylor series that may refute a formula: on a box, and at a point.
 FEW_COEFFICIENTS = 12
 MANY_COEFFICIENTS = 100

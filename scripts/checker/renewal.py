@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from operator import mul
 from typing import Generic
 
+from . import limits
 from .errors import Undecided
 from .game import Game
 from .jet import Jet, Shape
@@ -29,6 +30,10 @@ class Renewal(Generic[C]):
         """The drops are increments of G', since they may be far smaller than the slopes."""
         law, shape = game.law, centre.shape
         row = game.chain(centre, game.k - 1) + [centre + game.shift]
+        # Where G is steep, the chain is tighter from its other end.
+        with suppress(Undecided):
+            for j in range(game.k - 1, 0, -1):
+                row[j] = row[j].meet(law.inverse(row[j + 1]) + centre)
         arguments = [before - centre for before in row[:-1]]
         slopes = list(map(law.slope, arguments, row[1:]))
         # G at each argument, as a series in that argument.
@@ -37,7 +42,7 @@ class Renewal(Generic[C]):
         # `mass` is the distance from one argument to the next.
         mass, drops = 1 - row[1], []
         with suppress(Undecided):
-            mass = law.growth(arguments[0], centre, row[1]).meet(mass)
+            mass = law.growth(arguments[0], centre, row[1]).meet(mass) if game.k > 1 else mass
         for y, (upper, lower) in zip(arguments[1:], pairwise(series), strict=True):
             gap = upper - lower
             with suppress(Undecided):
@@ -62,7 +67,8 @@ class Renewal(Generic[C]):
     @cached_property
     def matrix(self) -> list[dict[int, Jet[C]]]:
         """The rows of W, without the entries that are always 0. Both indices start at 0."""
-        k = len(self.slopes)
+        if (k := len(self.slopes)) > limits.RENEWAL_ROWS:
+            raise Undecided("the matrix of a pivot rate is too large")
         rows = [*({} for _ in self.drops), {0: self.slopes[-1]}]
         for n in range(1, k):
             total = self.slopes[0].like(0)

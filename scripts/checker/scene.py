@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from . import fields
+from . import fields, limits
 from .boxes import Box, Range
 from .errors import Undecided
 from .forms import Play
@@ -145,7 +145,8 @@ class Scene(Quantities):
     def rate(self, renewal: Renewal) -> Jet:
         first, rate = renewal.slopes[0], between_slopes(renewal)
         is_constant = all(value.is_constant() for value in self.law_values)
-        if is_constant and not first.value.positive():
+        is_large = len(renewal.slopes) > limits.RENEWAL_ROWS
+        if is_constant and (is_large or not first.value.positive()):
             return self.shape.constant(rate)
         relative = renewal.relative()
         share = rate_within(relative, lambda x: x)

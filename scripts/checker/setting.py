@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
-from .boxes import UNIT, Box, Range
+from .boxes import UNIT, Box, Range, middle
 from .errors import Undecided
 from .family import Family
 from .forms import Play, without_draws
@@ -48,6 +49,8 @@ class Setting:
     brackets: Mapping[Node, Callable[[], Range]]
     # The parameter and the game of each of those that is a continuous transition.
     continuous: Mapping[Node, tuple[str, Play]] = field(default_factory=dict)
+    # The largest k, if pivot rates are the only quantities that need the law. Otherwise 0.
+    only_rates: int = 0
 
     @property
     def ranging(self) -> list[Variable]:
@@ -87,6 +90,16 @@ class Setting:
         """The exact value of an expression, if it is a whole number and not negative."""
         n = node.replaced(self.values).integer()
         return n if n is not None and n >= 0 else None
+
+    def lost_bits(self, laws: Box, misere: bool) -> int:
+        """Pivot rates need only the centre, and that of a Poisson law is at least about λ^-k."""
+        model = self.model(Play(1, misere))
+        bits = model.scale_bits(laws)
+        if self.only_rates and model.family.law.kind == "poisson":
+            with suppress(Undecided):
+                mean = -self.model(Play(1, False)).on(middle(laws), 0).log_floor().value.ends()[0]
+                return min(bits, 2 * self.only_rates * mean.ceil().bit_length())
+        return bits
 
     def model(self, play: Play) -> Model:
         if self.family is None:

@@ -59,7 +59,7 @@ class SolutionsProof(Statement):
         reduction = source["reduction"].one_of(*REDUCTIONS)
         self.g = source["reduction"].within(reduced, self.text, reduction, self.setting)
         steps = [step for each in pieces.read_pieces(self) for step in _read_steps(*each)]
-        for step in steps:
+        for step in _not_implied(steps):
             check = partial(self._check_step, step)
             self.theorem.owe(step.source, f"the rule `{step.rule}`", step.box, check)
         findings = list(_findings(steps))
@@ -177,6 +177,14 @@ def _read_rule(item: Value, is_point: bool) -> str:
         return item.one_of(*_OF_POINTS, "steady")
     item.only("rule", "at" if is_point else "bracket")
     return item["rule"].one_of(*_OF_POINTS if is_point else ("root",))
+
+
+def _not_implied(steps: list[Step]) -> Iterator[Step]:
+    """The condition of a stretch holds at its ends too."""
+    for n, step in enumerate(steps):
+        row = [each for each in steps[max(n - 1, 0) : n + 2] if each.piece is step.piece]
+        if free_axes(step.box) or [each.rule for each in row] != ["apart"] * 3:
+            yield step
 
 
 def _findings(steps: list[Step]) -> Iterator[list[Step]]:

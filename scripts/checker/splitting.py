@@ -25,7 +25,7 @@ from .boxes import (
     with_side,
 )
 from .errors import Undecided
-from .forms import Play, plays_in
+from .forms import plays_in
 from .function import (
     has_value,
     holds,
@@ -72,7 +72,7 @@ def lost_bits(piece: Piece, box: Box) -> int:
     """The precision that is lost to the game's small numbers."""
     with ctx.workprec(precision_on(box, piece.bits)):
         laws = Patch(piece, middle(box)).known.box if piece.uses_law else None
-    return 0 if laws is None else piece.setting.model(Play(1, True)).scale_bits(laws)
+    return 0 if laws is None else piece.setting.lost_bits(laws, misere=True)
 
 
 def _doubt(patch: Patch, node: Node | None) -> Sequence[arb]:

@@ -18,7 +18,7 @@ from .setting import Setting, Variable
 from .signs import comparisons
 from .syntax import read_claim, read_expression, read_law, read_name
 from .theorem import Theorem, read_labels
-from .tree import COMPARISONS, OUTCOMES, QUANTITIES, THRESHOLDS, Node, apply, number
+from .tree import COMPARISONS, OUTCOMES, PIVOTS, QUANTITIES, THRESHOLDS, Node, apply, number
 
 
 class Statement:
@@ -192,7 +192,10 @@ class Statement:
             play.threshold(): proof.bracket for play, proof in self.thresholds.items()
         }
         proofs = ((play.threshold(), proof) for play, proof in self.thresholds.items())
-        return Setting(family, exact + others, values, brackets, transitions.continuous(proofs))
+        continuous, rates = transitions.continuous(proofs), set(self._parts(*PIVOTS))
+        is_mixed = set(self._parts(*QUANTITIES)) != rates
+        only_rates = 0 if is_mixed else max((node.index for node in rates), default=0)
+        return Setting(family, exact + others, values, brackets, continuous, only_rates)
 
     def narrowing(self) -> Setting:
         """The setting with thresholds whose brackets narrow as the precision rises."""

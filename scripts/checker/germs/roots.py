@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property, partial
 
 from flint import ctx, fmpq
@@ -26,6 +27,7 @@ Equation = Callable[[Jet[Germ]], Jet[Germ]]
 _MULTIPLES = (fmpq(2), fmpq(9, 8), fmpq(4), fmpq(32), fmpq(1024))
 _SPARE_ROUNDS = 8
 _FEW_TERMS = 4
+_SHORT_DENOMINATOR = 1 << 16
 
 
 def centre_equation(game: Game[Germ], x: Jet[Germ]) -> Jet[Germ]:
@@ -179,7 +181,7 @@ def newton_step(equation: Equation, x: Germ) -> Germ:
 
 
 def from_limit(equation: Equation, x: Germ) -> Germ:
-    """A first term for a root whose limit is irrational, given an interval that holds it.
+    """A first term for a root with a limit, given an interval that holds it.
 
     If the equation converges at each point of the interval, and its slope is bounded and stays
     away from 0, then the root tends to the one zero of the equation's limit.
@@ -201,8 +203,16 @@ def from_limit(equation: Equation, x: Germ) -> Germ:
         around = around.meet(middle - reals.enclosure(value) / reals.enclosure(steepness))
         if not 8 * around.width() < 7 * old.width():
             break
-    limit = stretch.term(reals.symbol(around))
+    guess = _short_fraction(around)
+    is_exact = guess and equation(stretch.shape.number(guess)).value.limit() == 0
+    limit = stretch.term(guess if guess and is_exact else reals.symbol(around))
     return limit - equation(stretch.shape.constant(limit)).value.vanishing() / slope
+
+
+def _short_fraction(interval: Interval) -> fmpq | None:
+    lo, hi = interval.ends()
+    near = Fraction(int(lo.p), int(lo.q)).limit_denominator(_SHORT_DENOMINATOR)
+    return x if lo <= (x := fmpq(near.numerator, near.denominator)) <= hi else None
 
 
 def _middle(interval: Interval) -> fmpq:
