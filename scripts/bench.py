@@ -51,6 +51,8 @@ WAITS = [
     ("wins-inf", 'prove "nw_{k+1} > nw_k" -k 2..4 --lambda 0..inf', 5),
     ("draws-inf", 'prove "lambda > ncrit_2 implies diff(nd_2, lambda) > 0" --lambda 0..inf', 5),
     ("crossings-inf", 'solve "nl_3 = nl_2" --lambda 0..inf', 5),
+    ("pivot-inf", 'solve "npivot_k = 1" -k 1..10 --lambda 0..inf', 5),
+    ("pivot-100", "eval npivot_100 --lambda 0.5,3,700", 1),
 ]
 
 

@@ -58,7 +58,8 @@ def fixed_points(
     **settings: Unpack[Settings],
 ) -> Result:
     """Every fixed point of H_k, or of J_k in misère play. `automaton` adds the laws of the tree
-    automaton, and `figure` draws the map against the diagonal.
+    automaton, each with its `pivot` rate and whether it is `interpretable`. `figure` draws the map
+    against the diagonal.
 
     Keys: x, slope, centre, simple, automaton. `Settings` describes the other arguments.
 

@@ -157,7 +157,8 @@ impl Case {
     /// The numbers of variables with these names and exact texts. There are none if one of them
     /// needs a variable that has no value.
     pub(crate) fn numbers(&self, values: &[(&str, &str)]) -> Option<Vec<Number>> {
-        let (parser, mut variables) = (Parser::new(self.k()), Vec::<Declaration>::new());
+        let parser = Parser::new(self.k()).declaring(values.iter().map(|(name, _)| *name));
+        let mut variables = Vec::<Declaration>::new();
         for &(name, text) in values {
             let (name, value) = (name.into(), parser.expression(text).ok()?);
             let mut needs = Needs::of([&value], &self.sheet.law).variables;

@@ -5,7 +5,7 @@ use super::request::{Freedom, Request};
 use crate::kernel::expr::{Claim, Relation};
 use crate::kernel::game::Side;
 use crate::kernel::proof::{Certificate, Verification};
-use crate::kernel::{Error, Play, Result};
+use crate::kernel::{Error, Result};
 use crate::language::symbolic::Checks;
 use crate::language::{Number, Parser};
 use crate::limits;
@@ -58,12 +58,8 @@ impl Request {
         Ok((self.for_games(Freedom::Points)?).plan(|case| case.question().outcomes(case.game())))
     }
 
-    /// Every fixed point of H_k or J_k, and in normal play perhaps the laws of the tree automaton.
+    /// Every fixed point of H_k or J_k, and perhaps the laws of the tree automaton.
     pub fn fixed_points(&self, automaton: bool) -> Result<Plan<Vec<FixedPoint>>> {
-        if automaton && self.plays.contains(&Play::Misere) {
-            let error = Error::input("the setting `automaton` is for normal play only");
-            return Err(error.hint("leave out the setting `game`, or the setting `automaton`"));
-        }
         let mut outline = self.for_games(Freedom::Points)?;
         let longest = self.jumps()?.into_iter().max().unwrap_or(0);
         outline.keep_numbers(FixedPoint::numbers_in_all(longest, automaton) as u64)?;

@@ -38,12 +38,11 @@ impl Game {
         })
     }
 
-    /// Every fixed point of H_k or J_k, in increasing order, in normal play with the laws of the
-    /// tree automaton. The law has no variable.
+    /// Every fixed point of H_k or J_k, in increasing order, with the laws of the tree automaton.
+    /// The law has no variable.
     pub fn fixed_points(&self, options: &Options) -> Result<Answer<Vec<FixedPoint>>> {
-        let automaton = self.play == Play::Normal;
         ask(&self.law, &[], options, |question| {
-            question.fixed_points(self.key(), automaton)
+            question.fixed_points(self.key(), true)
         })
     }
 
@@ -114,7 +113,7 @@ pub fn evaluate(
         if let Some((name, ..)) = question.ranges().next() {
             return Err(Error::input(format!("{name} needs a value, not a range")));
         }
-        let answer = question.values(&[Parser::new(None).expression(expression)?], options)?;
+        let answer = question.values(&[parser(variables).expression(expression)?], options)?;
         Ok(answer.map(|mut numbers| numbers.swap_remove(0)))
     })
 }
@@ -129,10 +128,14 @@ pub fn prove(
     variables: &[(&str, &str)],
     options: &Options,
 ) -> Result<Verdict> {
-    let claim = Parser::new(None).claim(claim)?;
+    let claim = parser(variables).claim(claim)?;
     ask(law, variables, options, |question| {
         Ok(question.prove(&claim)?.value)
     })
+}
+
+fn parser(variables: &[(&str, &str)]) -> Parser {
+    Parser::new(None).declaring(variables.iter().map(|(name, _)| *name))
 }
 
 fn ask<T>(
@@ -149,7 +152,7 @@ fn ask<T>(
         })),
         _ => Err(Error::input(format!("{name} needs one value or one range"))),
     };
-    let variables = read_variables(variables, &Parser::new(None))?.into_iter();
+    let variables = read_variables(variables, &parser(variables))?.into_iter();
     let (call, variables) = (
         &Call::default(),
         &variables.map(declaration).collect::<Result<Vec<_>>>()?,

@@ -124,6 +124,11 @@ impl Request {
         }
     }
 
+    fn parser(&self, k: usize) -> Parser {
+        let variables = self.variables.iter().chain(&self.tending);
+        Parser::new(Some(k)).declaring(variables.map(|(name, _)| name.as_str()))
+    }
+
     /// The variables of a command that takes expressions.
     fn read_variables(
         &self,
@@ -218,7 +223,7 @@ impl Request {
             ks.iter().copied().max().unwrap_or(0),
         ))?;
         for k in ks {
-            let variables = read_variables(&self.variables, &Parser::new(Some(k)))?;
+            let variables = read_variables(&self.variables, &self.parser(k))?;
             let mut needs = Needs::of(variables.iter().flat_map(Variable::expressions), &law);
             needs.variables.extend(law.variables());
             let variables = checked(variables, needs, &law, freedom)?;
@@ -239,7 +244,7 @@ impl Request {
     ) -> Result<(Outline, Vec<S>)> {
         let (law, mut outline, mut subjects) = (self.chosen_law(), self.outline()?, Vec::new());
         for k in self.jumps()? {
-            let parser = Parser::new(Some(k));
+            let parser = self.parser(k);
             let (subject, (variables, freedom)) =
                 (read(&parser)?, self.read_variables(&parser, freedom)?);
             let values = variables.iter().flat_map(Variable::expressions);

@@ -50,7 +50,7 @@ pub enum Command {
         common: Common,
         #[command(flatten)]
         games: Games,
-        /// Add the law of the tree automaton at each fixed point (normal play only)
+        /// Add the law of the tree automaton at each fixed point, its pivot rate, and whether it is interpretable
         #[arg(long)]
         automaton: bool,
     },

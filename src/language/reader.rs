@@ -6,7 +6,7 @@ use rug::Rational;
 
 use super::lexer::{Token, tokens};
 use crate::kernel::arith::decimal;
-use crate::kernel::expr::{Expr, brief};
+use crate::kernel::expr::{Expr, Name, brief};
 use crate::kernel::{Error, Result, work};
 use crate::limits;
 
@@ -19,6 +19,8 @@ const CHARACTER_BYTES: u64 = 100;
 pub struct Parser {
     pub k: Option<usize>,
     pub used_k: Cell<bool>,
+    /// The variables, which win over a pivot rate of the same name. In a law any name may be one.
+    pub declared: Option<Vec<Name>>,
 }
 
 pub struct Reader<'a> {

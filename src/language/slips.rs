@@ -14,7 +14,14 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// The name of a quantity that `name` is too close to for a variable: `nl_2` for `nl2` or `NL_2`.
 /// A single letter, such as `c` or `gamma`, is a good variable unless it is `called`.
 pub fn intended(name: &str, called: bool) -> Option<String> {
-    let stems = || SUBSCRIPTED.iter().map(|entry| entry.0);
+    closest(name, called, true)
+}
+
+/// The same among the stems that are `reserved`, or among the others.
+fn closest(name: &str, called: bool, reserved: bool) -> Option<String> {
+    let entries = SUBSCRIPTED.iter();
+    let entries = entries.filter(|entry| entry.1.is_reserved() == reserved);
+    let stems = || entries.clone().map(|entry| entry.0);
     let is_letter = |stem: &str| stem.len() == 1 || stem == "gamma";
     let is_index = |text: &str| text == "k" || text.bytes().all(|b| b.is_ascii_digit());
     let run_together = stems().find_map(|stem| match name.strip_prefix(stem)? {
@@ -48,7 +55,9 @@ pub fn unknown_function(name: &str) -> Error {
 /// The error for a variable that is needed and has no value, with how to give it one.
 pub fn missing_value(name: &str) -> Error {
     let example = format!("as in `{} = VALUE`", brief(name));
-    no_value(name).hint(match nearest(name, ["lambda", "pi", "e"]) {
+    let constant = nearest(name, ["lambda", "pi", "e"]).map(String::from);
+    let quantity = || closest(name, false, false).filter(|quantity| quantity != name);
+    no_value(name).hint(match constant.or_else(quantity) {
         _ if name == "lambda" => "give it one, as in `lambda = 2`".to_owned(),
         Some(known) => format!("did you mean `{known}`? If not, give it one, {example}"),
         None => format!("give it one, {example}"),

@@ -2,6 +2,7 @@
 
 use super::options::Options;
 use crate::kernel::expr::{Expr, Symbol};
+use crate::kernel::game::renewal_links;
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::Statement;
 use crate::kernel::{Error, FLOAT_BYTES, FLOATS, Result};
@@ -113,6 +114,9 @@ fn coefficients(expr: &Expr, law: &Law) -> u64 {
         Symbol::Chi => law.terms() as u64,
         Symbol::G | Symbol::F | Symbol::H(_) | Symbol::Gap(_) => {
             ((term.index + law.terms()) * (term.primes + 1)) as u64
+        }
+        Symbol::Pivot(_) => {
+            Footprint::of_game(law, term.index).coefficients + renewal_links(term.index) as u64
         }
         _ => Footprint::of_game(law, term.index).coefficients,
     };

@@ -42,10 +42,6 @@ fn what_is_given_must_be_used_and_what_is_used_given() {
     refuses("eval pi --law poisson(2)", "nothing uses the law");
     refuses("eval nl_2 --lambda 2 --game both", "--game");
     refuses("eval pi pi", "twice");
-    refuses(
-        "fixed-points --lambda 2 --automaton --game both",
-        "normal play",
-    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod corpus;
 mod draws;
 mod files;
 mod laws;
+mod pivot;
 mod work;
 
 use std::fs;

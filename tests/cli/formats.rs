@@ -90,7 +90,8 @@ fn csv_holds_only_the_table() {
 fn csv_has_one_header_when_later_rows_have_more_keys() {
     let records = records("fixed-points -k 1,2 --lambda 3..4.5:0.001 --automaton --digits 3");
     assert!(records.len() > 7000);
-    assert_eq!(records[0].last().unwrap(), "automaton_p_1_2");
+    let last = ["p_1_2", "pivot", "interpretable"].map(|key| format!("automaton_{key}"));
+    assert!(records[0].ends_with(&last), "{:?}", records[0]);
     assert!(!records[0].contains(&"automaton".into()));
 }
 

@@ -19,6 +19,7 @@ mod library;
 mod limits;
 mod outcomes;
 mod paper;
+mod pivot;
 mod plot;
 mod prove;
 mod reference;

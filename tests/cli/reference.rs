@@ -23,6 +23,11 @@ fn duration() {
 }
 
 #[test]
+fn pivot() {
+    passes("pivot");
+}
+
+#[test]
 fn scale() {
     passes("scale");
 }

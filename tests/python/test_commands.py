@@ -27,6 +27,10 @@ CASES = {
     "outcomes --lambda 0..3:1/3": lambda: kjump.outcomes(lambda_=(0, 3, Fraction(1, 3))),
     f"outcomes --law '{COSH}' --assume-valid": lambda: kjump.outcomes(law=COSH, assume_valid=True),
     "fixed-points --lambda 3 --automaton": lambda: kjump.fixed_points(lambda_=3, automaton=True),
+    "fixed-points --lambda 2.5 --game both --automaton": lambda: kjump.fixed_points(
+        lambda_=2.5, game="both", automaton=True
+    ),
+    "solve npivot_2=1 --lambda 0..inf": lambda: kjump.solve("npivot_2=1", lambda_="0..inf"),
     "eval H_k(x) c_k -k 1,2 --over x=0..c_k:c_k/2 --lambda 2.41,3": lambda: kjump.eval(
         "H_k(x)", "c_k", k=[1, 2], over={"x": "0..c_k:c_k/2"}, at={"lambda": [2.41, 3]}
     ),

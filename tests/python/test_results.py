@@ -104,6 +104,8 @@ def test_pandas_gets_the_other_types_and_gaps():
     frame = kjump.fixed_points(k=1, lambda_=3, automaton=True).to_pandas()
     assert [frame[key].dtype for key in ["k", "centre", "automaton_draw"]] == [int, bool, float]
     assert list(frame["automaton_draw"].isna()) == [False, False, True]
+    assert list(frame["automaton_interpretable"][:2]) == [True, False]
+    assert list(frame["automaton_pivot"][:2] ** 2) == pytest.approx(list(frame["slope"][:2]))
     assert list(frame["game"]) == ["normal"] * 3
 
 

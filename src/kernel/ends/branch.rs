@@ -90,6 +90,19 @@ impl<'a> RootBranch<'a> {
         self.taylor(Equation::Centre, game, &ranges)
     }
 
+    /// The pivot rate at the centre, where its slack is smooth.
+    pub fn pivot(&self, game: GameKey) -> Option<Germ> {
+        let series = |t: &Big| {
+            let t = variable(t, self.offset.most_terms());
+            let game = self.family(game).at(&t);
+            let centre = strictly(|effort| game.base().centre(effort));
+            let centre = game.centre_jet(&centre, t.shape());
+            game.pivot_at_centre(&centre, t.shape(), &|renewal, _| renewal.rate())
+        };
+        let jets = [&self.near, &self.whole].map(series);
+        self.germ_of(Symbol::Pivot(game.0), game.1, jets)
+    }
+
     /// ℓ where there are draws, and `Some(None)` where there are none. `centre` gives the germ of c.
     pub fn least(&self, game: GameKey, centre: impl Fn() -> Germ) -> Option<Option<GermRoot>> {
         let family = self.family(game);
@@ -159,12 +172,22 @@ impl<'a> RootBranch<'a> {
             Equation::Centre => Symbol::Centre(game.0),
             _ => Symbol::Lose(game.0),
         };
-        let (at_end, on_stretch) = (
+        let jets = [
             series(&ranges[0], &self.near),
             series(&ranges[1], &self.whole),
-        );
-        let coefficient =
-            |n| Constant::new(at_end.coefficient(n), Some(self.name(symbol, game.1, n)));
+        ];
+        self.germ_of(symbol, game.1, jets)
+    }
+
+    /// Taylor's theorem, for a quantity with these series next to t₀ and on the stretch.
+    fn germ_of(
+        &self,
+        symbol: Symbol,
+        k: usize,
+        [at_end, on_stretch]: [Jet<Big>; 2],
+    ) -> Option<Germ> {
+        let order = self.offset.most_terms();
+        let coefficient = |n| Constant::new(at_end.coefficient(n), Some(self.name(symbol, k, n)));
         let germ = polynomial(
             (0..order).map(coefficient),
             &on_stretch.coefficient(order),

@@ -12,7 +12,7 @@ use crate::kernel::expr::{
 };
 use crate::kernel::game::{Game, GameKey, Kind, Phase};
 use crate::kernel::germ::{Constant, Germ, Limit};
-use crate::kernel::law::{Pgf, Probability};
+use crate::kernel::law::Pgf;
 use crate::kernel::quantity::{Formulas, Scene, extended, rounds};
 use crate::kernel::{Error, Play, Result, enclose, limits, work};
 
@@ -221,6 +221,19 @@ impl<'a> Expansion<'a> {
         (loss.add(&draw).complement(), draw)
     }
 
+    /// The pivot rate at the centre. For k = 1 its square is H'(c), so it tends to 1 with that.
+    fn pivot(&self, game: &Game<Jet<Germ>>, roots: &GermRoots) -> Jet<Germ> {
+        let (key, symbol) = ((game.play, game.k), Symbol::Centre(game.play));
+        let centre = self.root(symbol, game, roots);
+        let rate = game.pivot_at_centre(&centre, self.shape, &|renewal, unit| {
+            roots.pivot(key, renewal, unit)
+        });
+        match (game.k, roots.transition(key)) {
+            (1, Some(Kind::Continuous)) => with_limit(rate, 1),
+            _ => rate,
+        }
+    }
+
     /// H' at a root. Its formula would lose terms for a large mean, and its limit at a transition.
     fn slope_at(
         &self,
@@ -232,8 +245,7 @@ impl<'a> Expansion<'a> {
         let is_least = point == Symbol::Lose(game.play);
         let x = (is_centre || is_least).then(|| self.root(point, game, roots))?;
         if is_centre && roots.has_large_mean() {
-            let mut chain = game.chain(&x);
-            chain.last.value = Probability::new(x.add(&game.shift));
+            let chain = game.chain_at_centre(&x);
             let descent = game.descent(&chain).add(&x.int(1));
             return Some(descent.mul(&game.deflated_at_centre(&chain)).complement());
         }
@@ -307,6 +319,12 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
                     Symbol::Win(_) => win,
                     _ => open,
                 }
+            }
+            (Symbol::Pivot(play), _) => {
+                let known = self.jets.borrow().get(term).cloned();
+                let rate = known.unwrap_or_else(|| self.pivot(&game(play), roots));
+                self.jets.borrow_mut().insert(*term, rate.clone());
+                rate
             }
             (Symbol::Duration(_), _) => unknown(),
             _ => {

@@ -2,6 +2,7 @@
 
 mod branch;
 mod expansion;
+mod pivot;
 mod root;
 mod roots;
 mod stretch;

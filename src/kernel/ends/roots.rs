@@ -5,10 +5,11 @@ use std::cmp::Ordering::{self, Greater, Less};
 use std::collections::BTreeMap;
 
 use super::branch::RootBranch;
+use super::pivot::pivot_rate;
 use super::root::{GermRoot, iterated};
 use super::stretch::Stretch;
 use crate::kernel::arith::{Enclosure, Real, Signed};
-use crate::kernel::game::{Equation, Game, GameKey, Kind, Phase, is_large_mean};
+use crate::kernel::game::{Equation, Game, GameKey, Kind, Phase, Renewal, is_large_mean};
 use crate::kernel::germ::{Constant, Germ, Limit};
 use crate::kernel::law::{Pgf, Probability, Sample};
 use crate::kernel::quantity::Scene;
@@ -91,6 +92,13 @@ impl<'a> GermRoots<'a> {
             .entry(key)
             .or_insert_with(find)
             .clone()
+    }
+
+    /// The pivot rate at the centre, in the `unit` of the game's `renewal`.
+    pub fn pivot(&self, key: GameKey, renewal: &Renewal<Germ>, unit: &Germ) -> Germ {
+        let germ = pivot_rate(renewal);
+        let smooth = || Some(self.branch.as_ref()?.pivot(key)?.div(unit));
+        (germ.terms().is_empty().then(smooth).flatten()).unwrap_or(germ)
     }
 
     /// For a mean that tends to ∞, where F is too steep to be iterated.

@@ -2,7 +2,9 @@
 
 use rug::Rational;
 
-use super::names::{FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning};
+use super::names::{
+    FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning, yields_to_variables,
+};
 use super::tree::{Claim, Expr, Name, Operator, Symbol, Term};
 use crate::kernel::arith::decimal;
 use crate::kernel::{Error, Result, limits, work};
@@ -14,14 +16,28 @@ const CHARACTER_BYTES: u64 = 100;
 pub struct Grammar<'a> {
     rest: &'a str,
     nesting: usize,
+    is_declared: &'a dyn Fn(&str) -> bool,
 }
 
 impl<'a> Grammar<'a> {
-    /// Reads all of `text` by `rule`.
+    /// Reads all of a `text` by `rule`. It is a law or a name, which needs no declared variables.
     pub fn read<T>(text: &'a str, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        Self::read_among(&|_| true, text, rule)
+    }
+
+    /// The same for a text of a proof, which `is_declared` tells the variables of.
+    pub fn read_among<T>(
+        is_declared: &'a dyn Fn(&str) -> bool,
+        text: &'a str,
+        rule: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         work::keep(CHARACTER_BYTES * text.len() as u64);
         let (rest, nesting) = (text.trim_start_matches(' '), 0);
-        let mut grammar = Self { rest, nesting };
+        let mut grammar = Self {
+            rest,
+            nesting,
+            is_declared,
+        };
         let result = rule(&mut grammar).and_then(|result| {
             let is_whole = grammar.rest.is_empty();
             is_whole
@@ -144,7 +160,7 @@ impl<'a> Grammar<'a> {
         }
         let base = match (decimal_length(self.rest), name_length(self.rest)) {
             (0, 0) => self.bracketed(Self::sum)?,
-            (0, length) if is_built_in(&self.rest[..length]) => self.built_in(length)?,
+            (0, length) if !self.is_variable(&self.rest[..length]) => self.built_in(length)?,
             (0, _) => Expr::Variable(self.variable()?),
             (length, _) => decimal::parse(self.pass(length))
                 .inspect(work::power)?
@@ -154,6 +170,10 @@ impl<'a> Grammar<'a> {
             true => Ok(base.pow(self.nested(Self::signed)?)),
             false => Ok(base),
         }
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        !is_built_in(name) && (!yields_to_variables(name) || (self.is_declared)(name))
     }
 
     fn built_in(&mut self, length: usize) -> Result<Expr> {

@@ -16,7 +16,7 @@ pub const FUNCTIONS: [(&str, Function); 6] = [
 ];
 
 /// The stems that take a subscript.
-pub const SUBSCRIPTED: [(&str, Symbol); 17] = [
+pub const SUBSCRIPTED: [(&str, Symbol); 19] = [
     ("nl", Symbol::Lose(Normal)),
     ("nw", Symbol::Win(Normal)),
     ("nd", Symbol::Draw(Normal)),
@@ -29,6 +29,8 @@ pub const SUBSCRIPTED: [(&str, Symbol); 17] = [
     ("mcrit", Symbol::Threshold(Misere)),
     ("nT", Symbol::Duration(Normal)),
     ("mT", Symbol::Duration(Misere)),
+    ("npivot", Symbol::Pivot(Normal)),
+    ("mpivot", Symbol::Pivot(Misere)),
     ("H", Symbol::H(Normal)),
     ("J", Symbol::H(Misere)),
     ("F", Symbol::F),
@@ -86,6 +88,7 @@ impl Symbol {
         match self {
             Self::Lose(_) | Self::Win(_) | Self::Draw(_) => 0..=1,
             Self::Centre(_) | Self::Threshold(_) | Self::Duration(_) | Self::Chi => 0..=0,
+            Self::Pivot(_) => 0..=0,
             Self::G | Self::F | Self::H(_) => 1..=1,
             Self::Gap(_) => index + 1..=index + 1,
         }
@@ -95,16 +98,29 @@ impl Symbol {
         u64::from(!matches!(self, Self::F | Self::Centre(Normal)))
     }
 
+    /// Whether no variable may have its stem. A declared variable wins over a pivot rate.
+    pub fn is_reserved(self) -> bool {
+        !matches!(self, Self::Pivot(_))
+    }
+
     pub fn takes_primes(self) -> bool {
         matches!(self, Self::G | Self::F | Self::H(_))
     }
 }
 
+fn symbol_of(word: &str) -> Option<Symbol> {
+    meaning(&SUBSCRIPTED, word.split_once('_')?.0)
+}
+
+/// Whether `word` is a quantity only where no variable of that name is declared.
+pub fn yields_to_variables(word: &str) -> bool {
+    symbol_of(word).is_some_and(|symbol| !symbol.is_reserved())
+}
+
 /// Whether `word` has a meaning of its own, and so is no variable.
 pub fn is_built_in(word: &str) -> bool {
-    let stem = word.split_once('_').map_or("", |parts| parts.0);
     ["e", "pi", "G", "chi", "diff", "inf"].contains(&word)
         || CONNECTIVES.contains(&word)
         || meaning(&FUNCTIONS, word).is_some()
-        || meaning(&SUBSCRIPTED, stem).is_some()
+        || symbol_of(word).is_some_and(Symbol::is_reserved)
 }

@@ -68,6 +68,8 @@ pub enum Symbol {
     Threshold(Play),
     /// `nT_k`, `mT_k`
     Duration(Play),
+    /// `npivot_k`, `mpivot_k`
+    Pivot(Play),
     /// `chi(n)`. It has no argument: n is the index.
     Chi,
     /// `G(s)`

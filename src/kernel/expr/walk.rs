@@ -107,14 +107,17 @@ impl Expr {
         !matches!(self, Self::Term(..) | Self::Diff(..)) && self.children().all(Self::is_elementary)
     }
 
-    /// Whether it has no corner and no outcome, so that it is analytic inside its domain.
+    /// Whether it has no corner, no outcome and no pivot rate, so that it is analytic inside its domain.
     pub fn is_analytic(&self) -> bool {
-        use Symbol::{Draw, Duration, Lose, Win};
+        use Symbol::{Draw, Duration, Lose, Pivot, Win};
         let has_corners = match self {
             Self::Call(function, _) => {
                 matches!(function, Function::Abs | Function::Min | Function::Max)
             }
-            Self::Term(term, _) => matches!(term.symbol, Lose(_) | Win(_) | Draw(_) | Duration(_)),
+            Self::Term(term, _) => matches!(
+                term.symbol,
+                Lose(_) | Win(_) | Draw(_) | Duration(_) | Pivot(_)
+            ),
             _ => false,
         };
         !has_corners && self.children().all(Self::is_analytic)

@@ -56,16 +56,24 @@ impl<T: Real> Game<T> {
         products.iter().fold(chain.x.int(0), |sum, p| sum.add(p))
     }
 
+    /// The last sample of the chain at the centre c. F(c) = c + s is far tighter than its own value.
+    fn last_at_centre(&self, chain: &Chain<T>) -> Sample<T> {
+        Sample {
+            argument: chain.last.argument.clone(),
+            value: Probability::new(chain.x.add(&self.shift)),
+        }
+    }
+
+    pub fn chain_at_centre(&self, centre: &T) -> Chain<T> {
+        let chain = self.chain(centre);
+        let last = self.last_at_centre(&chain);
+        Chain { last, ..chain }
+    }
+
     /// Q(c) = 1 - Σ b_n with b_n = P_n - Σ b_j P_{n-j}, given the chain at the centre c.
     /// As 1 - H'(c) = (1 - F'(c)) Q(c), draws exist wherever it is negative (Lemma 6).
     pub fn deflated_at_centre(&self, chain: &Chain<T>) -> T {
-        // F(c) = c + s is a far tighter enclosure than the end of the chain.
-        let value = Probability::new(chain.x.add(&self.shift));
-        let last = Sample {
-            argument: chain.last.argument.clone(),
-            value,
-        };
-        let p = self.slope_products(&chain.inner, &last);
+        let p = self.slope_products(&chain.inner, &self.last_at_centre(chain));
         let mut b: Vec<T> = Vec::with_capacity(self.k);
         for n in 0..self.k {
             let convolution = b.iter().zip(p[..n].iter().rev());

@@ -10,6 +10,7 @@ mod equation;
 mod family;
 mod least;
 mod march;
+mod pivot;
 #[cfg(test)]
 mod tests;
 mod transition;
@@ -18,6 +19,7 @@ mod triangle;
 pub use equation::Equation;
 pub use family::{GameFamily, GameKey, Span, is_large_mean};
 pub use least::{Least, Phase};
+pub use pivot::{FixedLaw, Renewal, is_interpretable, renewal_links};
 pub use transition::{Digits, Kind, LocalTransition, ProvedTransition, Side, Threshold};
 pub use triangle::Triangle;
 

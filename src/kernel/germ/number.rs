@@ -163,8 +163,7 @@ impl Signed for Germ {
     }
 
     fn spanning(&self, other: &Self) -> Self {
-        let share = Big::around(0, self.bits).hull(&Big::around(1, self.bits));
-        self.add(&other.sub(self).mul(&self.within(&share)))
+        self.hull(other)
     }
 
     fn max(&self, other: &Self) -> Self {

@@ -153,6 +153,44 @@ impl Germ {
         self.made(|| self.cut(self.terms.clone(), self.rest.clone(), count))
     }
 
+    /// One of the functions that it encloses: its terms, and the middle of its rest.
+    pub fn middle(&self) -> Self {
+        let last = |(monomial, range): &Rest| {
+            let (middle, _) = range.mid().rational_ends()?;
+            (middle != 0).then(|| (monomial.clone(), Constant::Exact(middle)))
+        };
+        let terms = self.terms.iter().cloned();
+        self.made(|| {
+            Some((
+                terms.chain(self.rest.as_ref().and_then(last)).collect(),
+                None,
+            ))
+        })
+    }
+
+    /// Encloses every function between two. It has the terms of the first, as far as they agree.
+    pub(super) fn hull(&self, other: &Self) -> Self {
+        let (host, terms) = (
+            self.host(other),
+            self.made(|| Some((self.terms.clone(), None))),
+        );
+        let rests = [self.rest.clone(), other.sub(&terms).shortened(0).rest];
+        let zero = Big::around(0, REST_BITS);
+        // Each rest is measured by the larger of the two monomials.
+        let measured = |own: &Option<Rest>, other: &Option<Rest>| {
+            let (monomial, _) = other.as_ref().or(own.as_ref())?;
+            host.absorbed(own.clone(), (monomial.clone(), zero.clone()))
+        };
+        host.made(|| match &rests {
+            [None, None] => Some((self.terms.clone(), None)),
+            [a, b] => {
+                let ((monomial, a), (_, b)) = (measured(a, b)?, measured(b, a)?);
+                let is_known = a.is_known() && b.is_known();
+                is_known.then(|| (self.terms.clone(), Some((monomial, a.hull(&b)))))
+            }
+        })
+    }
+
     /// Its largest monomial. The germ 0 has none.
     pub(super) fn leading(&self) -> Option<&Monomial> {
         (self.terms.first().map(|term| &term.0)).or(self.rest.as_ref().map(|rest| &rest.0))

@@ -40,7 +40,7 @@ fn germ(
     approach: &Approach,
     (start, terms, bits): (u32, usize, u32),
 ) -> Option<Germ> {
-    let expr = Grammar::read(text, Grammar::sum).unwrap();
+    let expr = Grammar::read_among(&|_| false, text, Grammar::sum).unwrap();
     let range = [Declaration::Range {
         name: "t".into(),
         from: 0.into(),
@@ -59,7 +59,7 @@ fn germ(
 
 /// The plain enclosure at one point.
 fn value(law: &Law, text: &str, t: Expr) -> Big {
-    let expr = Grammar::read(text, Grammar::sum).unwrap();
+    let expr = Grammar::read_among(&|_| false, text, Grammar::sum).unwrap();
     let variables = [Declaration::Value(Binding {
         name: "t".into(),
         value: t,
@@ -184,6 +184,34 @@ proptest! {
         // The centre's series in log λ starts late, and a Taylor form needs a short stretch.
         let start = if point == Some(5) || point.is_none() && name.starts_with('c') { 10_000 * start } else { start };
         prop_assert!(holds("poisson(t)", &text, &end, (start, 1 << terms, 128), &factors) || terms == 1, "{text}");
+    }
+}
+
+#[test]
+fn the_germs_of_pivot_rates_hold_their_values() {
+    let factors = [1, 2, 1000].map(Rational::from);
+    let ends = [(None, 500_000), (Some(0), 200), (Some(5), 500_000)];
+    for text in [
+        "npivot_1",
+        "mpivot_2",
+        "npivot_3",
+        "mpivot_4",
+        "diff(npivot_2, t)",
+        "diff(mpivot_3, t)",
+    ] {
+        for (point, start) in ends {
+            let end = approach(
+                point,
+                if point.is_some() {
+                    Side::Above
+                } else {
+                    Side::Below
+                },
+            );
+            let known = [2, 4, 8]
+                .map(|terms| holds("poisson(t)", text, &end, (start, terms, 128), &factors));
+            assert!(known[2], "{text} at {point:?}");
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::probability::{Probability, Sample};
 use super::typed::Typed;
-use crate::kernel::arith::{Dual, Real, Signed};
+use crate::kernel::arith::{Dual, Jet, Real, Shape, Signed};
 use crate::kernel::expr::Name;
 
 /// Below this, the complement 1 - G is worth a formula of its own.
@@ -66,6 +66,16 @@ impl<T: Real> Pgf<T> {
     /// Whether there is an [`exponent`](Self::exponent).
     pub fn is_exponential(&self) -> bool {
         matches!(self, Self::Poisson { .. } | Self::NegativeBinomial { .. })
+    }
+
+    /// Whether its form shows that no vertex has more than one child.
+    pub fn is_linear(&self) -> bool {
+        match self {
+            Self::Binomial { n, .. } => *n == 1,
+            Self::Polynomial(terms) => terms.iter().all(|(n, _)| *n <= 1),
+            Self::Mix(parts) => parts.iter().all(|(_, part)| part.is_linear()),
+            _ => false,
+        }
     }
 
     /// log G(1 - q), for the laws whose G is an exponential.
@@ -205,6 +215,25 @@ impl<T: Real> Pgf<T> {
             Self::Poisson { rate } => rate.mul(&a.value.p),
             _ => self.secant(a, &a.argument, &a.argument.p.int(0)),
         }
+    }
+}
+
+impl<T: Signed> Pgf<Jet<T>> {
+    /// G'(a) - G'(b), for h = a - b and jets within `shape`. It is the derivative of an increment
+    /// when both ends move, so it does not cancel either.
+    pub fn slope_increment(
+        &self,
+        [a, b]: [&Probability<Jet<T>>; 2],
+        h: &Jet<T>,
+        shape: &'static Shape,
+    ) -> Jet<T> {
+        let shape = shape.extend(1, 1);
+        let moving = |y: &Probability<Jet<T>>| Probability {
+            p: y.p.perturbed(shape, 0),
+            q: y.q.neg().perturbed(shape, 0).neg(),
+        };
+        let increment = self.increment(&self.sample(moving(a)), &moving(b), h);
+        increment.derivative(shape, 1)
     }
 }
 

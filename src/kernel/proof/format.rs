@@ -7,7 +7,7 @@ use rug::Rational;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::arith::exact_text;
-use crate::kernel::expr::{Binding, Declaration, Expr, Grammar, number};
+use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Grammar, number};
 use crate::kernel::game::Side;
 use crate::kernel::{Play, Result};
 
@@ -477,11 +477,33 @@ impl From<&Declaration> for Variable {
     }
 }
 
+impl Setting {
+    fn declares(&self, name: &str) -> bool {
+        self.variables.iter().any(|one| one.name() == name)
+    }
+
+    pub fn expression(&self, text: &str) -> Result<Expr> {
+        Grammar::read_among(&|name| self.declares(name), text, Grammar::sum)
+    }
+
+    pub fn claim(&self, text: &str) -> Result<Claim> {
+        Grammar::read_among(&|name| self.declares(name), text, Grammar::claim)
+    }
+
+    pub fn declarations(&self) -> Result<Vec<Declaration>> {
+        self.variables.iter().map(|one| one.read(self)).collect()
+    }
+}
+
 impl Variable {
-    pub fn read(&self) -> Result<Declaration> {
+    fn name(&self) -> &str {
         let (Self::Value { name, .. } | Self::Range { name, .. }) = self;
-        let name = Grammar::read(name, Grammar::variable)?;
-        let read = |text| Grammar::read(text, Grammar::sum);
+        name
+    }
+
+    fn read(&self, setting: &Setting) -> Result<Declaration> {
+        let name = Grammar::read(self.name(), Grammar::variable)?;
+        let read = |text| setting.expression(text);
         Ok(match self {
             Self::Value { value, .. } => Declaration::Value(Binding {
                 name,

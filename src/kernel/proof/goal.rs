@@ -9,7 +9,7 @@ use super::certificate::Certificate;
 use super::format::{Proof, Setting, Variable};
 use super::refusal::Refusal;
 use super::words::{CLAUSE_BOXES, Theorem};
-use crate::kernel::expr::{Claim, Declaration, Expr, Grammar};
+use crate::kernel::expr::{Claim, Declaration, Expr, Symbol};
 use crate::kernel::game::{Digits, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::{CENSUS_BOXES, Census, Statement};
@@ -98,7 +98,7 @@ impl Goal {
         } else {
             law
         };
-        let claim = Grammar::read(&claim.to_string(), Grammar::claim)?;
+        let claim = setting.claim(&claim.to_string())?;
         Self::read(setting, &claim, &law, thresholds)
     }
 
@@ -109,13 +109,23 @@ impl Goal {
         law: &Law,
         thresholds: Vec<Threshold>,
     ) -> Result<Self> {
-        let variables: Result<Vec<_>> = setting.variables.iter().map(Variable::read).collect();
-        let statement = Statement::new(law, claim, &variables?, thresholds)?;
+        let statement = Statement::new(law, claim, &setting.declarations()?, thresholds)?;
         Ok(Self { setting, statement })
     }
 
     pub fn statement(&self) -> &Statement {
         &self.statement
+    }
+
+    /// The lowest version of the format that has its quantities.
+    pub(super) fn version(&self) -> u64 {
+        let mut terms = self.statement.expressions().flat_map(Expr::terms);
+        1 + u64::from(terms.any(|term| matches!(term.symbol, Symbol::Pivot(_))))
+    }
+
+    /// The setting's own reading of a `text`.
+    pub(super) fn expression(&self, text: &str) -> Result<Expr> {
+        self.setting.expression(text)
     }
 
     /// Cuts the unbounded ranges off at `cut`, and looks at up to `boxes` boxes for what counts.
@@ -202,10 +212,11 @@ impl Goal {
     /// `theorem`, with the certificate that `proof` makes from the goal's setting.
     pub(super) fn proved(&self, theorem: Theorem, proof: impl FnOnce(Setting) -> Proof) -> Proved {
         let assumptions = theorem.assumptions.clone();
-        let certificate = Certificate::of(proof(Setting {
+        let mut certificate = Certificate::of(proof(Setting {
             assumptions,
             ..self.setting.clone()
         }));
+        certificate.version = certificate.version.max(self.version());
         Proved {
             theorem,
             certificate,

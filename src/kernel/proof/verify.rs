@@ -8,7 +8,7 @@ use super::format::{Cut, Exact, ExtremumProof, Pieces, Proof, Setting};
 use super::goal::{Goal, Proved, UNUSED_LAW};
 use super::refusal::Refusal;
 use super::words::Theorem;
-use crate::kernel::expr::{Claim, Expr, Grammar, Relation};
+use crate::kernel::expr::{Claim, Expr, Relation};
 use crate::kernel::game::Digits;
 use crate::kernel::law::Law;
 use crate::kernel::proof::draws::Phases;
@@ -94,23 +94,22 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn check(&self, proof: &Proof) -> Result<Theorem, Refusal> {
-        let claim = |text| Grammar::read(text, Grammar::claim);
         match proof {
             Proof::Draws(proof) => Ok(Phases::read(proof, self.law, Digits::Bracket)?.theorem()),
             Proof::Claim(proof) => {
-                (self.goal(&proof.setting, &claim(&proof.claim)?, Digits::Bracket)?).confirm(proof)
+                let claim = proof.setting.claim(&proof.claim)?;
+                (self.goal(&proof.setting, &claim, Digits::Bracket)?).confirm(proof)
             }
             Proof::Counterexample(proof) => {
-                let point = proof
-                    .point
-                    .iter()
-                    .map(|text| Grammar::read(text, Grammar::sum));
+                let setting = &proof.setting;
+                let point = proof.point.iter().map(|text| setting.expression(text));
                 let point: Vec<Expr> = point.collect::<Result<_>>()?;
-                let goal = self.goal(&proof.setting, &claim(&proof.claim)?, Digits::Bracket)?;
+                let goal = self.goal(setting, &setting.claim(&proof.claim)?, Digits::Bracket)?;
                 goal.confirm_counterexample(&point)
             }
             Proof::Solutions(proof) => {
-                let equation @ Claim::Compare(_, Relation::Equal, _) = &claim(&proof.equation)?
+                let equation @ Claim::Compare(_, Relation::Equal, _) =
+                    &proof.setting.claim(&proof.equation)?
                 else {
                     return Err(Error::input("`equation` is not one equation").into());
                 };
@@ -123,7 +122,7 @@ impl Reader<'_> {
                 })
             }
             Proof::Limit(proof) => {
-                let about = Claim::about(Grammar::read(&proof.expression, Grammar::sum)?);
+                let about = Claim::about(proof.setting.expression(&proof.expression)?);
                 let goal = self.goal(&proof.setting, &about, Digits::All)?;
                 if goal.statement().scene.ranges().count() != 1 {
                     return Err(Error::input("a limit needs exactly one range").into());
@@ -140,7 +139,7 @@ impl Reader<'_> {
                     pieces,
                     ..
                 } = extremum;
-                let about = Claim::about(Grammar::read(&extremum.expression, Grammar::sum)?);
+                let about = Claim::about(setting.expression(&extremum.expression)?);
                 let goal = self.goal(setting, &about, Digits::All)?;
                 let lowest = matches!(proof, Proof::Minimum(_));
                 self.on_pieces(
@@ -183,7 +182,11 @@ impl Reader<'_> {
         };
         let thresholds: Result<_, _> = setting.thresholds.iter().map(threshold).collect();
         let thresholds = thresholds.map_err(|refusal| refusal.within("in a threshold"))?;
-        Ok(Goal::read(setting.clone(), claim, self.law, thresholds)?)
+        let goal = Goal::read(setting.clone(), claim, self.law, thresholds)?;
+        match goal.version() <= self.version {
+            true => Ok(goal),
+            false => Err(Error::input("a pivot rate needs version 2 of the format").into()),
+        }
     }
 
     fn on_pieces<N>(
@@ -200,7 +203,7 @@ impl Reader<'_> {
         let transitions: Result<Vec<_>, _> = transitions.collect();
         let transitions = transitions.map_err(|refusal| refusal.within("in a transition"))?;
         let cut = |cut: &Cut| match cut {
-            Cut::At(text) => Ok(End::Given(Grammar::read(text, Grammar::sum)?)),
+            Cut::At(text) => Ok(End::Given(goal.expression(text)?)),
             Cut::Transition(i) => (transitions
                 .get(*i)
                 .and_then(|phases| phases.transitions().first()))

@@ -57,7 +57,8 @@ impl Scene {
     }
 }
 
-/// With 1 for the slope of H at the centre of `game`, outside every `diff`.
+/// With 1 for the slope of H at the centre of `game`, outside every `diff`. For k = 1 the pivot
+/// rate is the square root of that slope (Lemma 30).
 fn with_unit_slope(expr: &Expr, game @ (play, k): GameKey) -> Expr {
     let slope = Term {
         symbol: Symbol::H(play),
@@ -71,6 +72,7 @@ fn with_unit_slope(expr: &Expr, game @ (play, k): GameKey) -> Expr {
         {
             1.into()
         }
+        _ if k == 1 && as_plain(expr) == Some((Symbol::Pivot(play), k)) => 1.into(),
         _ => expr.map_children(&mut |child| with_unit_slope(child, game)),
     }
 }

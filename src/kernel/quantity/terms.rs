@@ -9,6 +9,16 @@ use crate::kernel::expr::{Expr, Symbol, Term};
 use crate::kernel::game::Game;
 use crate::kernel::{Error, Play, Result, limits, work};
 
+impl<T: Enclosure> Instance<T> {
+    /// A root has derivatives only if the law is valid throughout.
+    fn if_valid(&self, root: Jet<T>) -> Jet<T> {
+        match self.valid {
+            true => root,
+            false => root.rough(root.base().clone()),
+        }
+    }
+}
+
 impl<T: Enclosure> Evaluator<'_, T> {
     pub fn quantity(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<T>> {
         let (k, bits) = (term.index, self.shared.bits);
@@ -21,7 +31,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
         }
         if !matches!(
             term.symbol,
-            Symbol::Centre(_) | Symbol::G | Symbol::F | Symbol::H(_)
+            Symbol::Centre(_) | Symbol::Pivot(_) | Symbol::G | Symbol::F | Symbol::H(_)
         ) {
             self.check_floor()?;
         }
@@ -59,6 +69,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
                     _ => open,
                 })
             }
+            (Symbol::Pivot(play), []) => Ok(self.pivot(term, &game(play), law)),
             (Symbol::Duration(play), []) => Ok(self.mean_duration(term, &game(play), law)),
             _ => {
                 let (law, shape) = (&law.pgf, self.shape);
@@ -71,20 +82,27 @@ impl<T: Enclosure> Evaluator<'_, T> {
     /// c or ℓ, as a function of the law's parameters.
     fn root(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
         let find = || {
-            let jet = match term.symbol {
+            law.if_valid(match term.symbol {
                 Symbol::Centre(_) => game.centre_jet(&self.centre(game), law.shape),
                 _ => game.loss_jet(&self.least(game), law.shape),
-            };
-            if law.valid {
-                jet
-            } else {
-                jet.rough(jet.base().clone())
-            }
+            })
         };
         self.roots
             .borrow_mut()
             .entry(*term)
             .or_insert_with(find)
+            .clone()
+    }
+
+    /// The pivot rate of the centre's law.
+    fn pivot(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
+        let symbol = Symbol::Centre(game.play);
+        let centre = self.root(&Term { symbol, ..*term }, game, law);
+        let find = || game.pivot_at_centre(&centre, law.shape, &|renewal, _| renewal.rate());
+        let mut known = self.roots.borrow_mut();
+        known
+            .entry(*term)
+            .or_insert_with(|| law.if_valid(find()))
             .clone()
     }
 

@@ -23,7 +23,11 @@ const LAWS: [(&str, &str); 8] = [
 impl Law {
     /// Reads a law such as `poisson(2.41)`. Whether its arguments are valid is checked on use.
     pub fn parse(text: &str) -> Result<Self> {
-        Reader::whole(&Parser::new(None), text, family).map(Self::new)
+        let parser = Parser {
+            declared: None,
+            ..Parser::new(None)
+        };
+        Reader::whole(&parser, text, family).map(Self::new)
     }
 }
 

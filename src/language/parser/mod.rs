@@ -38,8 +38,18 @@ pub enum Values {
 impl Parser {
     /// With no `k`, text that uses it is an error.
     pub fn new(k: Option<usize>) -> Self {
-        let used_k = Cell::new(false);
-        Self { k, used_k }
+        Self {
+            k,
+            used_k: Cell::new(false),
+            declared: Some(Vec::new()),
+        }
+    }
+
+    /// The same, for texts whose variables have these `names`. It skips those that are no names.
+    pub fn declaring<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let names = names.into_iter().filter_map(|name| self.name(name).ok());
+        let declared = Some(names.collect());
+        Self { declared, ..self }
     }
 
     /// Whether any text so far has used `k`.

@@ -25,6 +25,7 @@ impl Reader<'_> {
         }
         if let Some((stem, index)) = word.split_once('_')
             && let Some(symbol) = meaning(&SUBSCRIPTED, stem)
+            && (symbol.is_reserved() || !self.is_declared(&word))
         {
             let index = subscript(symbol, stem, index).map_err(|e| self.point(start, e))?;
             return self.term(symbol, index, start);
@@ -42,6 +43,10 @@ impl Reader<'_> {
             "frac" => Ok(self.bracketed(Self::expression)? / self.bracketed(Self::expression)?),
             _ => self.variable(&word, start).map(Expr::Variable),
         }
+    }
+
+    fn is_declared(&self, word: &str) -> bool {
+        (self.parser.declared.as_ref()).is_none_or(|names| names.iter().any(|name| name == word))
     }
 
     /// A name that must be a variable's.

@@ -127,7 +127,7 @@ impl Column {
 }
 
 /// The codes of all the columns of `lines`, in an order that agrees with each line's, and then the
-/// others of `reserved`.
+/// others of `reserved`. Within a group, those keep their order too.
 fn all_codes<'a>(lines: &'a [Line], reserved: &'a Line) -> Vec<&'a str> {
     let (mut all, mut known, mut kinds) = (Vec::new(), HashSet::new(), HashSet::new());
     for line in lines.iter().filter(|line| kinds.insert(&line.names)) {
@@ -146,7 +146,18 @@ fn all_codes<'a>(lines: &'a [Line], reserved: &'a Line) -> Vec<&'a str> {
         }
         all.extend(old);
     }
-    all.extend(reserved.codes().filter(|code| known.insert(code)));
+    let mut waiting = Vec::new();
+    for code in reserved.codes() {
+        let group = Name::decode(code).group;
+        let is_before = |other: &&str| !group.is_empty() && Name::decode(other).group == group;
+        if known.insert(code) {
+            waiting.push(code);
+        } else if let Some(first) = waiting.iter().position(is_before) {
+            let place = all.iter().position(|own| *own == code).unwrap_or(all.len());
+            all.splice(place..place, waiting.drain(first..));
+        }
+    }
+    all.extend(waiting);
     // A null in place of a group needs no column of its own.
     let groups: HashSet<_> = all.iter().map(|code| Name::decode(code).group).collect();
     all.retain(|code| {

@@ -6,6 +6,7 @@ use super::row::{Audience, Cell, Row};
 use super::tabulation::Tabulation;
 use crate::api::{Across, Case, Formula, Plan, Plot, Sampled, Status, Task, Variable};
 use crate::kernel::Play;
+use crate::kernel::arith::Big;
 use crate::kernel::expr::Expr;
 use crate::language::symbolic::{Checks, sympy};
 use crate::language::{Number, Parser};
@@ -70,22 +71,25 @@ pub fn outcomes(plan: &Plan<Outcomes>) -> Tabulation<'_, Outcomes> {
     table
 }
 
-fn automaton_cells(draw: Cell, p: impl Iterator<Item = ((usize, usize), Cell)>) -> Row {
-    let start = Row::new().with("draw", draw);
-    p.fold(start, |row, ((i, j), p)| row.with(format!("p_{i}_{j}"), p))
-}
-
-fn automaton_row(Automaton { draw, p }: Automaton) -> Row {
-    automaton_cells(draw.into(), p.into_iter().map(|(pair, p)| (pair, p.into())))
+fn automaton_row(automaton: Automaton) -> Row {
+    let start = Row::new().with("draw", automaton.draw);
+    let masses = automaton.p.into_iter();
+    let row = masses.fold(start, |row, ((i, j), p)| row.with(format!("p_{i}_{j}"), p));
+    row.with("pivot", automaton.pivot)
+        .with("interpretable", automaton.interpretable)
 }
 
 /// The cells of an automaton for jumps of `k`, which include those for shorter ones.
 fn automaton_specimen(k: usize) -> Row {
-    let pairs = (1..=k).flat_map(|j| (0..j).map(move |i| (i, j)));
-    automaton_cells(
-        Cell::any_number(),
-        pairs.map(|pair| (pair, Cell::any_number())),
-    )
+    let any = Number::new(Big::unknown_at(64), 1);
+    automaton_row(Automaton {
+        p: Automaton::indices(k)
+            .map(|pair| (pair, any.clone()))
+            .collect(),
+        draw: any.clone(),
+        pivot: any,
+        interpretable: None,
+    })
 }
 
 pub fn fixed_points(
@@ -110,6 +114,7 @@ pub fn fixed_points(
         (table.heading).reserve("automaton", move || longest.map(automaton_specimen));
     }
     let table = table.typeset("automaton_draw", r"P(\mathrm{draw})");
+    let table = table.typeset("automaton_pivot", r"\rho");
     match table.only_play() {
         Some(Play::Normal) => table.typeset("slope", "H_k'(x)"),
         Some(Play::Misere) => table.typeset("slope", "J_k'(x)"),

@@ -1,7 +1,7 @@
-//! Every fixed point of H on its domain, and the laws of the tree automaton that they give.
+//! Every fixed point of H on its domain.
 
-use crate::kernel::arith::{Big, Enclosure, Fast, Real};
-use crate::kernel::game::{Equation, Game, Triangle};
+use crate::kernel::arith::{Big, Enclosure, Fast};
+use crate::kernel::game::{Equation, Game};
 use crate::kernel::roots::{Zero, isolate};
 use crate::kernel::{Effort, Reason};
 
@@ -74,22 +74,5 @@ impl<T: Enclosure> Game<T> {
         let place = points.partition_point(|point| point.x.is_below(&centre.x));
         points.insert(place, centre);
         points
-    }
-}
-
-impl<T: Real> Game<T> {
-    /// The automaton's p_{i,j} at `x`, for 0 ≤ i < j ≤ k, in order of j and then i.
-    ///
-    /// p_{i,j} = g_{i+1}(F_{j-i-1}, F_{j-i}, F_{k-i+1}, ..., F_k) is a gap of the triangle.
-    pub fn automaton(&self, x: &T) -> Vec<((usize, usize), T)> {
-        let mut triangle = Triangle::of_chain(self, &self.chain(x), self.k);
-        let mut states = Vec::new();
-        for i in 0..self.k {
-            let gaps = triangle.gaps.iter().enumerate();
-            states.extend(gaps.map(|(position, gap)| ((i, i + position + 1), gap.clone())));
-            triangle.round();
-        }
-        states.sort_by_key(|&((i, j), _)| (j, i));
-        states
     }
 }

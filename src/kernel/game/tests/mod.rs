@@ -5,6 +5,7 @@ mod definitions;
 mod duration;
 mod laws;
 mod oracle;
+mod pivot;
 mod soundness;
 mod trees;
 

@@ -46,8 +46,13 @@ fn survey<T: Enclosure>(family: &GameFamily, t: &T, boxes: u64, hardware: bool) 
     let early = with_boxes(boxes, hardware, |effort| moving.outcomes_before(6, effort));
     let loss = moving.loss_jet(&least, shape);
     let (win, draw) = moving.win_and_draw(&loss, least.phase);
+    let centre = moving.centre_jet(&centre, shape);
     let jets = [
-        ("c", moving.centre_jet(&centre, shape)),
+        (
+            "ρ",
+            moving.pivot_at_centre(&centre, shape, &|matrix, _| matrix.rate()),
+        ),
+        ("c", centre),
         ("ℓ", loss),
         ("win", win),
         ("draw", draw),
@@ -203,12 +208,17 @@ fn derivatives_in_the_parameter_are_limits_of_differences() {
         let t = number::<Big>(case.t, FINE);
         let roots = |t: &Big| {
             let game = case.family.at(t);
-            with_effort(|effort| (game.centre(effort), game.least(effort)))
+            let (centre, least) = with_effort(|effort| (game.centre(effort), game.least(effort)));
+            let pivot = game.law_at_centre(&centre).pivot;
+            (centre, least, pivot)
         };
         let [below, at, above] = [t.sub(&step), t.clone(), t.add(&step)].map(|t| roots(&t));
         let moving = case.family.at(&Jet::constant(t).perturbed(shape, 0));
+        let centre = moving.centre_jet(&at.0, shape);
+        let pivot = moving.pivot_at_centre(&centre, shape, &|matrix, _| matrix.rate());
         for (jet, [a, b, c]) in [
-            (moving.centre_jet(&at.0, shape), [&below.0, &at.0, &above.0]),
+            (centre, [&below.0, &at.0, &above.0]),
+            (pivot, [&below.2, &at.2, &above.2]),
             (
                 moving.loss_jet(&at.1, shape),
                 [&below.1.loss, &at.1.loss, &above.1.loss],

@@ -35,16 +35,7 @@ impl<'a> Named<'a> {
                 Enclose::of_leaf(bound, *rule, least).map(Self::Enclose)
             }
             ClaimLeaf::End { axis, at, .. } => {
-                let (at, declared) = (
-                    Grammar::read(at, Grammar::sum)?,
-                    &bound.statement.scene.variables,
-                );
-                let mut names = at.variables().into_iter();
-                if let Some(name) = names.find(|name| declared.iter().all(|one| one.name() != name))
-                {
-                    return Err(no_value(&name).into());
-                }
-                let rule = EndRule::new(bound.statement, *axis, &at);
+                let rule = EndRule::new(bound.statement, *axis, &bound.statement.point(at)?);
                 let fault = || Refusal::Invalid("an `end` needs an axis and a constant".into());
                 rule.map(Self::End).ok_or_else(fault)
             }
@@ -53,13 +44,21 @@ impl<'a> Named<'a> {
 }
 
 impl Statement {
+    /// Reads the point of an `end`.
+    fn point(&self, text: &str) -> crate::kernel::Result<Expr> {
+        let is_declared = |name: &str| self.scene.variables.iter().any(|one| one.name() == name);
+        let point = Grammar::read_among(&is_declared, text, Grammar::sum)?;
+        let undeclared = point.variables().into_iter().find(|x| !is_declared(x));
+        undeclared.map_or(Ok(point), |name| Err(no_value(&name)))
+    }
+
     /// Whether `leaf` is an `end` whose point may count for the law. A derivative may have no value there.
     pub fn may_hide_kink(&self, leaf: &ClaimLeaf) -> bool {
         let ClaimLeaf::End { axis, at, .. } = leaf else {
             return false;
         };
         let is_void = || {
-            let rule = EndRule::new(self, *axis, &Grammar::read(at, Grammar::sum).ok()?)?;
+            let rule = EndRule::new(self, *axis, &self.point(at).ok()?)?;
             Some(
                 rule.at_point(&self.cube())?
                     .0

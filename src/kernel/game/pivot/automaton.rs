@@ -1,0 +1,112 @@
+//! The law of the tree automaton that a fixed point gives, and its pivot rate.
+
+use super::slack::{Slack, narrowed};
+use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape};
+use crate::kernel::game::{Game, Triangle};
+use crate::kernel::law::Probability;
+
+/// The fixed law from a fixed point x ≤ c.
+pub struct FixedLaw<T> {
+    pub draw: T,
+    /// `wins[i]` has p_{i,j} for j = i + 1, ..., k.
+    pub wins: Vec<Vec<T>>,
+    pub pivot: T,
+}
+
+/// The values of G' from which the function h of Lemma 31 is made.
+struct Slopes<T> {
+    /// At the arguments of the chain.
+    chain: Vec<T>,
+    /// For each round of the triangle, g_j with g_0 - g_j.
+    rounds: Vec<Vec<[T; 2]>>,
+}
+
+impl<T: Enclosure> Game<T> {
+    pub fn law_at_centre(&self, centre: &T) -> FixedLaw<T> {
+        let (game, jet) = (self.jet(), Jet::constant(centre.clone()));
+        let pivot = game.pivot_at_centre(&jet, Shape::scalar(), &|renewal, _| renewal.rate());
+        FixedLaw {
+            draw: centre.int(0),
+            wins: self.wins(centre),
+            pivot: pivot.base().clone(),
+        }
+    }
+
+    /// For a fixed point `x` that is proved to lie left of the centre.
+    pub fn law_with_draws(&self, x: &T) -> FixedLaw<T> {
+        let (chain, wins) = (self.chain(x), self.wins(x));
+        let slopes = Slopes {
+            chain: chain.steps().map(|step| self.law.slope(step)).collect(),
+            rounds: wins.iter().map(|gaps| self.round_slopes(gaps)).collect(),
+        };
+        FixedLaw {
+            draw: self.epsilon(&chain),
+            pivot: slopes.pivot(),
+            wins,
+        }
+    }
+
+    /// p_{i,j} is a gap of the triangle. For j = k it also has the misère leaves, of mass s.
+    pub fn wins(&self, x: &T) -> Vec<Vec<T>> {
+        let mut triangle = Triangle::of_chain(self, &self.chain(x), self.k);
+        let row = |i: usize| {
+            let mut gaps = triangle.gaps.clone();
+            gaps[self.k - 1 - i] = gaps[self.k - 1 - i].add(&self.shift);
+            triangle.round();
+            gaps
+        };
+        (0..self.k).map(row).collect()
+    }
+
+    /// The arguments of a round are the sums of its `gaps` from each one on.
+    fn round_slopes(&self, gaps: &[T]) -> Vec<[T; 2]> {
+        let (law, zero) = (self.jet().law, Jet::constant(self.shift.int(0)));
+        let gaps = Vec::from_iter(gaps.iter().cloned().map(Jet::constant));
+        let first = Probability::new(gaps.iter().fold(zero.clone(), |sum, gap| sum.add(gap)));
+        let (mut slopes, mut argument) = (Vec::new(), zero.clone());
+        let mut distances = vec![zero];
+        for (j, gap) in gaps.iter().enumerate() {
+            distances.push(distances[j].add(gap));
+        }
+        for (gap, distance) in gaps.iter().zip(&distances).rev() {
+            argument = argument.add(gap);
+            let own = law.sample(Probability::new(argument.clone()));
+            let fall = law.slope_increment([&first, &own.argument], distance, Shape::scalar());
+            slopes.push([law.slope(&own), fall].map(|x| x.base().clone()));
+        }
+        slopes.reverse();
+        slopes
+    }
+}
+
+impl<T: Enclosure> Slopes<T> {
+    /// h(r), in the kind of number to which `lift` takes the slopes.
+    fn h<R: Real>(&self, r: &R, lift: fn(&T) -> R) -> R {
+        let (z, one) = (r.int(1).div(r), r.int(1));
+        let (mut u, mut h) = (vec![r.int(0)], r.int(0));
+        for (j, a) in self.chain.iter().enumerate() {
+            u.push(u[j].add(&one).mul(&lift(a)).mul(&z));
+        }
+        for round in &self.rounds {
+            let last = u[round.len()].clone();
+            h = lift(&round[0][0]).mul(&last).mul(&z);
+            for (u, [g, fall]) in u.iter_mut().zip(round) {
+                *u = lift(g).mul(u).add(&lift(fall).mul(&last)).mul(&z);
+            }
+        }
+        h
+    }
+
+    /// Solves h(r) = 1, from the bounds that h(1) and the degrees of h give.
+    fn pivot(&self) -> T {
+        let one = self.chain[0].int(1);
+        let at_one = self.h(&one, T::clone);
+        let root = at_one.pow(&one.div(&one.float(2.0 * self.chain.len() as f64)));
+        let slack = |r: &T| Slack {
+            value: self.h(r, T::clone).complement(),
+            is_smooth: true,
+        };
+        let slope = |r: &T| self.h(&Dual::variable(r), Dual::fixed).slope.neg();
+        narrowed(at_one.sqrt().hull(&root), one.bits().into(), &slack, &slope)
+    }
+}
