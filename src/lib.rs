@@ -62,7 +62,7 @@ pub use language::Number;
 pub use language::law_file::LawLayout;
 pub use language::symbolic::Checks;
 #[cfg(feature = "plot")]
-pub use paper::{CriticalValue, Finding, Paper};
+pub use paper::{CriticalValue, Finding, Paper, PivotThreshold};
 #[cfg(feature = "plot")]
 pub use report::plot::{Figure, Image};
 pub use search::claims::Verdict;

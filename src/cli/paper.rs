@@ -15,7 +15,7 @@ use crate::report::table::{Format, Heading};
 #[derive(clap::Args)]
 #[command(after_help = "Example: kjump paper -o results")]
 pub struct PaperFlags {
-    /// The directory for report.tex, the figures, the table and the certificates
+    /// The directory for report.tex, the figures, the tables and the certificates
     #[arg(short, long, value_name = "DIR", value_parser = typed)]
     output: String,
     /// The format in which the claims are printed

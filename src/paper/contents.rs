@@ -12,8 +12,10 @@ use crate::kernel::{Error, Result};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Contents {
-    /// The table of thresholds runs from k = 1 to this.
+    /// The tables of thresholds run from k = 1 to this.
     pub last_threshold: usize,
+    /// The least digits of the thresholds of interpretability, which must part from those of draws.
+    pub pivot_digits: usize,
     pub crossings: Vec<Equation>,
     pub claims: Vec<Assertion>,
     pub figures: Vec<Panel>,
@@ -128,7 +130,7 @@ impl Contents {
 
     /// The number of pieces of work.
     pub fn steps(&self) -> usize {
-        2 * self.last_threshold + self.crossings.len() + self.claims.len() + self.figures.len()
+        4 * self.last_threshold + self.crossings.len() + self.claims.len() + self.figures.len()
     }
 }
 

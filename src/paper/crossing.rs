@@ -35,12 +35,30 @@ impl Crossing {
 impl Request {
     pub(super) fn crossings(&self, equation: &'static Equation) -> Result<Answer<Vec<Crossing>>> {
         // Enough digits to round to DIGITS, however few are to be shown.
+        let request = (self.with_at_least(2 * DIGITS)?).on(&equation.at, &equation.over);
+        let found = request.solutions(&equation.to_string(), equation.names.len())?;
+        let crossing = |(i, name): (usize, &'static String)| Crossing {
+            name,
+            equation,
+            value: found.value.get(i).cloned(),
+            certificate: found.certificate.clone().filter(|_| i == 0),
+        };
+        Ok(Answer::new(
+            equation.names.iter().enumerate().map(crossing).collect(),
+            found.left,
+        ))
+    }
+
+    pub(super) fn with_at_least(&self, digits: usize) -> Result<Self> {
         let options = self
             .options
-            .digits(self.options.digits.max(2 * DIGITS) as u64)?;
-        let request = self.on(&equation.at, &equation.over).options(options);
-        let mut found = request.solve(&equation.to_string())?.only_answer()?;
-        let wanted = equation.names.len();
+            .digits(self.options.digits.max(digits) as u64)?;
+        Ok(self.clone().options(options))
+    }
+
+    /// The solutions of an equation, if it is proved to have exactly so many, and else none.
+    pub(super) fn solutions(&self, equation: &str, wanted: usize) -> Result<Answer<Vec<Number>>> {
+        let mut found = self.solve(equation)?.only_answer()?;
         if found.is_complete()
             && (found.value.len() != wanted || found.value.iter().any(|one| one.to.is_some()))
         {
@@ -48,15 +66,9 @@ impl Request {
                 "it does not have exactly {wanted} solutions"
             )));
         }
-        let crossing = |(i, name): (usize, &'static String)| Crossing {
-            name,
-            equation,
-            value: found.is_complete().then(|| found.value[i].at.clone()),
-            certificate: found.certificate.clone().filter(|_| i == 0),
-        };
-        Ok(Answer::new(
-            equation.names.iter().enumerate().map(crossing).collect(),
-            found.left,
-        ))
+        if !found.is_complete() {
+            found.value.clear();
+        }
+        Ok(found.map(|all| all.into_iter().map(|one| one.at).collect()))
     }
 }

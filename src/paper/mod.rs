@@ -7,11 +7,13 @@ mod contents;
 mod crossing;
 #[cfg(feature = "cli")]
 pub mod output;
+mod pivot;
 mod reproduce;
 mod scope;
 
 pub use claim::Finding;
 pub use contents::{Basis, Contents, Panel};
 pub use crossing::{Crossing, DIGITS};
+pub use pivot::PivotThreshold;
 pub use reproduce::{CriticalValue, Paper};
 pub use scope::math;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::claim::Finding;
 use super::contents::{Contents, Ks, Panel};
 use super::crossing::Crossing;
+use super::pivot::PivotThreshold;
 use crate::api::{Leftover, Place, Request};
 use crate::kernel::expr::{Symbol, plain};
 use crate::kernel::game::GameKey;
@@ -23,6 +24,8 @@ pub struct Paper {
     pub findings: Vec<Finding>,
     /// λ_c for the first k, in normal play and then in misère play.
     pub thresholds: Vec<CriticalValue>,
+    /// Where the centre's law stops being interpretable, for the same games.
+    pub pivot_thresholds: Vec<PivotThreshold>,
     /// Each figure's number, and the figure.
     pub figures: Vec<(String, Figure)>,
     /// What stays open, each with the name of the claim, figure or number that it belongs to.
@@ -110,6 +113,10 @@ impl Bench<'_> {
         let games = Vec::from_iter((1..=contents.last_threshold).flat_map(both));
         let name = |&(play, k): &GameKey| plain(Symbol::Threshold(play), k).to_string();
         let thresholds = self.each(&games, name, |&game| request.critical_value(game))?;
+        let name = |&(play, k): &GameKey| format!("{} = 1", plain(Symbol::Pivot(play), k));
+        let pivot_thresholds = self.each(&games, name, |&game| {
+            request.pivot_threshold(game, contents.pivot_digits)
+        })?;
         let crossings = self.each(&contents.crossings, ToString::to_string, |one| {
             request.crossings(one)
         })?;
@@ -124,6 +131,7 @@ impl Bench<'_> {
         Ok(Paper {
             findings,
             thresholds,
+            pivot_thresholds,
             figures,
             left,
             crossings,

@@ -79,7 +79,8 @@ fn every_claim_has_its_verdict_and_its_files() {
     assert_eq!(report["left"], serde_json::json!([]));
 
     let mut certificates = Vec::from(
-        ["thresholds", "crossings"].map(|name| directory.join(format!("certificates/{name}.json"))),
+        ["thresholds", "crossings", "interpretability"]
+            .map(|name| directory.join(format!("certificates/{name}.json"))),
     );
     for row in rows {
         assert_eq!(row["verdict"], row["expected"], "{row}");
@@ -127,7 +128,27 @@ fn every_claim_has_its_verdict_and_its_files() {
         table.contains(&format!("\n1,{:.14},", std::f64::consts::E)),
         "{table}"
     );
-    for number in ["1", "2", "3", "4", "1m", "2m", "3m", "4m"] {
+    // The digits show that the rate passes 1 with the draws for k = 1, and later otherwise.
+    let table = fs::read_to_string(directory.join("interpretability.csv")).unwrap();
+    assert_eq!(table.lines().count(), 11);
+    for (k, line) in (1..).zip(table.lines().skip(1)) {
+        let cells = Vec::from_iter(line.split(',').skip(1));
+        for [draws, pivot] in cells.as_chunks().0 {
+            assert!(
+                if k == 1 {
+                    draws == pivot
+                } else {
+                    draws < pivot
+                },
+                "{line}"
+            );
+        }
+    }
+    assert!(
+        table.contains("\n2,2.41019116692504616,2.68890131897096073,"),
+        "{table}"
+    );
+    for number in (1..=6).flat_map(|n| [format!("{n}"), format!("{n}m")]) {
         let figure = fs::read(directory.join(format!("figure-{number}.pdf"))).unwrap();
         assert!(figure.starts_with(b"%PDF"));
     }

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::document::report_tex;
-use super::names::{CROSSINGS, File, REPORT, TABLES, THRESHOLDS, certificate_name, figure_name};
+use super::names::{
+    CROSSINGS, File, INTERPRETABILITY, REPORT, THRESHOLDS, certificate_name, figure_name,
+};
 use crate::kernel::Result;
 use crate::kernel::proof::Certificate;
-use crate::paper::{CriticalValue, Paper};
+use crate::paper::Paper;
 use crate::report::plot::Image;
-use crate::report::table::{Heading, PackedRows, Proofs, Row, StoredReport};
+use crate::report::table::{Heading, Proofs};
 
 impl Paper {
     /// The files for `directory`. The report is last, so that all that it names is there before it.
@@ -20,24 +22,17 @@ impl Paper {
         }
         let proofs = self.thresholds.iter().flat_map(|one| &one.certificate);
         files.extend(certificate_file(THRESHOLDS, proofs)?);
+        let proofs = self
+            .pivot_thresholds
+            .iter()
+            .flat_map(|one| &one.certificate);
+        files.extend(certificate_file(INTERPRETABILITY, proofs)?);
         let proofs = self.crossings.iter().flat_map(|one| &one.certificate);
         files.extend(certificate_file(CROSSINGS, proofs)?);
         for (number, figure) in self.figures.iter().filter(|(_, figure)| !figure.is_empty()) {
             files.push((figure_name(number), figure.to_bytes(Image::Pdf)?));
         }
-        let row = |[normal, misere]: &[CriticalValue; 2]| {
-            let values = [("ncrit_k", normal), ("mcrit_k", misere)]
-                .map(|(key, one)| (key, one.value.clone()));
-            Row::new()
-                .with("k", normal.k)
-                .with("values", Row::from_iter(values))
-        };
-        let rows = Vec::from_iter(self.thresholds.as_chunks().0.iter().map(row));
-        let mut table = StoredReport::new(heading.clone());
-        table.push(PackedRows::new(&rows)?)?;
-        for (name, format) in TABLES {
-            files.push((name.into(), table.text(format.into())?.into()));
-        }
+        files.extend(self.tables(heading)?);
         files.push((REPORT.into(), report_tex(self, directory)?.into()));
         Ok(files)
     }

@@ -7,5 +7,6 @@ mod manifest;
 mod names;
 mod publish;
 mod rows;
+mod tables;
 
 pub use directory::Directory;
