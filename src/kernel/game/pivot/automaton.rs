@@ -58,25 +58,27 @@ impl<T: Enclosure> Game<T> {
         (0..self.k).map(row).collect()
     }
 
-    /// The arguments of a round are the sums of its `gaps` from each one on.
+    /// Each g_j with g_0 - g_j. The arguments of a round are the sums of its `gaps` from each one on.
     fn round_slopes(&self, gaps: &[T]) -> Vec<[T; 2]> {
-        let (law, zero) = (self.jet().law, Jet::constant(self.shift.int(0)));
-        let gaps = Vec::from_iter(gaps.iter().cloned().map(Jet::constant));
-        let first = Probability::new(gaps.iter().fold(zero.clone(), |sum, gap| sum.add(gap)));
-        let (mut slopes, mut argument) = (Vec::new(), zero.clone());
-        let mut distances = vec![zero];
-        for (j, gap) in gaps.iter().enumerate() {
-            distances.push(distances[j].add(gap));
-        }
-        for (gap, distance) in gaps.iter().zip(&distances).rev() {
-            argument = argument.add(gap);
-            let own = law.sample(Probability::new(argument.clone()));
-            let fall = law.slope_increment([&first, &own.argument], distance, Shape::scalar());
-            slopes.push([law.slope(&own), fall].map(|x| x.base().clone()));
-        }
-        slopes.reverse();
-        slopes
+        let (law, zero) = (self.jet().law, self.shift.int(0));
+        let (heads, tails) = (sums(&zero, gaps.iter()), sums(&zero, gaps.iter().rev()));
+        let argument = |j: usize| Probability::new(tails[gaps.len() - j].clone());
+        let both = |j: usize| {
+            let fall =
+                law.slope_increment([&argument(0), &argument(j)], &heads[j], Shape::scalar());
+            [law.slope(&law.sample(argument(j))), fall].map(|x| x.base().clone())
+        };
+        (0..gaps.len()).map(both).collect()
     }
+}
+
+/// The sums of the first 0, 1, 2, ... `terms`.
+fn sums<'a, T: Enclosure>(zero: &T, terms: impl Iterator<Item = &'a T>) -> Vec<Jet<T>> {
+    let mut sums = vec![zero.clone()];
+    for (n, term) in terms.enumerate() {
+        sums.push(sums[n].add(term));
+    }
+    sums.into_iter().map(Jet::constant).collect()
 }
 
 impl<T: Enclosure> Slopes<T> {
