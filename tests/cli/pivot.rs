@@ -197,6 +197,12 @@ fn a_declared_variable_wins_over_a_pivot_rate() {
         float(&rows("limit 1/mpivot_1 --to mpivot_1=inf")[0]["value"]),
         0.0
     );
+    // As a rate, a certificate would write this with the variable's name.
+    let law = "--law poisson(npivot_2) --over npivot_2=2.5..3";
+    refuses(
+        &format!("prove npivot_02>2+0*c_1 {law}"),
+        "`npivot_02` has no value",
+    );
     refuses("eval npivot2 --lambda 3", "did you mean `npivot_2`");
     refuses("eval npivot_0 --lambda 3", "at least 1");
     refuses("eval npivot_2(1) --lambda 3", "no argument");

@@ -7,7 +7,7 @@ use rug::Rational;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::arith::exact_text;
-use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Grammar, number};
+use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Grammar, expected, number};
 use crate::kernel::game::Side;
 use crate::kernel::{Play, Result};
 
@@ -503,6 +503,10 @@ impl Variable {
 
     fn read(&self, setting: &Setting) -> Result<Declaration> {
         let name = Grammar::read(self.name(), Grammar::variable)?;
+        // Otherwise the other texts would not know that it is declared.
+        if name != self.name() {
+            return Err(expected("a name without spaces"));
+        }
         let read = |text| setting.expression(text);
         Ok(match self {
             Self::Value { value, .. } => Declaration::Value(Binding {

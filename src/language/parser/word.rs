@@ -25,7 +25,7 @@ impl Reader<'_> {
         }
         if let Some((stem, index)) = word.split_once('_')
             && let Some(symbol) = meaning(&SUBSCRIPTED, stem)
-            && (symbol.is_reserved() || !self.is_declared(&word))
+            && (symbol.is_reserved() || !self.is_declared(stem, index))
         {
             let index = subscript(symbol, stem, index).map_err(|e| self.point(start, e))?;
             return self.term(symbol, index, start);
@@ -45,8 +45,12 @@ impl Reader<'_> {
         }
     }
 
-    fn is_declared(&self, word: &str) -> bool {
-        (self.parser.declared.as_ref()).is_none_or(|names| names.iter().any(|name| name == word))
+    /// Whether a variable has this name, as it is typed or as a certificate would write it.
+    fn is_declared(&self, stem: &str, index: &str) -> bool {
+        let spellings =
+            [index, index.trim_start_matches('0')].map(|index| format!("{stem}_{index}"));
+        let is_own = |name: &Name| spellings.iter().any(|spelling| name == spelling);
+        (self.parser.declared.as_ref()).is_none_or(|names| names.iter().any(is_own))
     }
 
     /// A name that must be a variable's.

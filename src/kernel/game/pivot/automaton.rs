@@ -103,12 +103,13 @@ impl<T: Enclosure> Slopes<T> {
     fn pivot(&self) -> T {
         let one = self.chain[0].int(1);
         let at_one = self.h(&one, T::clone);
-        let root = at_one.pow(&one.div(&one.float(2.0 * self.chain.len() as f64)));
+        let root = |degree: usize| at_one.pow(&one.div(&one.float(degree as f64)));
+        let range = root(self.chain.len() + 1).hull(&root(2 * self.chain.len()));
         let slack = |r: &T| Slack {
             value: self.h(r, T::clone).complement(),
             is_smooth: true,
         };
         let slope = |r: &T| self.h(&Dual::variable(r), Dual::fixed).slope.neg();
-        narrowed(at_one.sqrt().hull(&root), one.bits().into(), &slack, &slope)
+        narrowed(range, one.bits().into(), &slack, &slope)
     }
 }
