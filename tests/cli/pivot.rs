@@ -163,6 +163,15 @@ fn long_jumps_have_a_rate_at_the_centre_and_away_from_it() {
 }
 
 #[test]
+fn a_typed_formula_with_a_tiny_centre_has_the_rate_of_its_named_law() {
+    let [typed, named] = ["pgf(exp(1000*(s-1)))", "poisson(1000)"].map(|law| {
+        let row = &rows(&format!("eval npivot_10 mpivot_10 c_10 --law {law}"))[0];
+        Vec::from_iter(row["values"].as_object().unwrap().values().map(float))
+    });
+    assert_eq!(typed, named);
+}
+
+#[test]
 fn a_rate_that_is_not_told_from_one_leaves_the_question_open() {
     let report = json("fixed-points -k 1 --lambda e --automaton --max-bits 128", 3);
     let law = &report["rows"][0]["automaton"];

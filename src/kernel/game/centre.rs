@@ -52,13 +52,15 @@ impl<T: Enclosure> Game<T> {
     /// The same, where the search may start from a `guess`.
     pub fn centre_near(&self, guess: Option<&T>, effort: Effort) -> T {
         let start = guess.map(log_of);
-        match effort.hardware {
-            true => self.sharpen(
-                Equation::Centre,
-                &self.convert::<Fast>(53).bracket_centre(start),
-                effort,
-            ),
-            false => self.bracket_centre(start).range,
+        if !effort.hardware {
+            return self.bracket_centre(start).range;
+        }
+        let rough = self.convert::<Fast>(53).bracket_centre(start);
+        let centre = self.sharpen(Equation::Centre, &rough, effort);
+        // A typed formula has no complement, so doubles may lose a tiny centre in 1 - x.
+        match T::MULTIPRECISION && centre.accuracy() < 8.0 && self.floor().accuracy() > 64.0 {
+            true => centre.meet(&self.bracket_centre(start).range),
+            false => centre,
         }
     }
 
