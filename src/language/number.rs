@@ -110,6 +110,11 @@ impl Number {
         }
     }
 
+    /// A number of which nothing is known.
+    pub(crate) fn unknown(digits: usize) -> Self {
+        Self::new(Big::unknown_at(64), digits)
+    }
+
     /// As [`new`](Self::new), but without MPFR where a hardware tier suffices.
     pub(crate) fn of<T: Enclosure>(enclosure: &T, digits: usize) -> Self {
         if !T::MULTIPRECISION && enclosure.accuracy() >= f64::from(Self::bits_for(digits)) {

@@ -222,16 +222,20 @@ impl<'a> Expansion<'a> {
     }
 
     /// The pivot rate at the centre. For k = 1 its square is H'(c), so it tends to 1 with that.
-    fn pivot(&self, game: &Game<Jet<Germ>>, roots: &GermRoots) -> Jet<Germ> {
+    fn pivot(&self, term: &Term, game: &Game<Jet<Germ>>, roots: &GermRoots) -> Jet<Germ> {
         let (key, symbol) = ((game.play, game.k), Symbol::Centre(game.play));
         let centre = self.root(symbol, game, roots);
-        let rate = game.pivot_at_centre(&centre, self.shape, &|renewal, unit| {
-            roots.pivot(key, renewal, unit)
-        });
-        match (game.k, roots.transition(key)) {
-            (1, Some(Kind::Continuous)) => with_limit(rate, 1),
-            _ => rate,
-        }
+        let find = || {
+            let rate = game.pivot_at_centre(&centre, self.shape, &|renewal, unit| {
+                roots.pivot(key, renewal, unit)
+            });
+            match (game.k, roots.transition(key)) {
+                (1, Some(Kind::Continuous)) => with_limit(rate, 1),
+                _ => rate,
+            }
+        };
+        let mut known = self.jets.borrow_mut();
+        known.entry(*term).or_insert_with(find).clone()
     }
 
     /// H' at a root. Its formula would lose terms for a large mean, and its limit at a transition.
@@ -320,12 +324,7 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
                     _ => open,
                 }
             }
-            (Symbol::Pivot(play), _) => {
-                let known = self.jets.borrow().get(term).cloned();
-                let rate = known.unwrap_or_else(|| self.pivot(&game(play), roots));
-                self.jets.borrow_mut().insert(*term, rate.clone());
-                rate
-            }
+            (Symbol::Pivot(play), _) => self.pivot(term, &game(play), roots),
             (Symbol::Duration(_), _) => unknown(),
             _ => {
                 let values = arguments.iter().map(|argument| evaluate(argument, self));

@@ -78,13 +78,7 @@ impl<'a> GermRoots<'a> {
             let game = self.game(key);
             let by_formula = || iterated(anywhere(&game), |x| game.excess(&game.chain(x).last));
             let germ = self.poisson_centre(&game).unwrap_or_else(by_formula);
-            let smooth = || self.branch.as_ref()?.centre(key);
-            let germ = germ
-                .terms()
-                .is_empty()
-                .then(smooth)
-                .flatten()
-                .unwrap_or(germ);
+            let germ = self.or_smooth(germ, |branch| branch.centre(key));
             GermRoot::of(Equation::Centre, germ)
         };
         self.centres
@@ -96,9 +90,15 @@ impl<'a> GermRoots<'a> {
 
     /// The pivot rate at the centre, in the `unit` of the game's `renewal`.
     pub fn pivot(&self, key: GameKey, renewal: &Renewal<Germ>, unit: &Germ) -> Germ {
-        let germ = pivot_rate(renewal);
-        let smooth = || Some(self.branch.as_ref()?.pivot(key)?.div(unit));
-        (germ.terms().is_empty().then(smooth).flatten()).unwrap_or(germ)
+        self.or_smooth(pivot_rate(renewal), |branch| {
+            Some(branch.pivot(key)?.div(unit))
+        })
+    }
+
+    /// A `germ` without terms gives way to a Taylor polynomial, if there is one (Lemma 25).
+    fn or_smooth(&self, germ: Germ, smooth: impl FnOnce(&RootBranch) -> Option<Germ>) -> Germ {
+        let branch = self.branch.as_ref().filter(|_| germ.terms().is_empty());
+        branch.and_then(smooth).unwrap_or(germ)
     }
 
     /// For a mean that tends to ∞, where F is too steep to be iterated.

@@ -89,18 +89,12 @@ impl<T: Enclosure> Game<T> {
     /// There the triangle's arguments are those of the chain, so G is needed at only k points.
     /// See Lemma 3.
     pub fn series_at_centre(&self, centre: &T, shape: &'static Shape) -> Jet<T> {
-        let (game, variable) = (self.jet(), |x: &T| {
-            Jet::constant(x.clone()).perturbed(shape, 0)
-        });
-        let chain = game.chain(&variable(centre));
+        let game = self.jet();
+        let chain = game.chain(&Jet::constant(centre.clone()).perturbed(shape, 0));
         let expand = |step: &Sample<Jet<T>>| {
-            let (p, q) = (step.argument.p.base(), step.argument.q.base());
-            game.law
-                .at(&Probability {
-                    p: variable(p),
-                    q: variable(&q.neg()).neg(),
-                })
-                .p
+            let [p, q] =
+                [&step.argument.p, &step.argument.q].map(|x| Jet::constant(x.base().clone()));
+            game.law.at(&Probability { p, q }.perturbed(shape)).p
         };
         let g: Vec<Jet<T>> = chain.steps().map(expand).collect();
         let mut v = vec![chain.x.int(1)];

@@ -228,12 +228,8 @@ impl<T: Signed> Pgf<Jet<T>> {
         shape: &'static Shape,
     ) -> Jet<T> {
         let shape = shape.extend(1, 1);
-        let moving = |y: &Probability<Jet<T>>| Probability {
-            p: y.p.perturbed(shape, 0),
-            q: y.q.neg().perturbed(shape, 0).neg(),
-        };
-        let increment = self.increment(&self.sample(moving(a)), &moving(b), h);
-        increment.derivative(shape, 1)
+        let (a, b) = (self.sample(a.perturbed(shape)), b.perturbed(shape));
+        self.increment(&a, &b, h).derivative(shape, 1)
     }
 }
 

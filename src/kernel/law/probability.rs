@@ -1,6 +1,6 @@
 //! Probabilities with their complements, and points of the graph of G.
 
-use crate::kernel::arith::Real;
+use crate::kernel::arith::{Jet, Real, Shape, Signed};
 
 /// A number p with its complement q = 1 - p, so that neither loses its digits when it is small.
 #[derive(Clone, Debug)]
@@ -28,6 +28,16 @@ impl<T: Real> Probability<T> {
     pub fn minus(&self, y: &T) -> Self {
         let (p, q) = (self.p.sub(y), self.q.add(y));
         Self { p, q }
+    }
+}
+
+impl<T: Signed> Probability<Jet<T>> {
+    /// p plus the variable of the newest group of `shape`, and so q minus it.
+    pub fn perturbed(&self, shape: &'static Shape) -> Self {
+        Self {
+            p: self.p.perturbed(shape, 0),
+            q: self.q.neg().perturbed(shape, 0).neg(),
+        }
     }
 }
 

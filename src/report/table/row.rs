@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::line::Name;
 use crate::api::{Leftover, Status};
 use crate::kernel::Play;
-use crate::kernel::arith::Big;
 use crate::language::{Number, StoredNumber};
 use crate::search::simulate::Estimate;
 
@@ -57,7 +56,7 @@ pub enum Cell {
 impl Cell {
     /// A specimen of a number, for a reserved column. It may take more columns than a null.
     pub fn any_number() -> Self {
-        Self::Number(Number::new(Big::unknown_at(64), 1))
+        Self::Number(Number::unknown(1))
     }
 
     /// Visits this cell, or those within it if it is a group or a list.

@@ -6,7 +6,6 @@ use super::row::{Audience, Cell, Row};
 use super::tabulation::Tabulation;
 use crate::api::{Across, Case, Formula, Plan, Plot, Sampled, Status, Task, Variable};
 use crate::kernel::Play;
-use crate::kernel::arith::Big;
 use crate::kernel::expr::Expr;
 use crate::language::symbolic::{Checks, sympy};
 use crate::language::{Number, Parser};
@@ -81,7 +80,7 @@ fn automaton_row(automaton: Automaton) -> Row {
 
 /// The cells of an automaton for jumps of `k`, which include those for shorter ones.
 fn automaton_specimen(k: usize) -> Row {
-    let any = Number::new(Big::unknown_at(64), 1);
+    let any = Number::unknown(1);
     automaton_row(Automaton {
         p: Automaton::indices(k)
             .map(|pair| (pair, any.clone()))

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use rug::Rational;
 
-use crate::kernel::arith::Big;
 use crate::kernel::ends::Stretch;
 use crate::kernel::expr::{Claim, Declaration, Expr};
 use crate::kernel::game::Side;
@@ -84,8 +83,7 @@ impl Question<'_> {
     }
 
     pub fn limit(&self, expr: &Expr, side: Option<Side>) -> Result<Answer<Number>> {
-        let unknown =
-            |left| Answer::new(Number::new(Big::unknown_at(64), self.options.digits), left);
+        let unknown = |left| Answer::new(Number::unknown(self.options.digits), left);
         let open = |why: &str| match cancel::requested() {
             true => unknown(vec![Left::all(Reason::Interrupted)]),
             false => unknown(vec![Left::all(why)]),

@@ -98,7 +98,7 @@ impl Point<'_> {
     }
 
     pub fn unknown(&self) -> Number {
-        Number::new(Big::unknown_at(64), self.options.digits)
+        Number::unknown(self.options.digits)
     }
 
     /// What `climb` reached, with one more digit at a tie, and with the reason if a number is still open.

@@ -2,7 +2,8 @@
 
 use super::slack::{Slack, narrowed};
 use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape};
-use crate::kernel::game::{Game, Triangle};
+use crate::kernel::game::Game;
+use crate::kernel::game::triangle::{Chain, Triangle};
 use crate::kernel::law::Probability;
 
 /// The fixed law from a fixed point x ≤ c.
@@ -27,14 +28,15 @@ impl<T: Enclosure> Game<T> {
         let pivot = game.pivot_at_centre(&jet, Shape::scalar(), &|renewal, _| renewal.rate());
         FixedLaw {
             draw: centre.int(0),
-            wins: self.wins(centre),
+            wins: self.wins(&self.chain(centre)),
             pivot: pivot.base().clone(),
         }
     }
 
     /// For a fixed point `x` that is proved to lie left of the centre.
     pub fn law_with_draws(&self, x: &T) -> FixedLaw<T> {
-        let (chain, wins) = (self.chain(x), self.wins(x));
+        let chain = self.chain(x);
+        let wins = self.wins(&chain);
         let slopes = Slopes {
             chain: chain.steps().map(|step| self.law.slope(step)).collect(),
             rounds: wins.iter().map(|gaps| self.round_slopes(gaps)).collect(),
@@ -47,8 +49,8 @@ impl<T: Enclosure> Game<T> {
     }
 
     /// p_{i,j} is a gap of the triangle. For j = k it also has the misère leaves, of mass s.
-    pub fn wins(&self, x: &T) -> Vec<Vec<T>> {
-        let mut triangle = Triangle::of_chain(self, &self.chain(x), self.k);
+    pub fn wins(&self, chain: &Chain<T>) -> Vec<Vec<T>> {
+        let mut triangle = Triangle::of_chain(self, chain, self.k);
         let row = |i: usize| {
             let mut gaps = triangle.gaps.clone();
             gaps[self.k - 1 - i] = gaps[self.k - 1 - i].add(&self.shift);

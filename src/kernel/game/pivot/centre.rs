@@ -83,18 +83,18 @@ impl<T: Signed> Game<Jet<T>> {
         chain: &Chain<Jet<T>>,
         shape: &'static Shape,
     ) -> (Jet<T>, Vec<Jet<T>>, Vec<Jet<T>>) {
-        let (a, one) = (|j| self.law.slope(chain.step(j)), chain.x.int(1));
-        let (unit, first) = match a(self.k - 1).base().div(a(0).base()).estimate() > 0.5 {
-            true => (a(0), one),
-            false => (one, a(0)),
+        let a = Vec::from_iter(chain.steps().map(|step| self.law.slope(step)));
+        let (unit, first) = match a[self.k - 1].base().div(a[0].base()).estimate() > 0.5 {
+            true => (a[0].clone(), chain.x.int(1)),
+            false => (chain.x.int(1), a[0].clone()),
         };
         let (mut slopes, mut falls) = (vec![first], Vec::new());
         let gaps = Triangle::of_chain(self, chain, self.k - 1).gaps;
         for (j, gap) in gaps.iter().enumerate() {
             let ends = [j, j + 1].map(|j| &chain.step(j).argument);
             let fall = self.law.slope_increment(ends, gap, shape);
-            falls.push(fall.meet(&a(j).sub(&a(j + 1))).div(&unit));
-            slopes.push(slopes[j].sub(&falls[j]).meet(&a(j + 1).div(&unit)));
+            falls.push(fall.meet(&a[j].sub(&a[j + 1])).div(&unit));
+            slopes.push(slopes[j].sub(&falls[j]).meet(&a[j + 1].div(&unit)));
         }
         (unit, slopes, falls)
     }

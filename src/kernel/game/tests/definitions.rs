@@ -52,7 +52,7 @@ fn the_automaton_is_made_of_gaps() {
     {
         let (game, k) = (case.game::<Big>(FINE), case.family.k);
         let (x, at) = points(&game).swap_remove(1);
-        let (wins, f) = (game.wins(&x), case.oracle.chain(at));
+        let (wins, f) = (game.wins(&game.chain(&x)), case.oracle.chain(at));
         assert_eq!(wins.concat().len(), k * (k + 1) / 2);
         for (i, j) in (1..=k).flat_map(|j| (0..j).map(move |i| (i, j))) {
             let row = [&f[j - i - 1..=j - i], &f[k - i + 1..]].concat();
