@@ -10,6 +10,10 @@ pub const CASE_BYTES: u64 = 3_000_000_000;
 pub const ROWS: u64 = 100_000_000;
 /// Digits that the exponents of all numbers in one text may stand for.
 pub const IMPLIED_DIGITS: u64 = 50_000_000;
+/// Symbols that definitions may add to one text, once they are written out.
+pub const WRITTEN_SYMBOLS: usize = 20_000;
+/// The smallest tiles to a side of a phase diagram.
+pub const RESOLUTION: u64 = 4096;
 /// Size of a law file.
 pub const LAW_FILE_BYTES: u64 = 4_000_000;
 /// Rows of a table with a column for each k, which is laid out in memory.

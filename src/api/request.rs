@@ -33,6 +33,7 @@ pub struct Request {
     law: Option<Law>,
     ks: Option<Vec<u64>>,
     pub(crate) plays: Vec<Play>,
+    definitions: Vec<String>,
     variables: Vec<(String, String)>,
     /// The variable of a limit, and the place that it tends to.
     tending: Option<(String, String)>,
@@ -82,6 +83,12 @@ impl Request {
         self
     }
 
+    /// Defines a function or a constant, as in `"E(x) = 1 - G(1 - x)"`. It may use those before it.
+    pub fn define(mut self, definition: &str) -> Self {
+        self.definitions.push(definition.into());
+        self
+    }
+
     /// Gives a variable a value such as `"c_2/2"`, or a list such as `"1,2"`.
     pub fn at(self, name: &str, values: &str) -> Self {
         self.over(name, values)
@@ -124,9 +131,27 @@ impl Request {
         }
     }
 
-    fn parser(&self, k: usize) -> Parser {
+    fn parser(&self, k: usize, law: Option<&Law>) -> Result<Parser> {
         let variables = self.variables.iter().chain(&self.tending);
-        Parser::new(Some(k)).declaring(variables.map(|(name, _)| name.as_str()))
+        let parser = Parser::new(Some(k)).declaring(variables.map(|(name, _)| name.as_str()));
+        let of_law = Vec::from_iter(law.into_iter().flat_map(Law::variables));
+        parser.defining(&self.definitions, &of_law)
+    }
+
+    /// The parser for the text of its law.
+    pub(crate) fn law_parser(&self) -> Result<Parser> {
+        self.parser(self.jumps()?.first().copied().unwrap_or(1), None)
+    }
+
+    /// A law that was read without the definitions may still name their constants.
+    fn defined_law(&self) -> Result<Law> {
+        let (law, parser) = (self.chosen_law(), self.law_parser()?);
+        let mut names = law.variables().into_iter();
+        match names.any(|name| parser.definitions.find(&name).is_some()) {
+            true if law.is_assumed() => parser.law(&law.to_string()).map(Law::assume_valid),
+            true => parser.law(&law.to_string()),
+            false => Ok(law),
+        }
     }
 
     /// The variables of a command that takes expressions.
@@ -171,11 +196,12 @@ impl Request {
 
     /// The same digits, budgets, threads, cancellation and progress, for the default question.
     pub(crate) fn means(&self) -> Self {
-        let (law, ks, plays, variables) = Default::default();
+        let (law, ks, plays, definitions, variables) = Default::default();
         Self {
             law,
             ks,
             plays,
+            definitions,
             variables,
             ..self.clone()
         }
@@ -211,7 +237,7 @@ impl Request {
 
     /// A sheet for each k and each game.
     pub(super) fn for_games(&self, freedom: Freedom) -> Result<Outline> {
-        let (law, mut outline) = (self.chosen_law(), self.outline()?);
+        let (law, mut outline) = (self.defined_law()?, self.outline()?);
         let plays = if self.plays.is_empty() {
             &[Play::Normal][..]
         } else {
@@ -223,7 +249,7 @@ impl Request {
             ks.iter().copied().max().unwrap_or(0),
         ))?;
         for k in ks {
-            let variables = read_variables(&self.variables, &self.parser(k))?;
+            let variables = read_variables(&self.variables, &self.parser(k, Some(&law))?)?;
             let mut needs = Needs::of(variables.iter().flat_map(Variable::expressions), &law);
             needs.variables.extend(law.variables());
             let variables = checked(variables, needs, &law, freedom)?;
@@ -242,9 +268,9 @@ impl Request {
         read: impl Fn(&Parser) -> Result<S>,
         sides: impl Fn(&S) -> Vec<&Expr>,
     ) -> Result<(Outline, Vec<S>)> {
-        let (law, mut outline, mut subjects) = (self.chosen_law(), self.outline()?, Vec::new());
+        let (law, mut outline, mut subjects) = (self.defined_law()?, self.outline()?, Vec::new());
         for k in self.jumps()? {
-            let parser = self.parser(k);
+            let parser = self.parser(k, Some(&law))?;
             let (subject, (variables, freedom)) =
                 (read(&parser)?, self.read_variables(&parser, freedom)?);
             let values = variables.iter().flat_map(Variable::expressions);

@@ -27,7 +27,7 @@ const CONFLICTS: [[&str; 2]; 4] = [
     ["local", "certificate"],
 ];
 
-/// Names and texts, in order. A switch has no text, `at` and `over` may come again, and `law_table` is
+/// Names and texts, in order. A switch has no text, `at`, `over` and `let` may come again, and `law_table` is
 /// what a law file would hold.
 pub struct Settings(pub Vec<(String, Option<String>)>);
 
@@ -142,6 +142,10 @@ impl Settings {
         request = request.started()?.options(Options::chosen(counts)?);
 
         self.check_conflicts()?;
+        let jumps = self.text("k").map(settings::jumps).transpose()?;
+        request = jumps.into_iter().fold(request, Request::k);
+        let definitions = self.0.iter().filter(|(key, _)| key == "let");
+        request = (definitions.filter_map(|(_, text)| text.as_deref())).fold(request, Request::define);
         let source = (self.text("law").map(LawSource::Formula))
             .or(self.path("law_file").map(LawSource::File))
             .or(self.text("law_table").map(LawSource::Table));
@@ -154,11 +158,10 @@ impl Settings {
             layout: self.variant("law_layout")?,
             columns,
         };
-        let (law, notes) = settings::law(source, hints, self.has("assume_valid"))?.unzip();
+        let (is_assumed, parser) = (self.has("assume_valid"), request.law_parser()?);
+        let (law, notes) = settings::law(source, hints, is_assumed, &parser)?.unzip();
         request = law.into_iter().fold(request, Request::law);
 
-        let jumps = self.text("k").map(settings::jumps).transpose()?;
-        request = jumps.into_iter().fold(request, Request::k);
         request = request.games(
             self.choice("game", &GAMES)?
                 .unwrap_or_default()

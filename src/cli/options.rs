@@ -13,6 +13,7 @@ use crate::api::Request;
 use crate::kernel::expr::brief;
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Play, Result};
+use crate::language::Parser;
 use crate::language::law_file::{Hints, LawLayout};
 use crate::language::settings::{self, LawSource, count, seconds};
 use crate::search::{Options, cannot_start_threads};
@@ -24,6 +25,9 @@ pub struct Inputs {
     pub law: LawOptions,
     #[command(flatten)]
     pub jumps: Jumps,
+    /// Defines a function or a constant, as in "E(x) = 1 - G(1 - x)"; it may use earlier ones
+    #[arg(long = "let", value_name = "NAME(x)=EXPR", value_parser = typed)]
+    pub definitions: Vec<String>,
     #[command(flatten)]
     pub variables: Assignments,
     #[command(flatten)]
@@ -54,10 +58,11 @@ impl Inputs {
         let mut request = request
             .started()?
             .options(Options::chosen([digits, max_bits, max_boxes])?);
-        let (law, notes) = self.law.read()?.unzip();
-        request = law.into_iter().fold(request, Request::law);
         let jumps = self.jumps.k.as_deref().map(settings::jumps).transpose()?;
         request = jumps.into_iter().fold(request, Request::k);
+        request = (self.definitions.iter().map(String::as_str)).fold(request, Request::define);
+        let (law, notes) = self.law.read(&request.law_parser()?)?.unzip();
+        request = law.into_iter().fold(request, Request::law);
         for text in &self.variables.0 {
             let Some((name, values)) = text.split_once('=') else {
                 return Err(Error::input(format!(
@@ -101,14 +106,14 @@ pub struct LawOptions {
 }
 
 impl LawOptions {
-    fn read(&self) -> Result<Option<(Law, Vec<String>)>> {
+    fn read(&self, parser: &Parser) -> Result<Option<(Law, Vec<String>)>> {
         let file = self.law_file.as_deref().map(LawSource::File);
         let source = file.or(self.law.as_deref().map(LawSource::Formula));
         let hints = Hints {
             layout: self.law_layout,
             columns: &self.law_columns,
         };
-        settings::law(source, hints, self.assume_valid)
+        settings::law(source, hints, self.assume_valid, parser)
     }
 }
 

@@ -26,6 +26,11 @@ pub const LOG_MAGNITUDE: f64 = 7e8;
 pub const RANGES: usize = 6;
 /// Variables and sides of comparisons in one claim.
 pub const CLAIM_PARTS: usize = 256;
+/// Definitions in one question, and the parameters of one.
+pub const DEFINITIONS: usize = 100;
+pub const PARAMETERS: usize = 8;
+/// Equations of a system.
+pub const EQUATIONS: usize = 4;
 /// Size of a certificate.
 pub const CERTIFICATE_BYTES: u64 = 64_000_000;
 /// Operations of one step of `verify`, for each byte of the certificate.

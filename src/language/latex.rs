@@ -3,7 +3,7 @@
 use super::pasted::GREEK;
 use crate::kernel::arith::exact_text;
 use crate::kernel::expr::{
-    Claim, Expr, Function, Operator, Relation, SUBSCRIPTED, Symbol, Term, spelling,
+    Claim, EXTREMES, Expr, Function, Operator, Relation, SUBSCRIPTED, Symbol, Term, Use, spelling,
 };
 
 /// How tightly a piece holds together, loosest first.
@@ -81,6 +81,7 @@ pub fn in_k(typeset: impl Fn(usize) -> Option<String>) -> Option<String> {
 fn word(word: &str) -> String {
     let names_it = |entry: &str| entry.trim_start_matches(|c: char| !c.is_ascii()) == word;
     match word {
+        "inf" => r"\infty".into(),
         _ if word.len() == 1 => word.into(),
         _ if GREEK.split(' ').any(names_it) => format!(r"\{word}"),
         _ => format!(r"\mathrm{{{}}}", word.replace('_', r"\_")),
@@ -111,12 +112,23 @@ fn listed(args: &[Expr]) -> String {
     args.iter().map(Expr::latex).collect::<Vec<_>>().join(", ")
 }
 
-fn term(term: &Term, args: &[Expr]) -> (String, Level) {
-    let (index, list) = (term.index, listed(args));
-    let primes = match term.primes {
-        order @ 0..=3 => "'".repeat(order),
-        order => format!("^{{({order})}}"),
+fn primes(order: usize) -> String {
+    match order {
+        0..=3 => "'".repeat(order),
+        _ => format!("^{{({order})}}"),
+    }
+}
+
+fn defined(how: Use, name: &str, args: &[Expr]) -> (String, Level) {
+    let (function, inside) = match how {
+        Use::Call { primes: order } => (variable(name) + &primes(order), listed(args)),
+        Use::FixedPoint(extreme) => (word(spelling(&EXTREMES, extreme)), variable(name)),
     };
+    (function + &parenthesized(&inside), Level::Atom)
+}
+
+fn term(term: &Term, args: &[Expr]) -> (String, Level) {
+    let (index, list, primes) = (term.index, listed(args), primes(term.primes));
     let name = match term.symbol {
         Symbol::Chi => return (format!(r"\chi({index})"), Level::Atom),
         Symbol::G => format!("G{primes}"),
@@ -223,6 +235,8 @@ impl Expr {
             Self::Binary(operator, x, y) => binary(*operator, x, y),
             Self::Call(function, args) => call(*function, args),
             Self::Term(name, args) => term(name, args),
+            Self::Use(how, definition, args) => defined(*how, &definition.name, args),
+            Self::Threshold(own, ends) => term(&own.0, &Self::threshold_arguments(&own.1, ends)),
             Self::Diff(x, name) => {
                 let (x, name) = (x.at_least(Level::Atom), variable(name));
                 // Below a product, so that nothing after it seems to be differentiated too.

@@ -1,5 +1,6 @@
 //! What users type, and the numbers and exact formulas that they read.
 
+mod definitions;
 pub mod latex;
 pub mod law_file;
 mod law_mean;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use rug::Rational;
 
+use super::definitions::Definitions;
 use super::lexer::{Token, tokens};
 use crate::kernel::arith::decimal;
 use crate::kernel::expr::{Expr, Name, brief};
@@ -15,12 +16,13 @@ const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 const CHARACTER_BYTES: u64 = 100;
 
 /// Reads text in which `k` stands for a given number.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parser {
     pub k: Option<usize>,
     pub used_k: Cell<bool>,
     /// The variables, which win over a pivot rate of the same name. In a law any name may be one.
     pub declared: Option<Vec<Name>>,
+    pub definitions: Definitions,
 }
 
 pub struct Reader<'a> {
@@ -32,25 +34,32 @@ pub struct Reader<'a> {
     nesting: usize,
     /// The digits that numbers so far stand for, beyond those typed.
     implied_digits: u64,
+    /// The same for the symbols of definitions.
+    pub written_symbols: usize,
 }
 
 impl<'a> Reader<'a> {
-    /// Reads all of `text` by `rule`.
-    pub fn whole<T>(
-        parser: &'a Parser,
-        text: &str,
-        rule: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+    pub fn start(parser: &'a Parser, text: &str) -> Self {
         work::keep(CHARACTER_BYTES * text.len() as u64);
         let text: Vec<char> = text.chars().collect();
-        let mut reader = Self {
+        Self {
             parser,
             tokens: tokens(&text),
             text,
             next: 0,
             nesting: 0,
             implied_digits: 0,
-        };
+            written_symbols: 0,
+        }
+    }
+
+    /// Reads all of `text` by `rule`.
+    pub fn whole<T>(
+        parser: &'a Parser,
+        text: &str,
+        rule: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut reader = Self::start(parser, text);
         let result = rule(&mut reader)?;
         match reader.peek() {
             Token::End => Ok(result),

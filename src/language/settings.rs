@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::law_file::{Hints, read_table};
+use super::reader::Parser;
 use crate::kernel::arith::decimal;
 use crate::kernel::expr::brief;
 use crate::kernel::law::Law;
@@ -73,6 +74,7 @@ pub fn law(
     source: Option<LawSource>,
     hints: Hints,
     assume_valid: bool,
+    parser: &Parser,
 ) -> Result<Option<(Law, Vec<String>)>> {
     let law = match source {
         Some(LawSource::File(path)) => {
@@ -83,7 +85,7 @@ pub fn law(
             return read_table(text.as_bytes(), "the law's table", hints).map(Some);
         }
         Some(LawSource::Formula(text)) => {
-            Some(Law::parse(text).map_err(|error| file_for_law(text, error))?)
+            Some(parser.law(text).map_err(|error| file_for_law(text, error))?)
         }
         None => None,
     };

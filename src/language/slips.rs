@@ -46,7 +46,8 @@ pub fn unknown_function(name: &str) -> Error {
         Some(known) => format!("did you mean `{known}`?"),
         None => format!(
             "for a product write `{name}*(...)`; the functions are \
-             exp, log, sqrt, abs, min, max, diff, chi, G, F_i, H_k, J_k, g_i and gamma_i"
+             exp, log, sqrt, abs, min, max, diff, chi, G, F_i, H_k, J_k, g_i, gamma_i, lfp and gfp, \
+             and the setting `let` defines more"
         ),
     };
     Error::input(format!("`{name}` is not a function")).hint(hint)

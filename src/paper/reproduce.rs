@@ -75,8 +75,9 @@ impl Request {
         let (law, name) = (self.chosen_law(), plain(Symbol::Threshold(play), k));
         let certificate = self
             .call()?
-            .threshold(&law, (play, k), &self.options)?
+            .threshold((&law, &[]), &name, &self.options)?
             .value
+            .phases
             .certificate();
         let answer = self.eval(&[name.to_string()])?.only_answer()?;
         Ok(answer.map(|mut values| CriticalValue {

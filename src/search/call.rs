@@ -10,15 +10,13 @@ use rug::float::{FreeCache, free_cache};
 
 use super::answer::Answer;
 use super::options::Options;
-use crate::kernel::game::GameKey;
-use crate::kernel::law::Law;
-use crate::kernel::proof::draws::Phases;
+use crate::kernel::proof::draws::{Phases, ThresholdQuestion};
 use crate::kernel::{Cancel, Error, ErrorKind, Result};
 
 /// The stack of every thread that reads or evaluates expressions, which may be deeply nested.
 const STACK_BYTES: usize = 16 << 20;
 
-type Thresholds = HashMap<(Law, GameKey, Options), Result<Answer<Arc<Phases>>>>;
+type Thresholds = HashMap<(ThresholdQuestion, Options), Result<Answer<Arc<Phases>>>>;
 
 /// The default works on the caller's threads, and cannot be cancelled.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Estimates a job's memory before it starts, since GMP ends the process when there is no more.
 
 use super::options::Options;
-use crate::kernel::expr::{Expr, Symbol};
+use crate::kernel::expr::{Expr, Symbol, Use};
 use crate::kernel::game::renewal_links;
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::Statement;
@@ -107,8 +107,14 @@ pub fn check_memory(bytes: u64) -> Result<()> {
 fn coefficients(expr: &Expr, law: &Law) -> u64 {
     let inner = expr.children().map(|x| coefficients(x, law)).max();
     let inner = inner.unwrap_or(1);
-    let Expr::Term(term, _) = expr else {
-        return inner.saturating_mul(if let Expr::Diff(..) = expr { 2 } else { 1 });
+    let term = match expr {
+        Expr::Term(term, _) => term,
+        Expr::Diff(..) => return inner.saturating_mul(2),
+        Expr::Use(how, definition, _) => {
+            let order = if let Use::Call { primes } = how { *primes as u64 } else { ROOT };
+            return inner.max(coefficients(&definition.value, law).saturating_mul(order + 1));
+        }
+        _ => return inner,
     };
     let own = match term.symbol {
         Symbol::Chi => law.terms() as u64,

@@ -117,7 +117,7 @@ impl Function<'_> {
             let is_reached = |(end, typed): (usize, &Expr)| {
                 let own = &self.ends()[axis][end];
                 let is_typed = matches!(own, End::Given(own) if own == typed || own.rational().is_some() && own.rational() == scene.exact(typed));
-                is_typed && typed.thresholds().next().is_none() && self.touches(patch, axis, end)
+                is_typed && typed.thresholds().is_empty() && self.touches(patch, axis, end)
             };
             scene.parameters.iter().eq([name]) && [from].into_iter().chain(to).enumerate().any(is_reached)
         })

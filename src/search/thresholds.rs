@@ -6,21 +6,22 @@ use std::sync::{Arc, PoisonError};
 use super::answer::Answer;
 use super::call::Call;
 use super::options::Options;
-use crate::kernel::expr::{Declaration, Expr, Symbol, plain};
-use crate::kernel::game::GameKey;
+use crate::kernel::arith::exact_text;
+use crate::kernel::expr::{Declaration, Expr};
+use crate::kernel::game::Span;
 use crate::kernel::law::Law;
-use crate::kernel::proof::draws::{DrawsStatement, Phases};
+use crate::kernel::proof::draws::{DrawsStatement, NamedPhases, Phases, ThresholdQuestion};
 use crate::kernel::{Error, Result};
 use crate::search::draws::find_phases;
 
 impl Call {
-    /// The phases of `law` on its whole range. If nothing is left, they have one transition.
+    /// The phases that give the threshold `name` its value. If nothing is left, they have one transition.
     pub fn threshold(
         &self,
-        law: &Law,
-        game: GameKey,
+        (law, variables): (&Law, &[Declaration]),
+        name: &Expr,
         options: &Options,
-    ) -> Result<Answer<Arc<Phases>>> {
+    ) -> Result<Answer<NamedPhases>> {
         // Claims see only the bracket. Values are refined apart from it, to any number of digits.
         let options = options.digits(options.digits.clamp(30, 300) as u64)?;
         // No lock is held during a proof, as that work is parallel itself.
@@ -29,31 +30,33 @@ impl Call {
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
-        let key = (law.clone(), game, options);
+        let key = ThresholdQuestion::new(law, variables, name).map(|question| (question, options));
+        let key = key.map_err(|error| error.within(name))?;
         let known = cache().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let found = self.install(|| only_transition(law, game, &options));
-            let found =
-                found.map_err(|error| error.within(plain(Symbol::Threshold(game.0), game.1)));
+        let found = known.unwrap_or_else(|| {
+            let statement = key.0.statement();
+            let found = statement.and_then(|own| self.install(|| only_transition(&own, &options)));
             cache().insert(key, found.clone());
             found
-        })
+        });
+        let named = |phases| NamedPhases { name: name.clone(), phases };
+        Ok(found.map_err(|error| error.within(name))?.map(named))
     }
 
     /// The proofs of those thresholds in `expressions` and `variables` that have one.
     pub fn thresholds<'a>(
         &self,
-        (law, variables): (&Law, &'a [Declaration]),
+        scene @ (_, variables): (&Law, &'a [Declaration]),
         expressions: impl IntoIterator<Item = &'a Expr>,
         options: &Options,
-    ) -> Result<Answer<Vec<Arc<Phases>>>> {
+    ) -> Result<Answer<Vec<NamedPhases>>> {
         let all = variables
             .iter()
             .flat_map(Declaration::expressions)
             .chain(expressions);
         let mut proved = Answer::new(Vec::new(), Vec::new());
-        for game in BTreeSet::from_iter(all.flat_map(Expr::thresholds)) {
-            match self.threshold(&law.of_thresholds(variables), game, options)? {
+        for name in BTreeSet::from_iter(all.flat_map(Expr::thresholds)) {
+            match self.threshold(scene, name, options)? {
                 answer if answer.is_complete() => proved.value.push(answer.value),
                 answer => proved.left.extend(answer.left),
             }
@@ -62,14 +65,16 @@ impl Call {
     }
 }
 
-fn only_transition(law: &Law, game: GameKey, options: &Options) -> Result<Answer<Arc<Phases>>> {
-    let statement = DrawsStatement::new(law, &[], Vec::new(), game)?;
-    let answer = find_phases(statement.family(), statement.span(), options, true)?;
+fn only_transition(statement: &DrawsStatement, options: &Options) -> Result<Answer<Arc<Phases>>> {
+    let (family, span @ Span { from, to }) = (statement.family(), statement.span());
+    let answer = find_phases(family, span, options, true)?;
     match answer.value.transitions().len() {
-        count if count != 1 && answer.is_complete() => Err(Error::input(format!(
-            "{law} has {count} transitions, not one"
-        ))
-        .hint("`kjump critical` lists them")),
+        count if count != 1 && answer.is_complete() => {
+            let (law, t) = (&family.law, &family.parameter);
+            let (from, to) = (exact_text(from), to.as_ref().map_or("inf".into(), exact_text));
+            let message = format!("{law} has {count} transitions, not one, for {t} in {from}..{to}");
+            Err(Error::domain(message).hint("`kjump critical` lists them"))
+        }
         _ => Ok(answer.map(Arc::new)),
     }
 }

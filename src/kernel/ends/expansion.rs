@@ -8,12 +8,12 @@ use super::roots::{GermLeast, GermRoots};
 use super::stretch::Stretch;
 use crate::kernel::arith::{Big, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{
-    Declaration, Elementary, Expr, Name, Scope, Symbol, Term, as_plain, evaluate, plain,
+    Declaration, Definition, Elementary, Expr, Name, Scope, Symbol, Term, Use, as_plain, evaluate, plain,
 };
 use crate::kernel::game::{Game, GameKey, Kind, Phase};
 use crate::kernel::germ::{Constant, Germ, Limit};
 use crate::kernel::law::Pgf;
-use crate::kernel::quantity::{Formulas, Scene, extended, rounds};
+use crate::kernel::quantity::{Formulas, Scene, called, extended, rounds};
 use crate::kernel::{Error, Play, Result, enclose, limits, work};
 
 /// The masses that may refute a law whose validity is assumed.
@@ -78,6 +78,23 @@ impl<'a> Expansion<'a> {
             (expansion.values).push((variable.name().clone(), Jet::constant(value)));
         }
         Ok(expansion)
+    }
+
+    /// With `more` values, whose jets lie within `shape`.
+    fn with(&self, shape: &'static Shape, more: Vec<(Name, Jet<Germ>)>) -> Self {
+        Self {
+            z: self.z.clone(),
+            values: [self.values.clone(), more].concat(),
+            roots: self.roots.clone(),
+            jets: RefCell::default(),
+            shape,
+            ..*self
+        }
+    }
+
+    fn unknown(&self) -> Jet<Germ> {
+        let z = Jet::constant(self.z.clone()).padded(self.shape);
+        z.rough(self.z.unknown())
     }
 
     /// The point that is approached, if it is finite. It must be one number.
@@ -283,18 +300,9 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
 
     fn term(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<Germ>> {
         let (k, bits, shape) = (term.index, self.bits(), self.shape);
-        let unknown = || {
-            Jet::constant(self.z.clone())
-                .padded(shape)
-                .rough(self.z.unknown())
-        };
-        if let Symbol::Threshold(play) = term.symbol {
-            let threshold = self.scene.threshold((play, k));
-            let value = threshold.map_or(Big::unknown_at(bits), |t| {
-                Big::from_big(&t.point(bits)[1], bits)
-            });
-            let value = Constant::new(value, Some(plain(term.symbol, k)));
-            return Ok(Jet::constant(Germ::of(value, bits)));
+        let unknown = || self.unknown();
+        if let Symbol::Threshold(_) = term.symbol {
+            return self.threshold(&plain(term.symbol, k));
         }
         let Some(roots) = self.roots() else {
             return Ok(unknown());
@@ -340,15 +348,27 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
         self.scene.derivatives.clone()?;
         let shape = extended(self.shape, 1)?;
         let moved = self.variable(name)?.perturbed(shape, 0);
-        let mut inner = Self {
-            z: self.z.clone(),
-            values: self.values.clone(),
-            roots: self.roots.clone(),
-            jets: RefCell::default(),
-            shape,
-            ..*self
-        };
-        inner.values.push((name.clone(), moved));
+        let inner = self.with(shape, vec![(name.clone(), moved)]);
         Ok(evaluate(expr, &inner)?.derivative(shape, 1))
+    }
+
+    fn apply(&self, how: Use, definition: &Definition, arguments: &[Expr]) -> Result<Jet<Germ>> {
+        let Use::Call { primes } = how else {
+            return Ok(self.unknown());
+        };
+        let values = arguments.iter().map(|argument| evaluate(argument, self));
+        let value = called(definition, primes, (values, self.shape), |shape, parameters| {
+            evaluate(&definition.value, &self.with(shape, parameters))
+        });
+        Ok(value?.unwrap_or_else(|| self.unknown()))
+    }
+
+    fn threshold(&self, name: &Expr) -> Result<Jet<Germ>> {
+        let bits = self.bits();
+        let value = self.scene.named(name).map_or(Big::unknown_at(bits), |t| {
+            Big::from_big(&t.point(bits)[1], bits)
+        });
+        let value = Constant::new(value, Some(name.clone()));
+        Ok(Jet::constant(Germ::of(value, bits)))
     }
 }

@@ -2,8 +2,9 @@
 
 use rug::Rational;
 
+use super::definition::Definition;
 use super::names::no_value;
-use super::tree::{Expr, Function, Name, Operator, Term};
+use super::tree::{Expr, Function, Name, Operator, Term, Use};
 use crate::kernel::arith::{Real, Signed};
 use crate::kernel::{Error, Result, limits, work};
 
@@ -13,6 +14,9 @@ pub trait Scope<T: Real> {
     fn variable(&self, name: &str) -> Result<T>;
     fn term(&self, term: &Term, args: &[Expr]) -> Result<T>;
     fn diff(&self, expr: &Expr, name: &Name) -> Result<T>;
+    fn apply(&self, how: Use, definition: &Definition, args: &[Expr]) -> Result<T>;
+    /// `name` is a threshold with a variable.
+    fn threshold(&self, name: &Expr) -> Result<T>;
 }
 
 /// A scope with variables only. Of two with one name, the later counts.
@@ -39,6 +43,14 @@ impl<T: Real> Scope<T> for Elementary<'_, T> {
     fn diff(&self, _: &Expr, _: &Name) -> Result<T> {
         Err(not_elementary(&"diff"))
     }
+
+    fn apply(&self, _: Use, definition: &Definition, _: &[Expr]) -> Result<T> {
+        Err(not_elementary(&definition.name))
+    }
+
+    fn threshold(&self, name: &Expr) -> Result<T> {
+        Err(not_elementary(name))
+    }
 }
 
 fn not_elementary(name: &dyn std::fmt::Display) -> Error {
@@ -61,6 +73,8 @@ pub fn evaluate<T: Real>(expr: &Expr, scope: &dyn Scope<T>) -> Result<T> {
         Expr::Variable(name) => scope.variable(name)?,
         Expr::Term(term, args) => scope.term(term, args)?,
         Expr::Diff(inner, name) => scope.diff(inner, name)?,
+        Expr::Use(how, definition, args) => scope.apply(*how, definition, args)?,
+        Expr::Threshold(..) => scope.threshold(expr)?,
         Expr::Neg(x) => evaluate(x, scope)?.neg(),
         Expr::Binary(operator, left, right) => {
             let (x, y) = (evaluate(left, scope)?, evaluate(right, scope)?);

@@ -23,7 +23,8 @@ impl Expr {
                 let args = args.iter().map(|arg| arg.exact(values));
                 call(*function, args.collect::<Option<_>>()?)
             }
-            Self::E | Self::Pi | Self::Term(..) | Self::Diff(..) => None,
+            Self::E | Self::Pi => None,
+            Self::Term(..) | Self::Diff(..) | Self::Use(..) | Self::Threshold(..) => None,
         };
         value.inspect(work::copy)
     }

@@ -1,11 +1,14 @@
 //! The strict grammar of certificates. It reads what `print` writes, and forgives nothing.
 
+use std::sync::Arc;
+
 use rug::Rational;
 
+use super::definition::{Definition, shown};
 use super::names::{
-    FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning, yields_to_variables,
+    EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning, yields_to_variables,
 };
-use super::tree::{Claim, Expr, Name, Operator, Symbol, Term};
+use super::tree::{Claim, Expr, Name, Operator, Symbol, Term, Use};
 use crate::kernel::arith::decimal;
 use crate::kernel::{Error, Result, limits, work};
 
@@ -16,18 +19,42 @@ const CHARACTER_BYTES: u64 = 100;
 pub struct Grammar<'a> {
     rest: &'a str,
     nesting: usize,
-    is_declared: &'a dyn Fn(&str) -> bool,
+    names: Names<'a>,
+}
+
+/// What a proof has declared and defined for a text.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub is_variable: &'a dyn Fn(&str) -> bool,
+    pub definitions: &'a [Arc<Definition>],
+    /// Those of the definition whose value the text is.
+    pub parameters: &'a [Name],
+}
+
+impl<'a> Names<'a> {
+    pub fn of_variables(is_variable: &'a dyn Fn(&str) -> bool) -> Self {
+        Self {
+            is_variable,
+            definitions: &[],
+            parameters: &[],
+        }
+    }
+
+    fn definition(self, name: &str) -> Option<Arc<Definition>> {
+        let mut all = self.definitions.iter();
+        all.find(|one| one.name == name).cloned()
+    }
 }
 
 impl<'a> Grammar<'a> {
     /// Reads all of a `text` by `rule`. It is a law or a name, which needs no declared variables.
     pub fn read<T>(text: &'a str, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        Self::read_among(&|_| true, text, rule)
+        Self::read_among(Names::of_variables(&|_| true), text, rule)
     }
 
-    /// The same for a text of a proof, which `is_declared` tells the variables of.
+    /// The same for a text of a proof.
     pub fn read_among<T>(
-        is_declared: &'a dyn Fn(&str) -> bool,
+        names: Names<'a>,
         text: &'a str,
         rule: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
@@ -36,7 +63,7 @@ impl<'a> Grammar<'a> {
         let mut grammar = Self {
             rest,
             nesting,
-            is_declared,
+            names,
         };
         let result = rule(&mut grammar).and_then(|result| {
             let is_whole = grammar.rest.is_empty();
@@ -73,11 +100,13 @@ impl<'a> Grammar<'a> {
     }
 
     pub fn variable(&mut self) -> Result<Name> {
-        let length = name_length(self.rest);
-        match length == 0 || is_built_in(&self.rest[..length]) {
-            true => Err(expected("a variable")),
-            false => Ok(self.pass(length).into()),
+        let name = &self.rest[..name_length(self.rest)];
+        if name.is_empty() || is_built_in(name) || self.names.definition(name).is_some() {
+            return Err(expected("a variable"));
         }
+        self.pass(name.len());
+        let parameter = self.names.parameters.iter().find(|own| shown(own) == name);
+        Ok(parameter.cloned().unwrap_or_else(|| name.into()))
     }
 
     /// Reads by `rule` once or more, with `separator` between.
@@ -160,7 +189,7 @@ impl<'a> Grammar<'a> {
         }
         let base = match (decimal_length(self.rest), name_length(self.rest)) {
             (0, 0) => self.bracketed(Self::sum)?,
-            (0, length) if !self.is_variable(&self.rest[..length]) => self.built_in(length)?,
+            (0, length) if !self.is_variable(length) => self.named(length)?,
             (0, _) => Expr::Variable(self.variable()?),
             (length, _) => decimal::parse(self.pass(length))
                 .inspect(work::power)?
@@ -172,12 +201,28 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    fn is_variable(&self, name: &str) -> bool {
-        !is_built_in(name) && (!yields_to_variables(name) || (self.is_declared)(name))
+    /// Whether the next name, which has this length, is that of a variable.
+    fn is_variable(&self, length: usize) -> bool {
+        let (name, rest) = self.rest.split_at(length);
+        let is_called = rest.trim_start_matches(' ').starts_with('(');
+        let is_function = self.names.definition(name).is_some()
+            || is_called && meaning(&EXTREMES, name).is_some();
+        let is_rate = yields_to_variables(name) && !(self.names.is_variable)(name);
+        !(is_built_in(name) || is_function || is_rate)
     }
 
-    fn built_in(&mut self, length: usize) -> Result<Expr> {
+    fn named(&mut self, length: usize) -> Result<Expr> {
         let name = self.pass(length);
+        if let Some(extreme) = meaning(&EXTREMES, name) {
+            let map = self.bracketed(Self::map)?;
+            return Ok(Expr::Use(Use::FixedPoint(extreme), map, Vec::new()));
+        }
+        if let Some(definition) = self.names.definition(name) {
+            let count = definition.parameters.len();
+            let primes = self.primes(count == 1);
+            let arguments = self.arguments(count..=count)?;
+            return Ok(Expr::Use(Use::Call { primes }, definition, arguments));
+        }
         if let Some(function) = meaning(&FUNCTIONS, name) {
             return Ok(Expr::Call(function, self.arguments(function.arity())?));
         }
@@ -192,16 +237,26 @@ impl<'a> Grammar<'a> {
             ),
             _ => subscripted(name)?,
         };
-        let mut primes = 0;
-        while symbol.takes_primes() && primes < limits::DERIVATIVE && self.take("'") {
-            primes += 1;
-        }
         let term = Term {
             symbol,
             index,
-            primes,
+            primes: self.primes(symbol.takes_primes()),
         };
         Ok(Expr::Term(term, self.arguments(symbol.arity(index))?))
+    }
+
+    fn primes(&mut self, takes_primes: bool) -> usize {
+        let most = if takes_primes { limits::DERIVATIVE } else { 0 };
+        (0..most).take_while(|_| self.take("'")).count()
+    }
+
+    /// The name of a function of one argument.
+    fn map(&mut self) -> Result<Arc<Definition>> {
+        let name = self.pass(name_length(self.rest));
+        let defined = self.names.definition(name);
+        let map = defined.or_else(|| Definition::of_built_in(name).map(Arc::new));
+        map.filter(|map| map.parameters.len() == 1)
+            .ok_or_else(|| expected("a function of one argument"))
     }
 
     fn derivative(&mut self) -> Result<Expr> {
@@ -218,6 +273,22 @@ impl<'a> Grammar<'a> {
         let fits = arity.contains(&arguments.len());
         fits.then_some(arguments)
             .ok_or_else(|| expected("another number of arguments"))
+    }
+}
+
+impl Definition {
+    /// `G`, `F_i`, `H_k` or `J_k`, by its name.
+    pub fn of_built_in(name: &str) -> Option<Self> {
+        let (symbol, index) = match name {
+            "G" => (Symbol::G, 0),
+            _ => subscripted(name).ok()?,
+        };
+        let term = Term {
+            symbol,
+            index,
+            primes: 0,
+        };
+        symbol.takes_primes().then(|| Self::of_term(term))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The identities of the game, applied to expressions. None is applied inside a `diff`.
 
-use super::tree::{Declaration, Expr, Name, Symbol, Term};
+use super::tree::{Declaration, Expr, Name, Symbol, Term, Use};
 use crate::kernel::{Play, limits};
 
 /// Putting values for variables stops at this size, as a chain of them can double it each time.
@@ -38,11 +38,12 @@ pub fn as_plain(expr: &Expr) -> Option<(Symbol, usize)> {
 }
 
 impl Expr {
-    /// Whether it is a quantity of the game that lies in [0, 1] wherever it is defined.
+    /// Whether it is a fixed point or a quantity of the game that lies in [0, 1] wherever it is defined.
     pub fn is_probability(&self) -> bool {
         use Symbol::{Centre, Chi, Draw, F, G, H, Lose, Win};
         matches!(self, Self::Term(Term { symbol, primes: 0, .. }, _)
             if matches!(symbol, Lose(_) | Win(_) | Draw(_) | Centre(_) | Chi | G | F | H(_)))
+            || matches!(self, Self::Use(Use::FixedPoint(_), ..))
     }
 
     /// Replaces the probabilities of a loss, a win and a draw in one game.

@@ -1,8 +1,10 @@
 //! The expression language: one tree and one parser for laws, expressions, claims and ranges.
 
 mod build;
+mod definition;
 mod eval;
 mod exact;
+mod form;
 mod fraction;
 mod grammar;
 mod identities;
@@ -15,14 +17,16 @@ mod tree;
 mod walk;
 
 pub use build::CHAIN;
+pub use definition::{Definition, shown};
 pub use eval::{Elementary, Scope, evaluate, past_magnitude};
-pub use grammar::{Grammar, expected, number, subscripted};
+pub use form::Form;
+pub use grammar::{Grammar, Names, expected, number, subscripted};
 pub use identities::{applied, as_plain, plain, resolved, shift, simplified};
 pub use names::{
-    CONNECTIVES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning, no_value, spelling,
+    CONNECTIVES, EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, may_be_defined, meaning, no_value, spelling,
 };
 pub use polynomial::Polynomial;
 pub use sturm::Roots;
 pub use tree::{
-    Binding, Claim, Declaration, Expr, Function, Name, Operator, Relation, Symbol, Term,
+    Binding, Claim, Declaration, Expr, Extreme, Function, Name, Operator, Relation, Symbol, Term, Use,
 };

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::tree::{Function, Relation, Symbol};
+use super::tree::{Extreme, Function, Relation, Symbol};
 use crate::kernel::Error;
 use crate::kernel::Play::{Misere, Normal};
 
@@ -14,6 +14,9 @@ pub const FUNCTIONS: [(&str, Function); 6] = [
     ("min", Function::Min),
     ("max", Function::Max),
 ];
+
+/// They have this meaning only before a bracket, so a variable may have such a name.
+pub const EXTREMES: [(&str, Extreme); 2] = [("lfp", Extreme::Least), ("gfp", Extreme::Greatest)];
 
 /// The stems that take a subscript.
 pub const SUBSCRIPTED: [(&str, Symbol); 19] = [
@@ -115,6 +118,11 @@ fn symbol_of(word: &str) -> Option<Symbol> {
 /// Whether `word` is a quantity only where no variable of that name is declared.
 pub fn yields_to_variables(word: &str) -> bool {
     symbol_of(word).is_some_and(|symbol| !symbol.is_reserved())
+}
+
+/// Whether a definition or a parameter may be called `word`.
+pub fn may_be_defined(word: &str) -> bool {
+    !is_built_in(word) && !yields_to_variables(word)
 }
 
 /// Whether `word` has a meaning of its own, and so is no variable.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use rug::{Complete, Rational};
+use rug::{Complete, Integer, Rational};
 use smallvec::{SmallVec, smallvec};
 
 use crate::kernel::work;
@@ -97,6 +97,15 @@ impl Polynomial {
             coefficients[n].add_term(rest, coefficient.clone());
         }
         coefficients
+    }
+
+    /// For a polynomial in one variable, the nth Taylor coefficient at 1, or else at 0.
+    pub fn taylor(&self, n: u32, at_one: bool) -> Rational {
+        let term = |(monomial, c): (&Monomial, &Rational)| {
+            let power = monomial.first().map_or(0, |factor| factor.1);
+            (at_one || power == n).then(|| c.clone() * Integer::from(power).binomial(n))
+        };
+        self.terms().filter_map(term).sum()
     }
 
     /// The q with self = q · other, if there is one and `other` is not 0.

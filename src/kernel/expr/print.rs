@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::names::{FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, spelling};
-use super::tree::{Claim, Expr, Operator, Relation, Symbol, Term};
+use super::definition::{Definition, shown};
+use super::names::{EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, spelling};
+use super::tree::{Claim, Expr, Operator, Relation, Symbol, Term, Use};
 use crate::kernel::arith::decimal;
 use crate::kernel::work;
 
@@ -55,6 +56,13 @@ impl Expr {
         brief(&self.to_string())
     }
 
+    /// What stands in the brackets of a threshold.
+    pub fn threshold_arguments(parameter: &str, ends: &[Self]) -> Vec<Self> {
+        let infinity = (ends.len() == 1).then(|| Self::variable("inf"));
+        let ends = ends.iter().cloned().chain(infinity);
+        [Self::variable(parameter)].into_iter().chain(ends).collect()
+    }
+
     fn level(&self) -> Level {
         match self {
             Self::Binary(operator, ..) => operator.text_and_level().1,
@@ -72,7 +80,7 @@ impl Display for Expr {
             Self::Number(value) => f.write_str(&number(value)),
             Self::E => f.write_str("e"),
             Self::Pi => f.write_str("pi"),
-            Self::Variable(name) => f.write_str(name),
+            Self::Variable(name) => f.write_str(shown(name)),
             Self::Neg(x) => {
                 f.write_str("-")?;
                 group(f, x, x.level() <= Level::Signed)
@@ -95,8 +103,26 @@ impl Display for Expr {
                 write!(f, "{term}")?;
                 arguments(f, args)
             }
-            Self::Diff(x, name) => write!(f, "diff({x}, {name})"),
+            Self::Diff(x, name) => write!(f, "diff({x}, {})", shown(name)),
+            Self::Use(Use::Call { primes }, definition, args) => {
+                write!(f, "{}{}", definition.name, "'".repeat(*primes))?;
+                arguments(f, args)
+            }
+            Self::Use(Use::FixedPoint(extreme), map, _) => {
+                write!(f, "{}({})", spelling(&EXTREMES, *extreme), map.name)
+            }
+            Self::Threshold(threshold, ends) => {
+                write!(f, "{}", threshold.0)?;
+                arguments(f, &Self::threshold_arguments(&threshold.1, ends))
+            }
         }
+    }
+}
+
+impl Display for Definition {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let parameters = Vec::from_iter(self.parameters.iter().map(|name| shown(name)));
+        write!(f, "{}({}) = {}", self.name, parameters.join(", "), self.value)
     }
 }
 

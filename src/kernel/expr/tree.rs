@@ -1,7 +1,10 @@
 //! The trees of expressions and claims.
 
+use std::sync::Arc;
+
 use rug::Rational;
 
+use super::definition::Definition;
 use crate::kernel::Play;
 
 /// A variable's name, in its plain spelling: `lambda` for `λ`.
@@ -23,6 +26,24 @@ pub enum Expr {
     Term(Term, Vec<Expr>),
     /// The total derivative in a variable, the other variables being held.
     Diff(Box<Expr>, Name),
+    /// A call has an argument for each parameter, and a fixed point has none.
+    Use(Use, Arc<Definition>, Vec<Expr>),
+    /// A threshold in a variable that is named, as in `ncrit_2(t, A, B)`. Its arguments are the
+    /// finite ends of its range, if it has one.
+    Threshold(Arc<(Term, Name)>, Vec<Expr>),
+}
+
+/// What is taken of a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Use {
+    Call { primes: usize },
+    FixedPoint(Extreme),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Extreme {
+    Least,
+    Greatest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -143,6 +164,22 @@ impl Declaration {
 
     pub fn is_unbounded(&self) -> bool {
         (self.range()).is_some_and(|(_, from, to)| from.is_minus_infinity() || to.is_none())
+    }
+
+    /// The same variable, with what `f` makes of its value or of its ends.
+    pub fn map(&self, f: impl Fn(&Expr) -> Expr) -> Self {
+        let name = self.name().clone();
+        match self {
+            Self::Value(Binding { value, .. }) => Self::Value(Binding {
+                name,
+                value: f(value),
+            }),
+            Self::Range { from, to, .. } => Self::Range {
+                name,
+                from: f(from),
+                to: to.as_ref().map(f),
+            },
+        }
     }
 
     /// Its value, or the finite ends of its range.

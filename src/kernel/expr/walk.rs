@@ -1,15 +1,18 @@
 //! Looking through trees, and rewriting them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use super::definition::{Definition, is_local};
 use super::identities::plain;
-use super::tree::{Claim, Expr, Function, Name, Operator, Relation, Symbol, Term};
+use super::tree::{Claim, Expr, Function, Name, Operator, Relation, Symbol, Term, Use};
 use crate::kernel::{Play, work};
 
 /// The memory of one node, with what the allocator adds.
 const NODE_BYTES: u64 = 64;
 
 impl Expr {
+    /// Its arguments. The value of a definition is not one of them.
     pub fn children(&self) -> impl Iterator<Item = &Self> {
         work::spend(1);
         let (boxed, listed): ([Option<&Self>; 2], &[Self]) = match self {
@@ -17,6 +20,7 @@ impl Expr {
             Self::Neg(x) | Self::Diff(x, _) => ([Some(x), None], &[]),
             Self::Binary(_, x, y) => ([Some(x), Some(y)], &[]),
             Self::Call(_, args) | Self::Term(_, args) => ([None, None], args),
+            Self::Use(.., args) | Self::Threshold(_, args) => ([None, None], args),
         };
         boxed.into_iter().flatten().chain(listed)
     }
@@ -31,6 +35,10 @@ impl Expr {
             Self::Call(function, args) => Self::Call(*function, args.iter().map(f).collect()),
             Self::Term(term, args) => Self::Term(*term, args.iter().map(f).collect()),
             Self::Diff(x, name) => Self::Diff(Box::new(f(x)), name.clone()),
+            Self::Use(how, definition, args) => {
+                Self::Use(*how, definition.clone(), args.iter().map(f).collect())
+            }
+            Self::Threshold(own, ends) => Self::Threshold(own.clone(), ends.iter().map(f).collect()),
         }
     }
 
@@ -43,9 +51,34 @@ impl Expr {
         self.clone()
     }
 
-    fn visit(&self, f: &mut dyn FnMut(&Self)) {
+    pub fn visit(&self, f: &mut dyn FnMut(&Self)) {
         f(self);
         self.children().for_each(|child| child.visit(f));
+    }
+
+    /// Visits the nodes that occur in it: its own, and those of the definitions that it uses.
+    pub fn visit_all<'a>(&'a self, f: &mut dyn FnMut(&'a Self)) {
+        self.visit_new(&mut Vec::new(), f);
+    }
+
+    /// The same, but for the definitions that are `seen`. It adds each after those that it uses.
+    fn visit_new<'a>(&'a self, seen: &mut Vec<&'a Definition>, f: &mut dyn FnMut(&'a Self)) {
+        f(self);
+        if let Self::Use(_, definition, _) = self
+            && !seen.contains(&&**definition)
+        {
+            definition.value.visit_new(seen, f);
+            seen.push(definition);
+        }
+        self.children().for_each(|child| child.visit_new(seen, f));
+    }
+
+    /// The user's definitions that occur in `expressions`, each after those that it uses.
+    pub fn definitions<'a>(expressions: impl Iterator<Item = &'a Self>) -> Vec<&'a Definition> {
+        let mut seen = Vec::new();
+        expressions.for_each(|expr| expr.visit_new(&mut seen, &mut |_| {}));
+        seen.retain(|definition| definition.built_in.is_none());
+        seen
     }
 
     /// The variables that are written, that of a `diff` included.
@@ -56,8 +89,10 @@ impl Expr {
     }
 
     pub fn add_variables(&self, names: &mut BTreeSet<Name>) {
-        self.visit(&mut |node| {
-            if let Self::Variable(name) | Self::Diff(_, name) = node {
+        self.visit_all(&mut |node| {
+            if let Self::Variable(name) | Self::Diff(_, name) = node
+                && !is_local(name)
+            {
                 names.insert(name.clone());
             }
         });
@@ -65,28 +100,40 @@ impl Expr {
 
     pub fn terms(&self) -> BTreeSet<Term> {
         let mut terms = BTreeSet::new();
-        self.visit(&mut |node| {
-            if let Self::Term(term, _) = node {
-                terms.insert(*term);
-            }
-        });
+        self.visit_all(&mut |node| terms.extend(node.term()));
         terms
     }
 
-    /// The games whose `ncrit_k` or `mcrit_k` occurs.
-    pub fn thresholds(&self) -> impl Iterator<Item = (Play, usize)> + use<> {
-        self.terms()
-            .into_iter()
-            .filter_map(|term| match term.symbol {
-                Symbol::Threshold(play) => Some((play, term.index)),
-                _ => None,
-            })
+    /// The quantity of the game that it is, if it is one.
+    pub fn term(&self) -> Option<Term> {
+        match self {
+            Self::Term(term, _) => Some(*term),
+            Self::Threshold(threshold, _) => Some(threshold.0),
+            _ => None,
+        }
     }
 
-    /// The parts that are a `diff`.
+    /// Each `ncrit_k` and `mcrit_k` that occurs, with its variable and its range if it has them.
+    pub fn thresholds(&self) -> Vec<&Self> {
+        let mut found = Vec::new();
+        self.visit_all(&mut |node| {
+            found.extend(node.threshold_game().map(|_| node));
+        });
+        found
+    }
+
+    /// The game of which it is a threshold, if it is one.
+    pub fn threshold_game(&self) -> Option<(Play, usize)> {
+        self.term().and_then(|term| match term.symbol {
+            Symbol::Threshold(play) => Some((play, term.index)),
+            _ => None,
+        })
+    }
+
+    /// The parts that are a `diff`, or a call, which has primes or holds one.
     pub fn derivatives(&self) -> Vec<Self> {
         match self {
-            Self::Diff(..) => vec![self.copied()],
+            Self::Diff(..) | Self::Use(Use::Call { .. }, ..) => vec![self.copied()],
             _ => self.children().flat_map(Self::derivatives).collect(),
         }
     }
@@ -96,18 +143,23 @@ impl Expr {
         (self.terms().iter()).any(|term| !matches!(term.symbol, Symbol::Threshold(_)))
     }
 
-    /// Whether a quantity of the game is applied to an argument.
+    /// Whether a quantity of the game is applied to an argument, or a definition is used.
     pub fn has_arguments(&self) -> bool {
         matches!(self, Self::Term(_, arguments) if !arguments.is_empty())
+            || matches!(self, Self::Use(..))
             || self.children().any(Self::has_arguments)
     }
 
-    /// Whether there is no quantity of the game and no `diff`.
-    pub fn is_elementary(&self) -> bool {
-        !matches!(self, Self::Term(..) | Self::Diff(..)) && self.children().all(Self::is_elementary)
+    /// Whether its last operation is none of arithmetic and the elementary functions.
+    pub fn is_special(&self) -> bool {
+        matches!(self, Self::Term(..) | Self::Diff(..) | Self::Use(..) | Self::Threshold(..))
     }
 
-    /// Whether it has no corner, no outcome and no pivot rate, so that it is analytic inside its domain.
+    pub fn is_elementary(&self) -> bool {
+        !self.is_special() && self.children().all(Self::is_elementary)
+    }
+
+    /// Whether it has no corner, no outcome, no pivot rate and no definition, so that it is analytic inside its domain.
     pub fn is_analytic(&self) -> bool {
         use Symbol::{Draw, Duration, Lose, Pivot, Win};
         let has_corners = match self {
@@ -118,6 +170,7 @@ impl Expr {
                 term.symbol,
                 Lose(_) | Win(_) | Draw(_) | Duration(_) | Pivot(_)
             ),
+            Self::Use(..) => true,
             _ => false,
         };
         !has_corners && self.children().all(Self::is_analytic)
@@ -132,11 +185,33 @@ impl Expr {
     }
 
     pub fn nodes(&self) -> usize {
-        1 + self.children().map(Self::nodes).sum::<usize>()
+        let own = self.definition().map_or(0, |definition| definition.nodes);
+        (self.children().map(Self::nodes)).fold(own.saturating_add(1), usize::saturating_add)
     }
 
     pub fn depth(&self) -> usize {
-        1 + self.children().map(Self::depth).max().unwrap_or(0)
+        let own = self.definition().map_or(0, |definition| definition.depth);
+        1 + own + self.children().map(Self::depth).max().unwrap_or(0)
+    }
+
+    fn definition(&self) -> Option<&Definition> {
+        match self {
+            Self::Use(_, definition, _) => Some(definition),
+            _ => None,
+        }
+    }
+
+    /// With each threshold under its plain name, as a certificate has it.
+    pub fn with_plain_thresholds(&self) -> Self {
+        match self.map_children(&mut Self::with_plain_thresholds) {
+            Self::Threshold(threshold, _) => Self::Term(threshold.0, Vec::new()),
+            Self::Use(how, old, args) if old.built_in.is_none() => {
+                let value = old.value.with_plain_thresholds();
+                let new = Definition::new(old.name.clone(), old.parameters.clone(), value);
+                Self::Use(how, Arc::new(new), args)
+            }
+            other => other,
+        }
     }
 
     /// Replaces variables, all at once. This is for expressions without `diff`: fixing a variable

@@ -10,6 +10,7 @@ use super::family::{GameFamily, Span};
 use super::least::{Least, Phase};
 use crate::kernel::arith::{Big, Dual, Enclosure, Fast, Real};
 use crate::kernel::enclose;
+use crate::kernel::expr::Expr;
 use crate::kernel::roots::{System, SystemRoot};
 
 /// How draws appear.
@@ -157,6 +158,8 @@ pub struct ProvedTransition {
 /// The transition that `ncrit_k` or `mcrit_k` stands for: the only one on its span.
 #[derive(Clone, Debug)]
 pub struct Threshold {
+    /// The text that stands for it.
+    pub name: Expr,
     pub(in crate::kernel) span: Span,
     pub(in crate::kernel) transition: Arc<ProvedTransition>,
 }

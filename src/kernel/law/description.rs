@@ -85,10 +85,16 @@ impl Law {
     /// The law of which `ncrit_k` is the transition. If there are several variables, those whose
     /// values are constants are not its parameter.
     pub(crate) fn of_thresholds(&self, variables: &[Declaration]) -> Self {
-        let bindings = variables.iter().filter_map(Declaration::binding);
-        if bindings.clone().next().is_none() || self.variables().len() < 2 {
-            return self.clone();
+        let has_values = variables.iter().any(|one| one.binding().is_some());
+        match has_values && self.variables().len() > 1 {
+            true => self.at_constants(variables, None),
+            false => self.clone(),
         }
+    }
+
+    /// The law with the values that are constants put in, but for that of `kept`.
+    pub(crate) fn at_constants(&self, variables: &[Declaration], kept: Option<&str>) -> Self {
+        let bindings = variables.iter().filter_map(Declaration::binding);
         let mut plain: HashMap<&str, Expr> = HashMap::new();
         for Binding { name, value } in bindings.filter(|b| b.value.is_elementary()) {
             let value = value.substitute(&|name| plain.get(name).cloned()).folded();
@@ -96,7 +102,7 @@ impl Law {
                 plain.insert(name, value);
             }
         }
-        self.substitute(&|name| plain.get(name).cloned())
+        self.substitute(&|name| plain.get(name).filter(|_| kept != Some(name)).cloned())
     }
 
     /// Whether the two are written alike.

@@ -7,7 +7,7 @@ use rug::Rational;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::arith::exact_text;
-use crate::kernel::expr::{Binding, Claim, Declaration, Expr, Grammar, expected, number};
+use crate::kernel::expr::number;
 use crate::kernel::game::Side;
 use crate::kernel::{Play, Result};
 
@@ -54,6 +54,7 @@ impl Proof {
             }) => {
                 leaves(cover).all(ClaimLeaf::is_enclose)
                     && !matches!(tail, Some(Tail::Germs { .. }))
+                    && setting.definitions.is_empty()
                     && !setting.variables.iter().any(is_new)
                     && setting.thresholds.iter().all(|proof| proof.version() == 1)
             }
@@ -186,9 +187,19 @@ pub enum Leaf {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setting {
     pub law: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Vec<Function>,
     pub variables: Vec<Variable>,
     pub assumptions: Vec<String>,
     pub thresholds: Vec<Proof>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Function {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub value: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -457,70 +468,5 @@ impl From<&Rational> for Exact {
 impl From<Option<&Rational>> for Exact {
     fn from(end: Option<&Rational>) -> Self {
         end.map_or(Self(Self::INFINITY.into()), Self::from)
-    }
-}
-
-impl From<&Declaration> for Variable {
-    fn from(variable: &Declaration) -> Self {
-        let name = variable.name().to_string();
-        match variable {
-            Declaration::Value(binding) => Self::Value {
-                name,
-                value: binding.value.to_string(),
-            },
-            Declaration::Range { from, to, .. } => Self::Range {
-                name,
-                from: from.to_string(),
-                to: to.as_ref().map_or(Exact::INFINITY.into(), Expr::to_string),
-            },
-        }
-    }
-}
-
-impl Setting {
-    fn declares(&self, name: &str) -> bool {
-        self.variables.iter().any(|one| one.name() == name)
-    }
-
-    pub fn expression(&self, text: &str) -> Result<Expr> {
-        Grammar::read_among(&|name| self.declares(name), text, Grammar::sum)
-    }
-
-    pub fn claim(&self, text: &str) -> Result<Claim> {
-        Grammar::read_among(&|name| self.declares(name), text, Grammar::claim)
-    }
-
-    pub fn declarations(&self) -> Result<Vec<Declaration>> {
-        self.variables.iter().map(|one| one.read(self)).collect()
-    }
-}
-
-impl Variable {
-    fn name(&self) -> &str {
-        let (Self::Value { name, .. } | Self::Range { name, .. }) = self;
-        name
-    }
-
-    fn read(&self, setting: &Setting) -> Result<Declaration> {
-        let name = Grammar::read(self.name(), Grammar::variable)?;
-        // Otherwise the other texts would not know that it is declared.
-        if name != self.name() {
-            return Err(expected("a name without spaces"));
-        }
-        let read = |text| setting.expression(text);
-        Ok(match self {
-            Self::Value { value, .. } => Declaration::Value(Binding {
-                name,
-                value: read(value)?,
-            }),
-            Self::Range { from, to, .. } => Declaration::Range {
-                name,
-                from: match from == Exact::MINUS_INFINITY {
-                    true => Expr::minus_infinity(),
-                    false => read(from)?,
-                },
-                to: (to != Exact::INFINITY).then(|| read(to)).transpose()?,
-            },
-        })
     }
 }

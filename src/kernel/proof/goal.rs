@@ -1,7 +1,6 @@
 //! A claim or an equation as it was typed, with its law and its variables.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rug::Rational;
 
@@ -13,7 +12,7 @@ use crate::kernel::expr::{Claim, Declaration, Expr, Symbol};
 use crate::kernel::game::{Digits, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::{CENSUS_BOXES, Census, Statement};
-use crate::kernel::proof::draws::Phases;
+use crate::kernel::proof::draws::{NamedPhases, Phases, ThresholdQuestion};
 use crate::kernel::quantity::Scene;
 use crate::kernel::{Allowance, Error, Precision, Result};
 
@@ -56,34 +55,32 @@ impl Goal {
         typed: &Law,
         claim: &Claim,
         variables: &[Declaration],
-        (thresholds, digits): (&[Arc<Phases>], Digits),
+        (thresholds, digits): (&[NamedPhases], Digits),
     ) -> Result<Self> {
+        let thresholds = own_thresholds(typed, variables, thresholds)?;
+        let variables = variables.iter().map(|one| one.map(Expr::with_plain_thresholds));
+        let variables = &Vec::from_iter(variables);
+        let claim = &claim.map_comparisons(&mut |left, relation, right| {
+            Claim::Compare(left.with_plain_thresholds(), relation, right.with_plain_thresholds())
+        });
         let scene = Scene::new(typed, variables, Vec::new(), claim.sides());
         scene.derivatives.clone()?;
-        // A certificate's law has a mass of 1 identically, and is also that of its thresholds. A
-        // value may go into it only if no `diff` moves that variable.
-        let shared = typed.of_thresholds(variables);
-        let is_kept = |name| !typed.variables().contains(name) || shared.variables().contains(name);
-        let law = match () {
-            _ if !thresholds.is_empty() && scene.moved.iter().all(is_kept) => &shared,
-            _ if typed.variables().len() > 1 || typed.is_normalised() != Ok(true) => {
-                &scene.moving_law
-            }
-            _ => typed,
-        };
+        let law = stated_law(&scene, &thresholds);
         let uses_law = !Statement::terms(claim, variables).is_empty();
         if uses_law && !law.is_normalised()? {
             return Err(Error::input(format!(
                 "the weights of {law} must add up to 1 on the whole range"
             )));
         }
-        let threshold = |phases: &Arc<Phases>| {
-            let threshold = phases.threshold().filter(|_| phases.family.law == shared);
-            threshold.map(|one| one.with(digits)).zip(phases.proof())
+        let threshold = |phases: &&Phases| {
+            let threshold = phases.threshold().map(|one| one.with(digits));
+            threshold.zip(phases.proof())
         };
         let (thresholds, proofs) = thresholds.iter().filter_map(threshold).unzip();
+        let texts = || (variables.iter().flat_map(Declaration::expressions)).chain(claim.sides());
         let setting = Setting {
             law: uses_law.then(|| law.to_string()),
+            definitions: Vec::from_iter(Expr::definitions(texts()).into_iter().map(Into::into)),
             variables: variables.iter().map(Variable::from).collect(),
             assumptions: Vec::new(),
             thresholds: proofs,
@@ -99,7 +96,13 @@ impl Goal {
             law
         };
         let claim = setting.claim(&claim.to_string())?;
-        Self::read(setting, &claim, &law, thresholds)
+        let goal = Self::read(setting, &claim, &law, thresholds)?;
+        // A variable may have the name of a quantity, or a parameter that of a variable.
+        let names = |expr: &Expr| (expr.terms(), expr.variables());
+        match texts().map(names).eq(goal.statement.expressions().map(names)) {
+            true => Ok(goal),
+            false => Err(Error::input("a name has two meanings here").hint("rename it")),
+        }
     }
 
     /// `law` is that of the `setting`.
@@ -119,8 +122,14 @@ impl Goal {
 
     /// The lowest version of the format that has its quantities.
     pub(super) fn version(&self) -> u64 {
-        let mut terms = self.statement.expressions().flat_map(Expr::terms);
-        1 + u64::from(terms.any(|term| matches!(term.symbol, Symbol::Pivot(_))))
+        let mut is_new = false;
+        for expr in self.statement.expressions() {
+            expr.visit(&mut |node| {
+                let is_rate = node.term().is_some_and(|term| matches!(term.symbol, Symbol::Pivot(_)));
+                is_new |= is_rate || matches!(node, Expr::Use(..));
+            });
+        }
+        1 + u64::from(is_new)
     }
 
     /// The setting's own reading of a `text`.
@@ -183,7 +192,8 @@ impl Goal {
         let families = Vec::from_iter(scene.thresholds.iter().map(|t| &t.transition.family));
         let games = BTreeSet::from_iter(families.iter().map(|family| family.game()));
         Refusal::unless(games.len() == families.len(), "a threshold is proved twice")?;
-        let mut needed = statement.expressions().flat_map(Expr::thresholds);
+        let needed = statement.expressions().flat_map(Expr::thresholds);
+        let mut needed = needed.filter_map(Expr::threshold_game);
         Refusal::unless(
             needed.all(|game| games.contains(&game)),
             "a threshold has no proof",
@@ -221,6 +231,41 @@ impl Goal {
             theorem,
             certificate,
         }
+    }
+}
+
+/// Those of the `given` proofs that are about what their names say, one for each game.
+fn own_thresholds<'a>(
+    typed: &Law,
+    variables: &[Declaration],
+    given: &'a [NamedPhases],
+) -> Result<Vec<&'a Phases>> {
+    let mut own: Vec<&Phases> = Vec::new();
+    for NamedPhases { name, phases } in given {
+        let statement = ThresholdQuestion::new(typed, variables, name)?.statement()?;
+        let earlier = own.iter().find(|one| one.family.game() == phases.family.game());
+        match earlier {
+            Some(earlier) if statement.is_about(earlier) => {}
+            None if statement.is_about(phases) => own.push(phases),
+            _ => {
+                let message = format!("a proof has one threshold for each game, and {name} is a second");
+                return Err(Error::input(message).hint("`kjump check` compares several"));
+            }
+        }
+    }
+    Ok(own)
+}
+
+/// A certificate's law has a mass of 1 identically, and is that of its thresholds, perhaps at fixed
+/// values. A value may go into it only if no `diff` moves that variable.
+fn stated_law<'a>(scene: &'a Scene, thresholds: &[&'a Phases]) -> &'a Law {
+    let (typed, mut laws) = (&scene.law, thresholds.iter().map(|one| &one.family.law));
+    let is_kept = |law: &Law, name| !typed.variables().contains(name) || law.variables().contains(name);
+    match laws.next() {
+        Some(law) if laws.all(|other| other == law) && scene.moved.iter().all(|name| is_kept(law, name)) => law,
+        None if typed.variables().len() > 1 => &scene.moving_law,
+        _ if typed.is_normalised() == Ok(true) => typed,
+        _ => &scene.moving_law,
     }
 }
 

@@ -20,6 +20,7 @@ pub mod function;
 mod goal;
 mod limit;
 mod refusal;
+mod setting;
 mod solutions;
 #[cfg(test)]
 mod tests;

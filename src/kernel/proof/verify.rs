@@ -185,7 +185,7 @@ impl Reader<'_> {
         let goal = Goal::read(setting.clone(), claim, self.law, thresholds)?;
         match goal.version() <= self.version {
             true => Ok(goal),
-            false => Err(Error::input("a pivot rate needs version 2 of the format").into()),
+            false => Err(Error::input("a pivot rate or a fixed point needs version 2 of the format").into()),
         }
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use rug::Rational;
 
 use crate::kernel::ends::Approach;
-use crate::kernel::expr::{Claim, Declaration, Expr, Name, Symbol, plain};
+use crate::kernel::expr::{Claim, Declaration, Expr, Name};
 use crate::kernel::game::{GameFamily, Kind, ProvedTransition, Side, Span, Threshold};
 use crate::kernel::proof::claim::{Census, Owner, Requirement, Statement, Test};
 use crate::kernel::proof::draws::Phases;
@@ -369,15 +369,19 @@ impl Statement {
         self.worded(self.scoped_by(bindings, "", "", &conclusion))
     }
 
-    /// Adds what the thresholds stand for.
+    /// Adds what the definitions and the thresholds stand for.
     fn worded(&self, mut statement: String) -> Theorem {
-        for Threshold { span, transition } in &self.scene.thresholds {
+        let definitions = Expr::definitions(self.expressions());
+        if !definitions.is_empty() {
+            let all = Vec::from_iter(definitions.iter().map(ToString::to_string));
+            statement += &format!(" Here {}.", all.join(", and "));
+        }
+        for Threshold { name, span, transition } in &self.scene.thresholds {
             let GameFamily {
                 parameter, k, play, ..
             } = &transition.family;
             statement += &format!(
-                " Here {} is the only transition of {} for {parameter} in {}, and lies in {}.",
-                plain(Symbol::Threshold(*play), *k),
+                " Here {name} is the only transition of {} for {parameter} in {}, and lies in {}.",
                 game_name(*k, *play),
                 span_text(span),
                 bracket_text(&transition.bracket),

@@ -18,6 +18,11 @@ impl Expr {
     pub fn constant_by_algebra(&self, values: &[(Name, Expr)]) -> Option<Rational> {
         by_least(&simplified(self, values)).constant_value()
     }
+
+    /// Whether it is 0 wherever it has a value, for every law and all values of the variables.
+    pub(super) fn vanishes_identically(&self) -> bool {
+        in_g(&simplified(self, &[])).evident_value() == Some(0.into())
+    }
 }
 
 impl Scene {
@@ -50,10 +55,18 @@ impl Scene {
             (own.evident_value()).or_else(|| zeros.any(is_multiple).then(Rational::new))
         };
         by(&in_g).or_else(|| {
-            let law = Some(&self.fixed_law).filter(|law| law.terms() <= MAX_NODES)?;
-            let formula = law.generating_function();
+            let formula = self.formula()?;
             by(&|expr| by_formula(&in_g(expr), &formula, values))
         })
+    }
+
+    /// `expr` with the `values` put in, and the law's formula for the functions of the game.
+    pub(super) fn written_out(&self, expr: &Expr, values: &[(Name, Expr)]) -> Option<Expr> {
+        Some(by_formula(&in_g(&simplified(expr, values)), &self.formula()?, values))
+    }
+
+    fn formula(&self) -> Option<Expr> {
+        (self.fixed_law.terms() <= MAX_NODES).then(|| self.fixed_law.generating_function())
     }
 }
 

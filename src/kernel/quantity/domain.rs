@@ -3,10 +3,12 @@
 //! An enclosure follows a function's formula a little past the edge of its domain. So whatever says
 //! that a point exists, as a solution or a counterexample does, needs this proof too.
 
+use rug::Rational;
+
 use super::evaluator::Evaluator;
-use crate::kernel::arith::{Enclosure, Real};
+use crate::kernel::arith::{Enclosure, Jet, Real};
 use crate::kernel::expr::{
-    Declaration, Expr, Operator, Symbol, Term, as_plain, plain, resolved, simplified,
+    Binding, Declaration, Definition, Expr, Form, Operator, Symbol, Term, Use, as_plain, plain, resolved, simplified,
 };
 use crate::kernel::law::Probability;
 use crate::kernel::{Play, cancel};
@@ -49,6 +51,19 @@ impl<'b, T: Enclosure> Evaluator<'b, T> {
             .is_within(x, edge)
     }
 
+    /// The same two inside a definition, whose parameter is as `declared`.
+    pub(super) fn has_domain_inside(&self, expr: &Expr, declared: Declaration) -> bool {
+        self.domains(&self.variables_with(declared)).hold(expr)
+    }
+
+    pub(super) fn is_within_inside(&self, x: &Expr, edge: Edge, declared: Declaration) -> bool {
+        (self.domains(&self.variables_with(declared))).is_within(x, edge)
+    }
+
+    fn variables_with(&self, more: Declaration) -> Vec<Declaration> {
+        [&self.shared.scene.variables[..], &[more]].concat()
+    }
+
     fn domains<'a>(&'a self, variables: &'a [Declaration]) -> Domains<'a, 'b, T> {
         Domains {
             evaluator: self,
@@ -69,9 +84,28 @@ impl<T: Enclosure> Domains<'_, '_, T> {
                 }
                 _ => true,
             },
+            Expr::Use(how, definition, arguments) => {
+                self.value(expr).is_some_and(|x| x.is_known())
+                    && (matches!(how, Use::FixedPoint(_)) || self.hold_in(definition, arguments))
+            }
             _ => true,
         };
         holds_here && expr.children().all(|child| self.hold(child))
+    }
+
+    /// For the value of a `definition` at these `arguments`.
+    fn hold_in(&self, definition: &Definition, arguments: &[Expr]) -> bool {
+        let (mut variables, mut values) = (self.variables.to_vec(), Vec::new());
+        for (name, argument) in definition.parameters.iter().zip(arguments) {
+            let Some(x) = self.value(argument) else {
+                return false;
+            };
+            let (name, value) = (name.clone(), argument.copied());
+            values.push((name.clone(), Jet::constant(x)));
+            variables.push(Declaration::Value(Binding { name, value }));
+        }
+        let inside = self.evaluator.inside(self.evaluator.shape, values);
+        inside.domains(&variables).hold(&definition.value)
     }
 
     fn value(&self, x: &Expr) -> Option<T> {
@@ -119,8 +153,8 @@ impl<T: Enclosure> Domains<'_, '_, T> {
                 };
                 self.by_form(y, other)
             }
-            (_, Edge::Lower) => x.constant_value().is_some_and(|q| q >= 0),
-            (_, Edge::Upper(0)) => x.constant_value().is_some_and(|q| q <= 1),
+            (_, Edge::Lower) => self.range(x).is_some_and(|[lo, _]| lo >= 0),
+            (_, Edge::Upper(0)) => self.range(x).is_some_and(|[_, hi]| hi <= 1),
             (_, Edge::Upper(j)) => match as_plain(x) {
                 Some((Symbol::Centre(_) | Symbol::Lose(_), i)) => i >= j,
                 _ => {
@@ -129,6 +163,32 @@ impl<T: Enclosure> Domains<'_, '_, T> {
                 }
             },
         }
+    }
+
+    /// Bounds of `x` for every law. Its form is linear in χ(0), and each G(y) lies in [χ(0), 1].
+    fn range(&self, x: &Expr) -> Option<[Rational; 2]> {
+        let form = Form::new(x, &[]);
+        let is_unit = |piece: &Expr| match piece {
+            Expr::Variable(_) => [Edge::Lower, Edge::Upper(0)].iter().all(|&edge| self.by_form(piece, edge)),
+            _ => piece.is_probability(),
+        };
+        let at = |chi: i32| {
+            let mut sum = [Rational::new(), Rational::new()];
+            for (piece, q) in form.pieces() {
+                let ends = match piece.term().map(|term| (term.symbol, term.index)) {
+                    _ if piece.is_one() => [1, 1],
+                    _ if !is_unit(piece) => return None,
+                    Some((Symbol::Chi, 0)) => [chi, chi],
+                    Some((Symbol::G, _)) => [chi, 1],
+                    _ => [0, 1],
+                };
+                let [a, b] = ends.map(|end| q.clone() * end);
+                sum = [a.clone().min(b.clone()) + &sum[0], a.max(b) + &sum[1]];
+            }
+            Some(sum)
+        };
+        let hull = at(0).zip(at(1)).map(|([a, b], [c, d])| [a.min(c), b.max(d)]);
+        hull.or_else(|| x.constant_value().map(|q| [q.clone(), q]))
     }
 
     /// Whether `row` never rises, and its first argument of G is at most 1. Every later row then

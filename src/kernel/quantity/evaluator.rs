@@ -4,12 +4,13 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::formulas::extended;
+use super::formulas::{called, extended};
 use super::scene::Scene;
 use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
-use crate::kernel::expr::{Binding, Declaration, Elementary, Expr, Name, Scope, Term, evaluate};
+use crate::kernel::expr::{Binding, Declaration, Definition, Elementary, Expr, Extreme, Name, Scope, Term, Use, evaluate};
 use crate::kernel::game::{Game, GameKey, Least, Phase};
 use crate::kernel::law::{Pgf, Probability};
+use crate::kernel::roots::First;
 use crate::kernel::{Effort, Error, FAST_BITS, Play, Result, limits, work};
 
 /// log₂ χ(0) below which double-doubles would underflow.
@@ -25,6 +26,19 @@ pub(super) struct Shared<'a, T> {
     doubted_law: Cell<bool>,
     centres: RefCell<BTreeMap<GameKey, T>>,
     pub leasts: RefCell<BTreeMap<GameKey, Least<T>>>,
+    pub fixed_points: RefCell<BTreeMap<MapKey, First<T>>>,
+}
+
+/// A fixed point, by the name of its map.
+pub(super) type MapKey = (Extreme, Name);
+
+/// What depends on the variables alone, so that the evaluations inside a definition share it.
+pub(super) struct Memory<T> {
+    /// That of the variables.
+    pub shape: &'static Shape,
+    instance: OnceCell<Result<Option<Instance<T>>>>,
+    pub roots: RefCell<BTreeMap<Term, Jet<T>>>,
+    pub fixed_points: RefCell<BTreeMap<MapKey, Jet<T>>>,
 }
 
 /// The law at the evaluator's values.
@@ -46,21 +60,60 @@ pub struct Evaluator<'a, T> {
     pub(super) bound: Vec<Declaration>,
     /// Every jet here has this shape, or one from which it grew.
     pub(super) shape: &'static Shape,
-    instance: OnceCell<Result<Option<Instance<T>>>>,
-    pub(super) roots: RefCell<BTreeMap<Term, Jet<T>>>,
+    pub(super) memory: Rc<Memory<T>>,
 }
 
 impl<'a, T: Enclosure> Evaluator<'a, T> {
     fn sharing(shared: Rc<Shared<'a, T>>, shape: &'static Shape) -> Self {
-        let (values, bound, instance, roots) = Default::default();
+        let (values, bound, instance, roots, fixed_points) = Default::default();
+        let memory = Rc::new(Memory {
+            shape,
+            instance,
+            roots,
+            fixed_points,
+        });
         Self {
             shared,
             values,
             bound,
             shape,
-            instance,
-            roots,
+            memory,
         }
+    }
+
+    /// The same variables, and the `parameters` of a definition, whose jets lie within `shape`.
+    pub(super) fn inside(
+        &self,
+        shape: &'static Shape,
+        parameters: impl IntoIterator<Item = (Name, Jet<T>)>,
+    ) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            values: self.values.iter().cloned().chain(parameters).collect(),
+            bound: self.bound.clone(),
+            memory: self.memory.clone(),
+            shape,
+        }
+    }
+
+    /// The same variables on another tier, without derivatives.
+    pub(super) fn plain<U: Enclosure>(&self, bits: u32) -> Evaluator<'a, U> {
+        let Shared {
+            scene,
+            effort,
+            on_box,
+            ..
+        } = *self.shared;
+        let mut other = Evaluator::new(scene, on_box.then(Shape::scalar), bits, effort);
+        for (name, value) in &self.values {
+            other.set(name, Jet::constant(value.base().convert(bits)));
+        }
+        // Otherwise each level of a chain of definitions would search for all below it again.
+        let known = self.shared.fixed_points.borrow();
+        let known = known.iter().map(|(key, x)| (key.clone(), x.convert(bits)));
+        other.shared.fixed_points.replace(known.collect());
+        other.bound.clone_from(&self.bound);
+        other
     }
 
     /// One without values yet: for a box if its coordinates have a `shape`, and else for a point.
@@ -70,7 +123,7 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
         bits: u32,
         effort: Effort<'a>,
     ) -> Self {
-        let (doubted_law, centres, leasts) = Default::default();
+        let (doubted_law, centres, leasts, fixed_points) = Default::default();
         let shared = Shared {
             scene,
             bits,
@@ -79,6 +132,7 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
             doubted_law,
             centres,
             leasts,
+            fixed_points,
         };
         Self::sharing(Rc::new(shared), shape.unwrap_or(Shape::scalar()))
     }
@@ -106,6 +160,11 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
     /// The least fixed points that were needed so far.
     pub fn leasts(&self) -> BTreeMap<GameKey, Least<T>> {
         self.shared.leasts.borrow().clone()
+    }
+
+    /// Whether each fixed point of a map that was needed so far is proved to be continuous.
+    pub fn has_continuous_fixed_points(&self) -> bool {
+        (self.shared.fixed_points.borrow().values()).all(First::is_continuous)
     }
 
     pub fn set(&mut self, name: &Name, value: Jet<T>) {
@@ -149,7 +208,7 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
 
     /// `None` means that this precision does not suffice to use the law.
     pub(super) fn instance(&self) -> Result<Option<&Instance<T>>> {
-        let instance = self.instance.get_or_init(|| self.instantiate());
+        let instance = self.memory.instance.get_or_init(|| self.instantiate());
         if !matches!(instance, Ok(Some(Instance { valid: true, .. }))) {
             self.shared.doubted_law.set(true);
         }
@@ -305,5 +364,25 @@ impl<T: Enclosure> Scope<Jet<T>> for Evaluator<'_, T> {
             );
         }
         Ok(inner.evaluate(expr)?.derivative(shape, 1))
+    }
+
+    fn apply(&self, how: Use, definition: &Definition, arguments: &[Expr]) -> Result<Jet<T>> {
+        let primes = match how {
+            Use::Call { primes } => primes,
+            Use::FixedPoint(extreme) => return self.fixed_point(extreme, definition),
+        };
+        let values = arguments.iter().map(|argument| self.evaluate(argument));
+        let value = called(definition, primes, (values, self.shape), |shape, parameters| {
+            self.inside(shape, parameters).evaluate(&definition.value)
+        });
+        Ok(value?.unwrap_or_else(|| self.unknown()))
+    }
+
+    fn threshold(&self, name: &Expr) -> Result<Jet<T>> {
+        let (bits, threshold) = (self.shared.bits, self.shared.scene.named(name));
+        let value = threshold.map_or(Big::unknown_at(bits), |t| {
+            t.point(bits)[1].convert(bits.max(128))
+        });
+        Ok(Jet::constant(T::from_big(&value, bits)))
     }
 }

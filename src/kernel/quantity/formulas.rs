@@ -1,7 +1,7 @@
 //! The quantities that are formulas in G, on any kind of number.
 
 use crate::kernel::arith::{Jet, Real, Shape, Signed};
-use crate::kernel::expr::{Symbol, Term};
+use crate::kernel::expr::{Definition, Name, Symbol, Term};
 use crate::kernel::game::{Game, Triangle};
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::{Error, Play, Result, limits};
@@ -22,6 +22,27 @@ pub fn extended(shape: &'static Shape, order: usize) -> Result<&'static Shape> {
         )));
     }
     Ok(shape.extend(1, order))
+}
+
+/// A call of `definition` on `arguments` within `shape`. `value` evaluates it for given parameters,
+/// within a given shape. `None` if an argument is unknown, even one that it does not use.
+pub fn called<T: Signed>(
+    definition: &Definition,
+    primes: usize,
+    (arguments, shape): (impl Iterator<Item = Result<Jet<T>>>, &'static Shape),
+    value: impl FnOnce(&'static Shape, Vec<(Name, Jet<T>)>) -> Result<Jet<T>>,
+) -> Result<Option<Jet<T>>> {
+    let arguments: Vec<Jet<T>> = arguments.collect::<Result<_>>()?;
+    if !arguments.iter().all(|x| x.base().is_known()) {
+        return Ok(None);
+    }
+    let parameters = definition.parameters.iter().cloned().zip(arguments);
+    if primes == 0 {
+        return value(shape, parameters.collect()).map(Some);
+    }
+    let shape = extended(shape, primes)?;
+    let moved = parameters.map(|(name, x)| (name, x.perturbed(shape, 0)));
+    Ok(Some(value(shape, moved.collect())?.derivative(shape, primes)))
 }
 
 impl<T: Signed> Formulas<'_, T> {

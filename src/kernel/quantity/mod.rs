@@ -3,7 +3,10 @@
 mod definitions;
 mod domain;
 mod evaluator;
+mod fixed_point;
 mod formulas;
+mod part;
+mod residual;
 mod scene;
 mod terms;
 mod view;
@@ -11,7 +14,8 @@ mod zero;
 
 pub use domain::Edge;
 pub use evaluator::Evaluator;
-pub use formulas::{Formulas, extended};
+pub use formulas::{Formulas, called, extended};
+pub use part::Part;
 pub use scene::Scene;
 pub use terms::rounds;
 pub use view::{Chart, End, View};

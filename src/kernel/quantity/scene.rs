@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rug::Rational;
 
 use crate::kernel::expr::{
-    Binding, Declaration, Expr, Name, Symbol, as_plain, resolved, simplified,
+    Binding, Declaration, Expr, Name, Symbol, plain, resolved, simplified,
 };
 use crate::kernel::game::{GameFamily, GameKey, ProvedTransition, Threshold};
 use crate::kernel::law::Law;
@@ -27,6 +27,8 @@ pub struct Scene {
     pub parameters: BTreeSet<Name>,
     /// The variables in which a quantity of the law is differentiated.
     pub moved: BTreeSet<Name>,
+    /// Whether there is any `diff`.
+    pub has_diff: bool,
     /// An error if one of the derivatives has no clear meaning.
     pub derivatives: Result<()>,
 }
@@ -51,7 +53,11 @@ impl Scene {
             .flat_map(Declaration::expressions)
             .chain(expressions)
         {
-            derivatives(expr, &mut diffs);
+            expr.visit_all(&mut |node| {
+                if let Expr::Diff(inner, name) = node {
+                    diffs.push((&**inner, name));
+                }
+            });
         }
         let number = |name: &str| lookup(&exact, name).map(Expr::Number);
         let moves = |name: &str| diffs.iter().any(|(_, moving)| &***moving == name);
@@ -66,6 +72,7 @@ impl Scene {
         Self {
             moved: through_law.map(|(_, name)| (*name).clone()).collect(),
             derivatives: diffs.iter().find_map(objection).map_or(Ok(()), Err),
+            has_diff: !diffs.is_empty(),
             parameters: moving_law.variables(),
             law: law.clone(),
             variables: variables.to_vec(),
@@ -94,26 +101,31 @@ impl Scene {
             .collect()
     }
 
-    pub fn threshold(&self, game: GameKey) -> Option<&ProvedTransition> {
-        let mut all = self.thresholds.iter().map(|one| &*one.transition);
-        all.find(|one| one.family.game() == game)
+    pub fn threshold(&self, (play, k): GameKey) -> Option<&ProvedTransition> {
+        self.named(&plain(Symbol::Threshold(play), k))
+    }
+
+    /// The transition that `expr` is the name of.
+    pub fn named(&self, expr: &Expr) -> Option<&ProvedTransition> {
+        let values = resolved(&self.variables);
+        let (name, mut all) = (simplified(expr, &values), self.thresholds.iter());
+        let threshold = all.find(|one| simplified(&one.name, &values) == name)?;
+        Some(&threshold.transition)
     }
 
     /// Whether `expr` is the name of the one transition of `family`.
     pub fn names_threshold(&self, expr: &Expr, family: &GameFamily) -> bool {
-        let name = as_plain(&simplified(expr, &resolved(&self.variables)));
-        let threshold = self.threshold(family.game());
-        name == Some((Symbol::Threshold(family.play), family.k))
-            && threshold.is_some_and(|threshold| threshold.family == *family)
+        self.named(expr).is_some_and(|one| one.family == *family)
     }
 
     /// The transition of `game`, if the law's parameter has its threshold for a value.
     pub fn transition_here(&self, game: GameKey) -> Option<&ProvedTransition> {
-        self.threshold(game)
-            .filter(|ProvedTransition { family, .. }| {
-                self.has_family(family)
-                    && self.names_threshold(&Expr::Variable(family.parameter.clone()), family)
-            })
+        let families = self.thresholds.iter().map(|one| &one.transition.family);
+        let mut own = families.filter(|family| family.game() == game && self.has_family(family));
+        own.find_map(|family| {
+            let here = self.named(&Expr::Variable(family.parameter.clone()));
+            here.filter(|one| one.family == *family)
+        })
     }
 
     /// Whether the law of `family` is this one, with the values of the variables other than its parameter.
@@ -138,16 +150,6 @@ fn lookup(values: &[(Name, Rational)], name: &str) -> Option<Rational> {
         .iter()
         .find(|(known, _)| &**known == name)
         .map(|(_, value)| value.clone())
-}
-
-/// Collects each `diff` in `expr`.
-fn derivatives<'a>(expr: &'a Expr, found: &mut Vec<(&'a Expr, &'a Name)>) {
-    if let Expr::Diff(inner, name) = expr {
-        found.push((inner, name));
-    }
-    for child in expr.children() {
-        derivatives(child, found);
-    }
 }
 
 /// Why the derivative of `expr` in `name`, with the other variables held, would mislead.
@@ -213,15 +215,13 @@ fn objection(
 
 /// Whether `name` occurs in the n of a term such as `nl_k(n)`.
 fn counts_rounds(expr: &Expr, name: &Name) -> bool {
-    match expr {
-        Expr::Term(term, n)
-            if matches!(
-                term.symbol,
-                Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_)
-            ) =>
+    let mut occurs = false;
+    expr.visit_all(&mut |node| {
+        if let Expr::Term(term, n) = node
+            && let Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_) = term.symbol
         {
-            n.iter().any(|n| n.variables().contains(name))
+            occurs |= n.iter().any(|n| n.variables().contains(name));
         }
-        _ => expr.children().any(|child| counts_rounds(child, name)),
-    }
+    });
+    occurs
 }

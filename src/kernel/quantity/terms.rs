@@ -4,8 +4,8 @@ use rug::float::Round;
 
 use super::evaluator::{Evaluator, Instance};
 use super::formulas::Formulas;
-use crate::kernel::arith::{Big, Decimal, Enclosure, Jet, Real, Signed};
-use crate::kernel::expr::{Expr, Symbol, Term};
+use crate::kernel::arith::{Decimal, Enclosure, Jet, Real, Signed};
+use crate::kernel::expr::{Expr, Scope, Symbol, Term, plain};
 use crate::kernel::game::Game;
 use crate::kernel::{Error, Play, Result, limits, work};
 
@@ -22,12 +22,8 @@ impl<T: Enclosure> Instance<T> {
 impl<T: Enclosure> Evaluator<'_, T> {
     pub fn quantity(&self, term: &Term, arguments: &[Expr]) -> Result<Jet<T>> {
         let (k, bits) = (term.index, self.shared.bits);
-        if let Symbol::Threshold(play) = term.symbol {
-            let threshold = self.shared.scene.threshold((play, k));
-            let value = threshold.map_or(Big::unknown_at(bits), |t| {
-                t.point(bits)[1].convert(bits.max(128))
-            });
-            return Ok(Jet::constant(T::from_big(&value, bits)));
+        if let Symbol::Threshold(_) = term.symbol {
+            return self.threshold(&plain(term.symbol, k));
         }
         if !matches!(
             term.symbol,
@@ -87,7 +83,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
                 _ => game.loss_jet(&self.least(game), law.shape),
             })
         };
-        self.roots
+        self.memory.roots
             .borrow_mut()
             .entry(*term)
             .or_insert_with(find)
@@ -99,7 +95,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
         let symbol = Symbol::Centre(game.play);
         let centre = self.root(&Term { symbol, ..*term }, game, law);
         let find = || game.pivot_at_centre(&centre, law.shape, &|renewal, _| renewal.rate());
-        let mut known = self.roots.borrow_mut();
+        let mut known = self.memory.roots.borrow_mut();
         known
             .entry(*term)
             .or_insert_with(|| law.if_valid(find()))
@@ -114,7 +110,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
                 .mean_duration(&self.least(game), self.shared.effort);
             self.constant(0).padded(law.shape).rough(mean)
         };
-        let mut known = self.roots.borrow_mut();
+        let mut known = self.memory.roots.borrow_mut();
         known.entry(*term).or_insert_with(find).clone()
     }
 

@@ -97,7 +97,7 @@ impl<T: Enclosure> Search<'_, T> {
             return unclear(self.budget.exhausted().unwrap_or(Reason::Boxes));
         }
         let (value, slope, middle) = self.expand(x, depth);
-        if value.is_nonzero() {
+        if value.is_nonzero() || !value.is_known() && self.f.excludes(x) {
             return Piece::NoZero;
         }
         if value.is_known() && slope.is_nonzero() {

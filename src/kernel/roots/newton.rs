@@ -17,6 +17,11 @@ pub trait Function<T: Enclosure> {
         let (value, slope) = (jet.base().clone(), jet.coefficient(1));
         Dual { value, slope }
     }
+
+    /// Whether it has no zero in `x`, where it has no enclosure.
+    fn excludes(&self, _x: &T) -> bool {
+        false
+    }
 }
 
 /// An interval that holds a root, and an enclosure of the function's derivative on it.

@@ -23,11 +23,19 @@ const LAWS: [(&str, &str); 8] = [
 impl Law {
     /// Reads a law such as `poisson(2.41)`. Whether its arguments are valid is checked on use.
     pub fn parse(text: &str) -> Result<Self> {
-        let parser = Parser {
+        Parser::new(None).law(text)
+    }
+}
+
+impl Parser {
+    /// A law, which may use the definitions that are elementary.
+    pub fn law(&self, text: &str) -> Result<Law> {
+        let parser = Self {
+            k: None,
             declared: None,
-            ..Parser::new(None)
+            ..self.clone()
         };
-        Reader::whole(&parser, text, family).map(Self::new)
+        Reader::whole(&parser, text, family).map(Law::new)
     }
 }
 
@@ -138,7 +146,7 @@ fn elementary(reader: &mut Reader) -> Result<Expr> {
     if expr.is_elementary() {
         return Ok(expr);
     }
-    let message = "a law cannot hold `diff` or a quantity of the game";
+    let message = "a law cannot hold a derivative, a fixed point or a quantity of the game";
     Err(reader
         .error(start, message)
         .hint("use a variable, and give it that value with the setting `at`"))

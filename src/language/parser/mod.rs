@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod claim;
+mod definition;
 mod law;
 mod word;
 
@@ -42,6 +43,7 @@ impl Parser {
             k,
             used_k: Cell::new(false),
             declared: Some(Vec::new()),
+            definitions: Default::default(),
         }
     }
 

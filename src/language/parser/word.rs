@@ -1,24 +1,31 @@
 //! What starts with a name: constants, variables, calls and the quantities of the game.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rug::Rational;
 
 use crate::kernel::expr::{
-    Expr, FUNCTIONS, Name, SUBSCRIPTED, Symbol, Term, brief, is_built_in, meaning,
+    EXTREMES, Expr, FUNCTIONS, Name, SUBSCRIPTED, Symbol, Term, brief, is_built_in, meaning,
 };
 use crate::kernel::{Error, Result};
 use crate::language::{Reader, Token, intended, unknown_function};
 use crate::limits;
 
 /// Words that have a meaning here, and none in a certificate.
-const KEYWORDS: [&str; 3] = ["k", "ln", "frac"];
+pub const KEYWORDS: [&str; 3] = ["k", "ln", "frac"];
 pub const INFINITY: [&str; 5] = ["inf", "infty", "infinity", "Infinity", "oo"];
 
 impl Reader<'_> {
     pub fn word(&mut self) -> Result<Expr> {
         let start = self.position();
         let word = self.spelled()?;
+        if let Some(definition) = self.defined(&word, start)? {
+            return self.call(definition, start);
+        }
+        if let Some(extreme) = meaning(&EXTREMES, &word).filter(|_| self.sees_bracket()) {
+            return self.fixed_point(extreme, start);
+        }
         if let Some(function) = meaning(&FUNCTIONS, if word == "ln" { "log" } else { &word }) {
             let arguments = self.arguments(&word, function.arity(), start)?;
             return Ok(Expr::Call(function, arguments));
@@ -41,7 +48,10 @@ impl Reader<'_> {
             }
             "diff" => self.bracketed(Self::derivative),
             "frac" => Ok(self.bracketed(Self::expression)? / self.bracketed(Self::expression)?),
-            _ => self.variable(&word, start).map(Expr::Variable),
+            _ => match self.open_call(&word)? {
+                Some(call) => Ok(call),
+                None => self.variable(&word, start).map(Expr::Variable),
+            },
         }
     }
 
@@ -57,6 +67,9 @@ impl Reader<'_> {
     pub fn name(&mut self) -> Result<Name> {
         let start = self.position();
         let word = self.spelled()?;
+        if self.defined(&word, start)?.is_some() {
+            return Err(self.error(start, format!("`{}` is defined, and is no variable", brief(&word))));
+        }
         if word == "inf" || !(is_built_in(&word) || KEYWORDS.contains(&&*word)) {
             return self.variable(&word, start);
         }
@@ -81,7 +94,7 @@ impl Reader<'_> {
     }
 
     /// The next word, with a subscript of `k` or in brackets worked out: `c_1` for `c_{k-1}`.
-    fn spelled(&mut self) -> Result<String> {
+    pub(super) fn spelled(&mut self) -> Result<String> {
         let (start, Token::Word(word)) = (self.position(), self.peek().clone()) else {
             return Err(self.expected("a name"));
         };
@@ -99,7 +112,7 @@ impl Reader<'_> {
         Ok(format!("{word}{index}"))
     }
 
-    fn k(&self, position: usize) -> Result<usize> {
+    pub(super) fn k(&self, position: usize) -> Result<usize> {
         self.parser.used_k.set(true);
         let message = "`k` is the longest jump, and has no value here";
         self.parser.k.ok_or_else(|| {
@@ -109,6 +122,10 @@ impl Reader<'_> {
     }
 
     fn variable(&self, word: &str, start: usize) -> Result<Name> {
+        let parameter = self.parser.definitions.parameter(word);
+        if let Some(local) = parameter.filter(|_| !self.sees_bracket()) {
+            return Ok(local);
+        }
         let error = if INFINITY.contains(&word) {
             Error::input("infinity can only end a range, as in `2..inf`")
         } else if let Some(meant) = intended(word, self.sees_bracket() || self.sees("'")) {
@@ -131,14 +148,13 @@ impl Reader<'_> {
         Ok(Expr::Diff(Box::new(inner), self.name()?))
     }
 
-    /// The primes and arguments of a quantity.
-    fn term(&mut self, symbol: Symbol, index: usize, start: usize) -> Result<Expr> {
+    /// The primes after a name. With a `refusal` there may be none.
+    pub(super) fn primes(&mut self, refusal: Option<&str>) -> Result<usize> {
         let (first_prime, mut primes) = (self.position(), 0);
         while self.take("'") {
             primes += 1;
         }
-        if primes > 0 && !symbol.takes_primes() {
-            let message = "only G, F_i, H_k and J_k take primes";
+        if let Some(message) = refusal.filter(|_| primes > 0) {
             return Err(self
                 .error(first_prime, message)
                 .hint("use `diff(EXPR, lambda)`"));
@@ -148,16 +164,40 @@ impl Reader<'_> {
             let message = format!("the order of this derivative is past the limit of {limit}");
             return Err(self.point(first_prime, Error::limit(message)));
         }
+        Ok(primes)
+    }
+
+    /// The primes and arguments of a quantity.
+    fn term(&mut self, symbol: Symbol, index: usize, start: usize) -> Result<Expr> {
+        let refusal = "only G, F_i, H_k and J_k take primes, and functions that are defined";
         let term = Term {
             symbol,
             index,
-            primes,
+            primes: self.primes((!symbol.takes_primes()).then_some(refusal))?,
         };
+        if matches!(symbol, Symbol::Threshold(_)) && self.sees_bracket() {
+            return self.bracketed(|reader| reader.threshold(term));
+        }
         let arguments = self.arguments(&term.to_string(), symbol.arity(index), start)?;
         Ok(Expr::Term(term, arguments))
     }
 
-    fn arguments(
+    /// The arguments of a threshold: a variable, and perhaps the two ends of its range.
+    fn threshold(&mut self, term: Term) -> Result<Expr> {
+        let forms = format!("write `{term}(t)` or `{term}(t, A, B)`, where t is a variable of the law");
+        let with_forms = |error: Error| error.hint(&forms);
+        let (parameter, mut ends) = (self.name().map_err(with_forms)?, Vec::new());
+        if self.take(",") {
+            ends.push(self.expression()?);
+            self.require(",").map_err(with_forms)?;
+            if !INFINITY.iter().any(|word| self.take(word)) {
+                ends.push(self.expression()?);
+            }
+        }
+        Ok(Expr::Threshold(Arc::new((term, parameter)), ends))
+    }
+
+    pub(super) fn arguments(
         &mut self,
         name: &str,
         counts: RangeInclusive<usize>,

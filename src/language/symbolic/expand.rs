@@ -6,7 +6,7 @@ use rug::Integer;
 
 use super::graph::{Graph, Id, Node};
 use super::slope::Slopes;
-use crate::kernel::expr::{Binding, Declaration, Expr, Name, Operator, Symbol, Term};
+use crate::kernel::expr::{Binding, Declaration, Definition, Expr, Name, Operator, Symbol, Term, Use};
 use crate::kernel::law::{ARGUMENT, Law};
 use crate::kernel::quantity::Scene;
 use crate::kernel::{Error, Play, Result};
@@ -130,8 +130,20 @@ impl Expander {
                     _ => graph.derivative(x, atom),
                 }
             }
+            (Expr::Use(Use::Call { primes }, definition, _), _) => self.call(definition, *primes, &args),
+            (Expr::Use(..) | Expr::Threshold(..), _) => Err(no_formula(&expr.to_string())),
             _ => graph.node(Node::Atom(expr.clone())),
         }
+    }
+
+    fn call(&mut self, definition: &Definition, primes: usize, args: &[Id]) -> Result<Id> {
+        let mut value = self.expand(&definition.value)?;
+        for (parameter, &argument) in definition.parameters.iter().zip(args) {
+            let x = self.graph.variable(parameter)?;
+            value = (0..primes).try_fold(value, |f, _| self.graph.derivative(f, x))?;
+            value = self.graph.substitute(value, x, argument)?;
+        }
+        Ok(value)
     }
 
     fn term(&mut self, term: Term, args: &[Id]) -> Result<Id> {

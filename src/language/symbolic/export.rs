@@ -82,7 +82,7 @@ impl System<'_> {
             Expr::Term(g, args) if g.symbol == Symbol::G => self.generating(g.primes, &list(args)),
             // Only an expansion has these, and it goes to SymPy alone.
             Expr::Term(term, args) => format!("Function(\"{term}\")({})", list(args)),
-            Expr::Diff(..) => format!("Symbol(\"{expr}\")"),
+            Expr::Diff(..) | Expr::Use(..) | Expr::Threshold(..) => format!("Symbol(\"{expr}\")"),
             Expr::Call(function, args) => self.call(*function, &list(args)),
             _ => return expr.map_children(&mut |child| self.respelled(child)),
         })

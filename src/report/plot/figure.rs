@@ -43,7 +43,7 @@ fn general(text: &str) -> String {
 }
 
 fn for_k(text: &str, k: Option<usize>) -> Option<String> {
-    Some(Parser::new(k).expression(text).ok()?.latex())
+    Some(Parser::for_display(k).expression(text).ok()?.latex())
 }
 
 fn equation([name, value]: &[String; 2]) -> String {

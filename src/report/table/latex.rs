@@ -91,7 +91,7 @@ impl Layout for Latex {
 
     fn formula<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let math = latex::in_k(|k| {
-            Parser::new(Some(k))
+            Parser::for_display(Some(k))
                 .expression(text)
                 .ok()
                 .map(|e| e.latex())

@@ -221,7 +221,7 @@ pub fn limit(plan: &Plan<Number>) -> Tabulation<'_, Number> {
 }
 
 pub fn expand(plan: &Plan<Option<Series>>) -> Tabulation<'_, Option<Series>> {
-    let formula = |text: String| match Parser::new(None).expression(&text) {
+    let formula = |text: String| match Parser::for_display(None).expression(&text) {
         Ok(expr) => Cell::Formula(text, sympy(&expr)),
         Err(_) => Cell::Exact(text),
     };

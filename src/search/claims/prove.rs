@@ -1,16 +1,15 @@
 //! Proves or refutes a claim on ranges of its variables.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::counterexample::Hunt;
 use super::left::regions;
 use super::probe::Probe;
 use super::ranges::{NO_POINT, Ranges};
-use crate::kernel::expr::{Binding, Claim, Expr, Symbol, Term};
+use crate::kernel::expr::{Binding, Claim, Expr, Symbol, Term, plain};
 use crate::kernel::game::{Digits, GameKey};
 use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
-use crate::kernel::proof::draws::Phases;
+use crate::kernel::proof::draws::NamedPhases;
 use crate::kernel::proof::{Certificate, Checker, Goal, Proved, Refuted, Unproved};
 use crate::kernel::{Budget, Error, Result, cancel};
 use crate::search::{Answer, Footprint, Left, Options, Question};
@@ -82,7 +81,7 @@ impl Question<'_> {
         if !thresholds.is_complete() {
             return Ok(undecided(thresholds.left));
         }
-        let attempt = |thresholds: &[Arc<Phases>]| {
+        let attempt = |thresholds: &[NamedPhases]| {
             let goal = Goal::new(
                 self.law,
                 claim,
@@ -96,13 +95,11 @@ impl Question<'_> {
             return Ok(answer);
         }
         // A derivative of an outcome has a kink at a transition, which germs can pass once they know it.
-        let (mut all, law) = (
-            thresholds.value.clone(),
-            self.law.of_thresholds(self.variables),
-        );
-        let named = BTreeSet::from_iter(typed.expressions().flat_map(Expr::thresholds));
-        for &game in differentiated_games(claim).difference(&named) {
-            let found = self.call.threshold(&law, game, options).ok();
+        let mut all = thresholds.value.clone();
+        let named = BTreeSet::from_iter(all.iter().filter_map(|one| one.name.threshold_game()));
+        for &(play, k) in differentiated_games(claim).difference(&named) {
+            let name = plain(Symbol::Threshold(play), k);
+            let found = self.call.threshold((self.law, self.variables), &name, options).ok();
             all.extend(found.filter(Answer::is_complete).map(|found| found.value));
         }
         let again = (all.len() > thresholds.value.len()).then(|| attempt(&all).ok());

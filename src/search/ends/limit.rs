@@ -47,7 +47,7 @@ impl Question<'_> {
         };
         let mut ways = match self.ranges().next() {
             Some((_, from, Some(to))) if !from.is_minus_infinity() => {
-                if from.needs_law() || !from.derivatives().is_empty() {
+                if from.needs_law() || from.has_arguments() || !from.derivatives().is_empty() {
                     let message =
                         format!("the place {} must be a number or a threshold", from.brief());
                     return Err(

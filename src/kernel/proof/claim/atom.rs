@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use rug::Rational;
 
-use super::form::Form;
 use super::signs::Signs;
 use crate::kernel::arith::{Enclosure, Jet, Real};
-use crate::kernel::expr::{Expr, Symbol, Term, as_plain};
+use crate::kernel::expr::{Form, Expr, Symbol, Term, as_plain};
 use crate::kernel::quantity::{Evaluator, View};
 use crate::kernel::{Play, Result};
 

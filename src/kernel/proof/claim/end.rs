@@ -35,6 +35,7 @@ impl Statement {
         at.variables().iter().all(|name| names.contains(&name))
             && !at.needs_law()
             && at.derivatives().is_empty()
+            && !at.has_arguments()
     }
 }
 

@@ -230,7 +230,7 @@ impl Asymptotics<'_, '_> {
 fn is_explicit(atom: &Atom, primes: usize) -> bool {
     fn holds(expr: &Expr, primes: usize) -> bool {
         let is_plain = match expr {
-            Expr::Diff(..) => false,
+            Expr::Diff(..) | Expr::Use(..) => false,
             Expr::Term(term, arguments) => match term.symbol {
                 Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_) => arguments.is_empty(),
                 symbol => term.primes <= primes && !matches!(symbol, Symbol::Duration(_)),

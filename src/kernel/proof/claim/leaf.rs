@@ -9,7 +9,7 @@ use super::end::EndRule;
 use super::germs::Fate;
 use super::statement::Statement;
 use crate::kernel::arith::{Big, Enclosure, Signed};
-use crate::kernel::expr::{Expr, Grammar, Symbol, no_value, plain};
+use crate::kernel::expr::{Expr, Grammar, Names, no_value};
 use crate::kernel::proof::checker::{Rule, Trial};
 use crate::kernel::proof::format::{ClaimLeaf, EndName};
 use crate::kernel::proof::function::{Function, Patch};
@@ -47,7 +47,7 @@ impl Statement {
     /// Reads the point of an `end`.
     fn point(&self, text: &str) -> crate::kernel::Result<Expr> {
         let is_declared = |name: &str| self.scene.variables.iter().any(|one| one.name() == name);
-        let point = Grammar::read_among(&is_declared, text, Grammar::sum)?;
+        let point = Grammar::read_among(Names::of_variables(&is_declared), text, Grammar::sum)?;
         let undeclared = point.variables().into_iter().find(|x| !is_declared(x));
         undeclared.map_or(Ok(point), |name| Err(no_value(&name)))
     }
@@ -101,15 +101,10 @@ impl<'a> Record<'a> {
             .sides()
             .into_iter()
             .for_each(|side| add_constants(statement, side, &mut points));
-        let games = statement
-            .scene
-            .thresholds
-            .iter()
-            .map(|one| one.transition.family.game());
-        let thresholds = Vec::from_iter(games.map(|(play, k)| plain(Symbol::Threshold(play), k)));
+        let thresholds = statement.scene.thresholds.iter().map(|one| &one.name);
         let mut ends = Vec::new();
         for (axis, (_, from, to)) in statement.scene.ranges().enumerate() {
-            let own = Vec::from_iter([from].into_iter().chain(to).chain(&thresholds));
+            let own = Vec::from_iter([from].into_iter().chain(to).chain(thresholds.clone()));
             let others = points.iter().filter(|at| !own.contains(at)).take(CONSTANTS);
             let rules = own
                 .iter()

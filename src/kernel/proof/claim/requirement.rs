@@ -6,10 +6,13 @@ use super::signs::Signs;
 use super::statement::Statement;
 use crate::kernel::Play;
 use crate::kernel::expr::{
-    Claim, Declaration, Expr, Function, Name, Operator, Relation, Symbol, plain, resolved,
+    Claim, Declaration, Expr, Function, Name, Operator, Relation, Symbol, Use, plain, resolved,
     simplified,
 };
 use crate::kernel::quantity::Edge;
+
+/// A longer call is one requirement, and is not taken apart.
+const MAX_NODES: usize = 500;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
@@ -21,7 +24,7 @@ pub enum Test {
     Exponent(Expr, Expr),
     /// The argument of a function of the game is on the inner side of an edge of its domain.
     Within(Expr, Edge),
-    /// This derivative exists, or this g or γ applies G only in [0, 1].
+    /// This derivative, call or fixed point has a value, or this g or γ applies G only in [0, 1].
     Defined(Expr),
     /// The law is one, whatever its χ(0): its mass is 1, and a `pgf` is a generating function.
     Law,
@@ -178,6 +181,14 @@ fn domain(expr: &Expr, values: &[(Name, Expr)], require: &mut dyn FnMut(Test)) {
             (Symbol::Gap(_), _) => require(Test::Defined(expr.copied())),
             _ => {}
         },
+        Expr::Use(how, definition, arguments) => {
+            let is_call = matches!(how, Use::Call { .. }) && expr.nodes() <= MAX_NODES;
+            let value = is_call.then(|| definition.written_out(arguments)).flatten();
+            match value.filter(|value| value.nodes() <= MAX_NODES) {
+                Some(value) => domain(&value, values, require),
+                None => require(Test::Defined(expr.copied())),
+            }
+        }
         _ => {}
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::atom::Atom;
-use super::form::Form;
 use super::signs::Signs;
 use crate::kernel::arith::Enclosure;
-use crate::kernel::expr::{
+use crate::kernel::expr::{Form, 
     Claim, Declaration, Expr, Name, Symbol, Term, as_plain, no_value, plain, simplified,
 };
 use crate::kernel::game::{GameFamily, GameKey, Threshold};
@@ -79,7 +78,7 @@ impl Statement {
             let atoms = draws.filter(|_| declared.contains(parameter)).map(|draws| {
                 let t = Expr::Variable(parameter.clone());
                 [
-                    statement.add_atom(t, plain(Symbol::Threshold(*play), *k)),
+                    statement.add_atom(t, threshold.name.clone()),
                     draws,
                 ]
             });

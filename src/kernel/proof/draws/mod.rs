@@ -8,6 +8,7 @@ mod phases;
 mod region;
 mod segment;
 mod statement;
+mod threshold;
 
 pub use frame::Frame;
 pub use ledger::Ledger;
@@ -15,3 +16,4 @@ pub use phases::Phases;
 pub use region::Region;
 pub use segment::{Bracketed, Simple};
 pub use statement::{Coverage, Critical, DrawsStatement, Findings, empty_range};
+pub use threshold::{NamedPhases, ThresholdQuestion};

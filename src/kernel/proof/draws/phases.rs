@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::frame::Frame;
 use super::ledger::{Entry, Ledger};
 use crate::kernel::arith::{Big, Jet, Real};
-use crate::kernel::expr::Grammar;
+use crate::kernel::expr::{Grammar, Symbol, plain};
 use crate::kernel::game::{
     Digits, GameFamily, Kind, LocalTransition, ProvedTransition, Side, Span, Threshold,
 };
@@ -169,7 +169,8 @@ impl Phases {
             return None;
         };
         let (span, transition) = (self.span.clone(), transition.clone());
-        Some(Threshold { span, transition })
+        let name = plain(Symbol::Threshold(self.family.play), self.family.k);
+        Some(Threshold { name, span, transition })
     }
 
     /// A proof for each transition. It reaches to a gap, or to the segment of the next transition.

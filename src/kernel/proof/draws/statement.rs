@@ -126,6 +126,11 @@ impl DrawsStatement {
         })
     }
 
+    /// Whether `phases` are those of its own family and span.
+    pub fn is_about(&self, phases: &Phases) -> bool {
+        (&phases.family, &phases.span) == (&self.family, &self.span)
+    }
+
     pub fn family(&self) -> &GameFamily {
         &self.family
     }
@@ -140,7 +145,7 @@ impl DrawsStatement {
 
     /// The verdict from the phases of its own family and span. Any others prove nothing.
     pub fn decide(&self, phases: &Phases) -> Critical {
-        let is_own = (&phases.family, &phases.span) == (&self.family, &self.span);
+        let is_own = self.is_about(phases);
         let transitions = phases.transitions.iter().filter(|_| is_own);
         let solutions = transitions.map(|transition| transition.solution.as_ref());
         let solutions: Option<Vec<_>> = solutions.collect();

@@ -173,7 +173,7 @@ impl<'a> Piece<'a> {
     fn phase(
         &self,
         [from, to]: &[End; 2],
-        Threshold { span, transition }: &Threshold,
+        Threshold { span, transition, .. }: &Threshold,
     ) -> Option<Phase> {
         let (at, number) = (&End::Transition(transition.clone()), |x: &Rational| {
             End::Given(x.clone().into())

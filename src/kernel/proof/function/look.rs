@@ -98,6 +98,7 @@ impl<'a, T: Enclosure> Look<'a, T> {
         let survey = &mut *self.survey;
         survey.is_smooth &= !touches_corner;
         survey.is_continuous = survey.has_values
+            && whole.has_continuous_fixed_points()
             && along
                 .as_ref()
                 .map_or(rough.is_empty(), |along| along.is_continuous);

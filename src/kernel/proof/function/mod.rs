@@ -10,7 +10,6 @@ mod division;
 mod facts;
 mod germs;
 mod look;
-mod part;
 mod parts;
 mod patch;
 mod piece;

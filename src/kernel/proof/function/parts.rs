@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use super::part::Part;
 use super::patch::Patch;
 use super::reading::Rewriting;
 use super::subject;
@@ -10,7 +9,7 @@ use crate::kernel::Error;
 use crate::kernel::arith::{Bounds, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Function, Operator, Scope};
 use crate::kernel::proof::claim::Signs;
-use crate::kernel::quantity::View;
+use crate::kernel::quantity::{Part, View};
 
 /// Past so many parts, the others get the bounds of a plain enclosure.
 const MAX_PARTS: u32 = 300;
@@ -42,7 +41,7 @@ impl<'a, T: Enclosure> Parts<'a, T> {
         }
     }
 
-    /// `None` if a quantity of the game, or a `diff`, has no finite enclosure.
+    /// `None` if a part that is not elementary has no finite enclosure.
     pub fn bound(&self, expr: &Expr) -> Option<Part> {
         let (whole, jet) = (&self.view.whole, self.view.whole.evaluate(expr).ok());
         let jet = jet.filter(|jet| jet.base().is_known());
@@ -62,7 +61,7 @@ impl<'a, T: Enclosure> Parts<'a, T> {
             quotients: vec![everything; self.axes.len()],
         };
         self.left.set(self.left.get().saturating_sub(1));
-        if matches!(expr, Expr::Term(..) | Expr::Diff(..)) || self.left.get() == 0 {
+        if expr.is_special() || self.left.get() == 0 {
             return (jet.is_some() || expr.is_elementary()).then_some(plain);
         }
         let parts: Vec<Part> = expr
@@ -150,30 +149,12 @@ impl<'a, T: Enclosure> Parts<'a, T> {
 
     /// The last operation of `expr`, on the `parts` of its arguments.
     fn combined(&self, expr: &Expr, parts: &[Part]) -> Option<Part> {
-        Some(match (expr, parts) {
-            (Expr::Neg(_), [u]) => u.neg(),
-            (Expr::Binary(operator, base, exponent), [u, v]) => match operator {
-                Operator::Add => u.add(v),
-                Operator::Sub => u.add(&v.neg()),
-                Operator::Mul => u.mul(v),
-                Operator::Div => u.mul(&v.recip()),
-                Operator::Pow => match self.function.scene().exact(exponent) {
-                    Some(p) => u.pow(&p),
-                    None => self.power([base, exponent], [&u.value, &v.value])?,
-                },
-            },
-            (Expr::Call(function, _), [u, rest @ ..]) => match function {
-                Function::Exp => u.composed(u.value.exp(), &u.value.exp()),
-                Function::Log => u.composed(u.value.ln(), &u.value.clipped().recip()),
-                Function::Sqrt => u.pow(&(1, 2).into()),
-                Function::Abs => Part {
-                    value: u.value.abs(),
-                    ..u.max(&u.neg())
-                },
-                Function::Max => rest.iter().fold(u.clone(), |u, v| u.max(v)),
-                Function::Min => rest.iter().fold(u.neg(), |u, v| u.max(&v.neg())).neg(),
-            },
-            _ => return None,
+        let exact = |exponent: &Expr| self.function.scene().exact(exponent);
+        Part::combined(expr, parts, &exact).or_else(|| match (expr, parts) {
+            (Expr::Binary(Operator::Pow, base, exponent), [u, v]) => {
+                self.power([base, exponent], [&u.value, &v.value])
+            }
+            _ => None,
         })
     }
 

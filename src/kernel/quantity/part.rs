@@ -3,6 +3,7 @@
 use rug::Rational;
 
 use crate::kernel::arith::Bounds;
+use crate::kernel::expr::{Expr, Function, Operator};
 
 /// What holds at the points at which a part has a value.
 #[derive(Clone)]
@@ -13,6 +14,36 @@ pub struct Part {
 }
 
 impl Part {
+    /// The last operation of `expr`, on the `parts` of its arguments. An exponent must be `exact`.
+    pub fn combined(
+        expr: &Expr,
+        parts: &[Self],
+        exact: &dyn Fn(&Expr) -> Option<Rational>,
+    ) -> Option<Self> {
+        Some(match (expr, parts) {
+            (Expr::Neg(_), [u]) => u.neg(),
+            (Expr::Binary(operator, _, exponent), [u, v]) => match operator {
+                Operator::Add => u.add(v),
+                Operator::Sub => u.add(&v.neg()),
+                Operator::Mul => u.mul(v),
+                Operator::Div => u.mul(&v.recip()),
+                Operator::Pow => u.pow(&exact(exponent)?),
+            },
+            (Expr::Call(function, _), [u, rest @ ..]) => match function {
+                Function::Exp => u.composed(u.value.exp(), &u.value.exp()),
+                Function::Log => u.composed(u.value.ln(), &u.value.clipped().recip()),
+                Function::Sqrt => u.pow(&(1, 2).into()),
+                Function::Abs => Self {
+                    value: u.value.abs(),
+                    ..u.max(&u.neg())
+                },
+                Function::Max => rest.iter().fold(u.clone(), |u, v| u.max(v)),
+                Function::Min => rest.iter().fold(u.neg(), |u, v| u.max(&v.neg())).neg(),
+            },
+            _ => return None,
+        })
+    }
+
     fn zip(
         &self,
         other: &Self,

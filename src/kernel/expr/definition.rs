@@ -1,0 +1,118 @@
+//! Functions that the user has defined.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use super::identities::plain;
+use super::tree::{Expr, Name, Symbol, Term};
+use crate::kernel::Play;
+
+/// A call is written out only if that takes at most about so many nodes.
+const MAX_NODES: usize = 100_000;
+/// It joins the name of a function to that of its parameter. No user can type it.
+const JOINT: char = '#';
+
+/// A function. Within one question its name tells it from all others, so only that is compared.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Name,
+    /// Their names are [local](Self::local), so they are never taken for variables.
+    pub parameters: Vec<Name>,
+    pub value: Expr,
+    /// The function of the game that it is, if it is one.
+    pub built_in: Option<Term>,
+    /// Those of its value. They are kept, as a chain of definitions may double them each time.
+    pub(super) nodes: usize,
+    pub(super) depth: usize,
+}
+
+/// A name as it was typed.
+pub fn shown(name: &str) -> &str {
+    name.rsplit(JOINT).next().unwrap_or(name)
+}
+
+pub(super) fn is_local(name: &str) -> bool {
+    name.contains(JOINT)
+}
+
+impl Definition {
+    pub fn new(name: Name, parameters: Vec<Name>, value: Expr) -> Self {
+        Self {
+            nodes: value.nodes(),
+            depth: value.depth(),
+            built_in: None,
+            name,
+            parameters,
+            value,
+        }
+    }
+
+    /// G, F, H or J, whose fixed points may be asked for.
+    pub fn of_term(term: Term) -> Self {
+        let name = term.to_string();
+        let x = Self::local(&name, "x");
+        let value = Expr::Term(term, vec![Expr::Variable(x.clone())]);
+        Self {
+            built_in: Some(term),
+            ..Self::new(name.into(), vec![x], value)
+        }
+    }
+
+    /// The name that a `parameter` has inside its `function`.
+    pub fn local(function: &str, parameter: &str) -> Name {
+        format!("{function}{JOINT}{parameter}").into()
+    }
+
+    /// Its fixed points are those from 0 to this end.
+    pub fn end(&self) -> Expr {
+        match self.built_in {
+            Some(Term { index: k @ 2.., .. }) => plain(Symbol::Centre(Play::Normal), k - 1),
+            _ => 1.into(),
+        }
+    }
+
+    /// Its value at `arguments`. `None` if that is too long, or if it holds a `diff`, which would
+    /// move the arguments too.
+    pub fn written_out(&self, arguments: &[Expr]) -> Option<Expr> {
+        let argument = |name: &str| {
+            let index = self.parameters.iter().position(|own| own == name)?;
+            arguments.get(index)
+        };
+        let (mut nodes, mut has_diff) = (0, false);
+        self.value.visit(&mut |node| {
+            has_diff |= matches!(node, Expr::Diff(..));
+            nodes += match node {
+                Expr::Variable(name) if nodes <= MAX_NODES => argument(name).map_or(1, Expr::nodes),
+                _ => 1,
+            };
+        });
+        let value = || self.value.substitute(&|name| argument(name).cloned());
+        (!has_diff && nodes <= MAX_NODES).then(value)
+    }
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Definition {}
+
+impl PartialOrd for Definition {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Definition {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.name.cmp(&other.name)
+    }
+}
+
+impl Hash for Definition {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
