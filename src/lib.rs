@@ -67,6 +67,7 @@ pub use paper::{CriticalValue, Finding, Paper, PivotThreshold};
 pub use report::plot::{Figure, Image};
 pub use search::claims::Verdict;
 pub use search::curves::Sample;
+pub use search::draws::Tile;
 pub use search::ends::Series;
 pub use search::explore::{Extremum, Peak, Solution};
 pub use search::point::{Automaton, Check, Duration, FixedPoint, Outcomes};

@@ -1,7 +1,7 @@
 //! Each command as one call of the library, with its table.
 
 use kjump::binding::{Results, Run, bug, place, tabulate};
-use kjump::{Naming, Reach, Result, Sampling, Series, Side};
+use kjump::{Naming, Reach, Result, Sampling, Series, Side, Tile};
 
 /// The expressions, the claim or the files of a command. A certificate in memory has its contents too.
 pub type Texts = Vec<(String, Option<String>)>;
@@ -35,6 +35,10 @@ pub fn answer(command: &str, texts: &Texts, run: &mut Run) -> Result<Results> {
         "critical" => {
             let reach = Reach::chosen(settings.has("local"), settings.has("certificate"));
             run.report(tabulate::critical(&request.critical(reach)?))
+        }
+        "phases" => {
+            let resolution = settings.count("resolution")?.unwrap_or(Tile::RESOLUTION);
+            run.phases(&request.phases(resolution)?)
         }
         "fixed-points" => {
             let automaton = settings.has("automaton");

@@ -1,5 +1,8 @@
 //! The commands that give a table. Those of `plot` and `formula` have files of their own.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::plan::Plan;
 use super::request::{Freedom, Request};
 use crate::kernel::expr::{Claim, Relation};
@@ -10,6 +13,7 @@ use crate::language::symbolic::Checks;
 use crate::language::{Number, Parser};
 use crate::limits;
 use crate::search::claims::Verdict;
+use crate::search::draws::Tile;
 use crate::search::ends::Series;
 use crate::search::explore::{Extremum, Solution};
 use crate::search::point::{Check, Duration, FixedPoint, Outcomes};
@@ -27,6 +31,9 @@ const PERHAPS_INFINITE: &str =
     "where H'(ℓ) < 1 is not proved, the mean may be infinite, as it is at H'(ℓ) = 1";
 const HORIZON: &str = "a game of `rounds` moves or more is unfinished, and `mean` is that of the others; \
                        the certified values are for the same horizon, which the setting `rounds` sets";
+
+/// About how many tiles a phase diagram has, for each line of its grid.
+const TILES_TO_A_LINE: u64 = 30;
 
 /// How far `critical` goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +107,33 @@ impl Request {
             };
             answer.notes.push(format!("{}: {note}", case.place()));
             Ok(answer)
+        }))
+    }
+
+    /// Tiles the rectangle of the law's two ranges with boxes that are proved to have draws or none.
+    /// The smallest have `resolution` to a side. The note is the theorem.
+    pub fn phases(&self, resolution: u64) -> Result<Plan<Vec<Tile>>> {
+        limits::within(
+            "the setting `resolution`",
+            resolution,
+            1,
+            limits::RESOLUTION,
+        )?;
+        let (mut outline, done) = (
+            self.for_games(Freedom::Ranges)?,
+            Arc::new(AtomicU64::new(0)),
+        );
+        // A case is long, so the progress is counted in smallest tiles.
+        if let Some(show) = outline.progress.take() {
+            let (done, tiles) = (done.clone(), resolution * resolution);
+            outline.progress = Some(Arc::new(move |_, cases| {
+                show(done.load(Relaxed), cases * tiles)
+            }));
+        }
+        outline.keep_numbers(TILES_TO_A_LINE * resolution)?;
+        Ok(outline.plan(move |case| {
+            case.question()
+                .diagram(case.game(), resolution as usize, &done)
         }))
     }
 
@@ -179,20 +213,16 @@ impl Request {
         Ok(outline.plan(move |case| case.question().prove(&all[case.sheet.index])))
     }
 
-    /// Every solution of an equation such as `"nl_3 = nl_2"`, in the one range.
-    pub fn solve(&self, equation: &str) -> Result<Plan<Vec<Solution>>> {
-        let read = |parser: &Parser| match parser.claim(equation)? {
-            Claim::Compare(left, Relation::Equal, right) => Ok([left, right]),
-            _ => Err(
-                Error::input("solve takes one equation, as in \"nl_3 = nl_2\"")
-                    .hint("`kjump prove` takes inequalities"),
-            ),
-        };
-        let (outline, all) =
-            self.for_expressions(Freedom::Ranges, read, |sides| sides.iter().collect())?;
+    /// Every solution of an equation such as `"nl_3 = nl_2"` in the one range, or of a system such as
+    /// `"x^2 = y and x + y = 1"` in as many ranges.
+    pub fn solve(&self, equations: &str) -> Result<Plan<Vec<Solution>>> {
+        let read = |parser: &Parser| system(&parser.claim(equations)?);
+        let (outline, all) = self.for_expressions(Freedom::Ranges, read, Claim::sides)?;
         Ok(outline.plan(move |case| {
-            let [left, right] = &all[case.sheet.index];
-            let mut answer = case.question().solve(left, right)?;
+            let mut answer = match &all[case.sheet.index] {
+                Claim::Compare(left, _, right) => case.question().solve(left, right)?,
+                equations => case.question().solve_system(equations)?,
+            };
             if answer.value.is_empty() && answer.is_complete() {
                 answer.notes.push(match case.place().to_string() {
                     place if place.is_empty() => "there is no solution in the range".into(),
@@ -255,4 +285,34 @@ impl Request {
     pub fn verify(&self, certificate: &Certificate, max_work: u64) -> Result<Verification> {
         self.call()?.install(|| certificate.verify_within(max_work))
     }
+}
+
+/// `claim` as one equation, or as a few that are joined by one `and`.
+fn system(claim: &Claim) -> Result<Claim> {
+    fn equations(claim: &Claim) -> Option<Vec<Claim>> {
+        match claim {
+            Claim::Compare(_, Relation::Equal, _) => Some(vec![claim.clone()]),
+            Claim::And(parts) => Some(
+                parts
+                    .iter()
+                    .map(equations)
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            ),
+            _ => None,
+        }
+    }
+    let equations = equations(claim).ok_or_else(|| {
+        Error::input(
+            "solve takes one equation, as in \"nl_3 = nl_2\", or several that are joined by `and`",
+        )
+        .hint("`kjump prove` takes inequalities")
+    })?;
+    limits::within(
+        "the number of equations",
+        equations.len() as u64,
+        1,
+        limits::EQUATIONS as u64,
+    )?;
+    Ok(Claim::joined(equations, Claim::And))
 }

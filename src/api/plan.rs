@@ -119,6 +119,18 @@ impl<T> Plan<T> {
         })
     }
 
+    /// An error unless it has one case, as a phase diagram's figure needs.
+    pub(crate) fn check_single(&self) -> Result<()> {
+        let error = || {
+            Error::input(format!(
+                "a figure shows one diagram, and these are {}",
+                self.outline.size
+            ))
+            .hint("give one k, one game and one value for each other variable")
+        };
+        (self.outline.size == 1).then_some(()).ok_or_else(error)
+    }
+
     /// The same for a plan with one case.
     pub(crate) fn only_answer(&self) -> Result<Answer<T>> {
         self.answers()

@@ -15,6 +15,7 @@ use crate::report::table::{
     Heading, PackedRows, Proofs, Row, StoredReport, Tabulation, read_certificate, tabulate,
 };
 use crate::search::Answer;
+use crate::search::draws::Tile;
 use crate::search::point::FixedPoint;
 
 /// All that one command gives.
@@ -24,6 +25,9 @@ pub struct Results {
     pub certificate: Option<String>,
     pub figure: Option<Figure>,
 }
+
+/// Makes the figure of one case.
+type Draw<T> = fn(&Case, &T) -> Figure;
 
 /// One call of a command.
 pub struct Run {
@@ -103,10 +107,35 @@ impl Run {
 
     /// The rows of `table`, with the certificates of its answers as one.
     pub fn report<T: Send + 'static>(&self, table: Tabulation<T>) -> Result<Results> {
-        let (outputs, is_asked_for) = (self.outputs(false)?, self.settings.has("certificate"));
+        self.report_and_draw(table, None)
+    }
+
+    /// A diagram is drawn if it is the only one.
+    pub fn phases(&self, plan: &Plan<Vec<Tile>>) -> Result<Results> {
+        let wants_figure = self
+            .settings
+            .path("output")
+            .and_then(Image::of_file)
+            .is_some();
+        let draw: Draw<Vec<Tile>> = |case, tiles| Figure::of_tiles(case, tiles);
+        match plan.check_single() {
+            Err(error) if wants_figure => Err(error),
+            single => self.report_and_draw(tabulate::phases(plan), single.ok().map(|()| draw)),
+        }
+    }
+
+    fn report_and_draw<T: Send + 'static>(
+        &self,
+        table: Tabulation<T>,
+        draw: Option<Draw<T>>,
+    ) -> Result<Results> {
+        let (outputs, is_asked_for) = (
+            self.outputs(draw.is_some())?,
+            self.settings.has("certificate"),
+        );
         // Proofs that are too large end the run only if their file was asked for.
-        let mut proofs = Ok(Proofs::default());
-        let keep = |proof| match proofs.as_mut().map(|proofs| proofs.add(proof)) {
+        let (mut proofs, mut figure) = (Ok(Proofs::default()), None);
+        let mut keep = |proof| match proofs.as_mut().map(|proofs| proofs.add(proof)) {
             Ok(Err(error)) if is_asked_for => Err(error),
             Ok(Err(error)) => {
                 proofs = Err(error);
@@ -114,7 +143,16 @@ impl Run {
             }
             _ => Ok(()),
         };
-        let mut report = self.fill(table, |_, answer| Ok(answer.certificate.take()), keep)?;
+        let take = move |case: &Case, answer: &mut Answer<T>| {
+            Ok((
+                answer.certificate.take(),
+                draw.map(|draw| draw(case, &answer.value)),
+            ))
+        };
+        let mut report = self.fill(table, take, |(proof, own)| {
+            figure = own;
+            keep(proof)
+        })?;
         if let (true, Ok(proofs)) = (is_asked_for, &proofs) {
             proofs.remark(&mut report.remarks);
         }
@@ -130,7 +168,7 @@ impl Run {
             Results {
                 report,
                 certificate,
-                figure: None,
+                figure,
             },
         )
     }

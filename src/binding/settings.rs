@@ -145,7 +145,8 @@ impl Settings {
         let jumps = self.text("k").map(settings::jumps).transpose()?;
         request = jumps.into_iter().fold(request, Request::k);
         let definitions = self.0.iter().filter(|(key, _)| key == "let");
-        request = (definitions.filter_map(|(_, text)| text.as_deref())).fold(request, Request::define);
+        request =
+            (definitions.filter_map(|(_, text)| text.as_deref())).fold(request, Request::define);
         let source = (self.text("law").map(LawSource::Formula))
             .or(self.path("law_file").map(LawSource::File))
             .or(self.text("law_table").map(LawSource::Table));

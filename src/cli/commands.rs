@@ -12,6 +12,7 @@ use crate::api::{Reach, Request, Status};
 use crate::kernel::Result;
 use crate::language::settings::count;
 use crate::report::table::{Files, tabulate};
+use crate::search::draws::Tile;
 use crate::search::simulate::Sampling;
 
 /// A certified workbench for k-jump games on Galton-Watson trees.
@@ -30,6 +31,23 @@ pub enum Command {
         /// Certify solutions of the transition's equations, and claim nothing else
         #[arg(long, conflicts_with = "certificate")]
         local: bool,
+        #[command(flatten)]
+        file: CertificateFile,
+    },
+    /// Where a law with two parameters has draws: boxes that are proved to have them, or none
+    ///
+    /// -o FILE.svg, FILE.pdf or FILE.png gets the diagram. Otherwise the boxes are a table.
+    #[command(
+        after_help = "Example: kjump phases --law \"negbinomial(r, r/(r+m))\" --over r=1..8 --over m=1..12 -o phases.pdf"
+    )]
+    Phases {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        games: Games,
+        /// The number of smallest boxes to a side
+        #[arg(long, value_name = "N", value_parser = count, default_value_t = Tile::RESOLUTION)]
+        resolution: u64,
         #[command(flatten)]
         file: CertificateFile,
     },
@@ -78,10 +96,10 @@ pub enum Command {
         #[arg(long)]
         log_y: bool,
     },
-    /// Every solution of an equation in a range
+    /// Every solution of an equation in a range, or of up to four equations in as many ranges
     #[command(after_help = "Example: kjump solve \"nl_3 = nl_2\" --lambda 1..10")]
     Solve {
-        /// Such as "nl_3 = nl_2" or "H_2''(x) = 0"
+        /// Such as "nl_3 = nl_2", or "H_2(x) = x and H_2'(x) = 1"
         #[arg(value_parser = typed)]
         equation: String,
         #[command(flatten)]
@@ -235,6 +253,15 @@ impl Command {
                 let (request, run) = common.start(Some(games))?;
                 let plan = request.critical(Reach::chosen(local, file.certificate.is_some()))?;
                 run.report_with_proofs(tabulate::critical(&plan), file.certificate)
+            }
+            Self::Phases {
+                common,
+                games,
+                resolution,
+                file,
+            } => {
+                let (request, run) = common.start(Some(games))?;
+                run.phases(&request.phases(resolution)?, file.certificate)
             }
             Self::Outcomes { common, games } => {
                 let (request, run) = common.start(Some(games))?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::arguments::typed;
 use super::assignments::Assignments;
-use super::options::{Inputs, Jumps, LawOptions, Resources};
+use super::options::{Definitions, Inputs, Jumps, LawOptions, Resources};
 use super::output::Output;
 use super::run::Run;
 use crate::api::{Formula, Naming, Plan, Status};
@@ -27,6 +27,8 @@ pub struct FormulaFlags {
     law: LawOptions,
     #[command(flatten)]
     jumps: Jumps,
+    #[command(flatten)]
+    definitions: Definitions,
     #[command(flatten)]
     variables: Assignments,
     /// Keep G as a symbol, in place of a law
@@ -102,6 +104,7 @@ impl FormulaFlags {
         let Self {
             law,
             jumps,
+            definitions,
             variables,
             resources,
             output,
@@ -115,6 +118,7 @@ impl FormulaFlags {
         let (request, run) = Inputs {
             law,
             jumps,
+            definitions,
             variables,
             resources,
             ..Inputs::default()

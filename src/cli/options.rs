@@ -25,9 +25,8 @@ pub struct Inputs {
     pub law: LawOptions,
     #[command(flatten)]
     pub jumps: Jumps,
-    /// Defines a function or a constant, as in "E(x) = 1 - G(1 - x)"; it may use earlier ones
-    #[arg(long = "let", value_name = "NAME(x)=EXPR", value_parser = typed)]
-    pub definitions: Vec<String>,
+    #[command(flatten)]
+    pub definitions: Definitions,
     #[command(flatten)]
     pub variables: Assignments,
     #[command(flatten)]
@@ -60,7 +59,8 @@ impl Inputs {
             .options(Options::chosen([digits, max_bits, max_boxes])?);
         let jumps = self.jumps.k.as_deref().map(settings::jumps).transpose()?;
         request = jumps.into_iter().fold(request, Request::k);
-        request = (self.definitions.iter().map(String::as_str)).fold(request, Request::define);
+        request =
+            (self.definitions.texts.iter().map(String::as_str)).fold(request, Request::define);
         let (law, notes) = self.law.read(&request.law_parser()?)?.unzip();
         request = law.into_iter().fold(request, Request::law);
         for text in &self.variables.0 {
@@ -122,6 +122,13 @@ pub struct Jumps {
     /// The longest jump: 2, 1..5 or 1,2,10 [default: 2]
     #[arg(short, value_parser = typed)]
     pub k: Option<String>,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Definitions {
+    /// Defines a function or a constant, as in "E(x) = 1 - G(1 - x)"; it may use earlier ones
+    #[arg(long = "let", id = "let", value_name = "NAME(x)=EXPR", value_parser = typed)]
+    texts: Vec<String>,
 }
 
 #[derive(clap::Args, Clone, Copy, Default)]

@@ -9,6 +9,7 @@ use crate::kernel::{Error, Result};
 use crate::report::plot::{Figure, Image};
 use crate::report::table::{Destination, Files, Format, Report, Tabulation, tabulate};
 use crate::search::Answer;
+use crate::search::draws::Tile;
 use crate::search::point::FixedPoint;
 
 /// The file of a figure that is still to come.
@@ -56,12 +57,29 @@ impl Run {
 
     /// Writes the figure, unless it is empty, and completes the report.
     fn draw(&self, picture: Picture, figure: &Figure, mut report: Report) -> Result<Status> {
-        if !figure.is_drawable(&mut report.remarks)? {
-            return self.finish(report, None);
-        }
-        let file =
-            (self.watch).patiently(|| picture.file.stage(&figure.to_bytes(picture.image)?))?;
-        self.finish(report, Some(file))
+        let file = figure
+            .is_drawable(&mut report.remarks)?
+            .then(|| self.stage(picture, figure));
+        self.finish(report, file.transpose()?)
+    }
+
+    fn stage(&self, picture: Picture, figure: &Figure) -> Result<Destination> {
+        (self.watch).patiently(|| picture.file.stage(&figure.to_bytes(picture.image)?))
+    }
+
+    pub fn phases(mut self, plan: &Plan<Vec<Tile>>, certificate: Option<String>) -> Result<Status> {
+        let (mut table, mut files, mut figure) = (tabulate::phases(plan), self.files(), None);
+        let Some(picture) = self.picture(&mut table, &mut files)? else {
+            return self.report_with_proofs(table, certificate);
+        };
+        plan.check_single()?;
+        let draw = |case: &Case, tiles: &Vec<Tile>| Figure::of_tiles(case, tiles);
+        let (report, certificate) =
+            self.fill_with_proofs(table, (files, certificate), draw, |own| figure = Some(own))?;
+        let file = figure
+            .map(|figure| self.stage(picture, &figure))
+            .transpose()?;
+        self.finish(report, certificate.into_iter().chain(file))
     }
 
     pub fn plot(mut self, plot: &Plot) -> Result<Status> {

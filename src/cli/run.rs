@@ -73,21 +73,39 @@ impl Run {
         table: Tabulation<T>,
         path: Option<String>,
     ) -> Result<Status> {
-        let (mut files, mut proofs) = (self.files(), Proofs::default());
+        let (report, certificate) =
+            self.fill_with_proofs(table, (self.files(), path), |_, _| (), drop)?;
+        self.finish(report, certificate)
+    }
+
+    /// [`Self::fill`], and the certificate if there is a proof, staged for its `path`.
+    pub fn fill_with_proofs<T: Send + 'static, E: Send + 'static>(
+        &self,
+        table: Tabulation<T>,
+        (mut files, path): (Files, Option<String>),
+        extra: impl Fn(&Case, &T) -> E + Send + Sync + 'static,
+        mut keep: impl FnMut(E),
+    ) -> Result<(Report, Option<Destination>)> {
         let file = path
             .map(|path| files.create(Path::new(&path)))
             .transpose()?;
-        let is_wanted = file.is_some();
-        let take = move |_: &Case, answer: &mut Answer<T>| {
-            Ok(answer.certificate.take().filter(|_| is_wanted))
+        let (is_wanted, mut proofs) = (file.is_some(), Proofs::default());
+        let take = move |case: &Case, answer: &mut Answer<T>| {
+            Ok((
+                answer.certificate.take().filter(|_| is_wanted),
+                extra(case, &answer.value),
+            ))
         };
-        let mut report = self.fill(table, files, take, |proof| proofs.add(proof))?;
+        let mut report = self.fill(table, files, take, |(proof, extra)| {
+            keep(extra);
+            proofs.add(proof)
+        })?;
         let Some(file) = file else {
-            return self.finish(report, None);
+            return Ok((report, None));
         };
         proofs.remark(&mut report.remarks);
         let staged = proofs.into_text()?.map(|text| file.stage(text.as_bytes()));
-        self.finish(report, staged.transpose()?)
+        Ok((report, staged.transpose()?))
     }
 
     /// A report with the rows of every case. What `extra` takes from each answer goes to `keep`, in order.
@@ -135,12 +153,17 @@ impl Run {
         }
     }
 
-    /// Completes a report, and the certificate or the figure that is staged beside it. If the run was
-    /// cut short, neither takes the place of the file asked for.
-    pub fn finish(&self, mut report: Report, mut beside: Option<Destination>) -> Result<Status> {
+    /// Completes a report, and the certificate and the figure that are staged beside it. If the run was
+    /// cut short, none takes the place of the file asked for.
+    pub fn finish(
+        &self,
+        mut report: Report,
+        beside: impl IntoIterator<Item = Destination>,
+    ) -> Result<Status> {
+        let mut beside = Vec::from_iter(beside);
         if report.destination().is_closed() {
             // The report would drop this note, as its reader has gone away.
-            if let Some(note) = beside.as_mut().and_then(Destination::set_aside) {
+            for note in beside.iter_mut().filter_map(Destination::set_aside) {
                 tell(format_args!("note: {note}"));
             }
         } else if self.watch.is_cancelled() {
@@ -151,7 +174,7 @@ impl Run {
                 .for_each(|note| report.remarks.set_aside(note));
         }
         self.watch.patiently(|| {
-            beside.map_or(Ok(()), Destination::finish)?;
+            beside.into_iter().try_for_each(Destination::finish)?;
             report.finish()
         })
     }

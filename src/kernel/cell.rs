@@ -48,14 +48,36 @@ impl Cell {
         // Whoever walks a tree keeps a box for each level.
         work::borrow(self.bytes() * self.depth as u64);
         let cut = (lo + hi).complete() >> 1_u32;
-        Some([1, 0].map(|end| {
-            let mut half = Self {
+        Some(self.cut(axis, &cut))
+    }
+
+    /// The lower part and the upper one.
+    pub fn cut(&self, axis: usize, at: &Rational) -> [Self; 2] {
+        [1, 0].map(|end| {
+            let mut part = Self {
                 sides: self.sides.clone(),
                 depth: self.depth + 1,
             };
-            half.sides[axis][end] = cut.clone();
-            half
-        }))
+            part.sides[axis][end] = at.clone();
+            part
+        })
+    }
+
+    pub fn volume(&self) -> Rational {
+        let lengths = self.sides.iter().inspect(|[lo, hi]| work::combine(lo, hi));
+        lengths.map(|[lo, hi]| (hi - lo).complete()).product()
+    }
+
+    /// Whether the two have a point in common.
+    pub fn meets(&self, other: &Self) -> bool {
+        let mut sides = self.sides.iter().zip(&other.sides);
+        sides.all(|([lo, hi], [from, to])| lo <= to && from <= hi)
+    }
+
+    /// With its neighbours of the same size.
+    pub fn widened(&self) -> Self {
+        let side = |[lo, hi]: &[Rational; 2]| [lo.clone() * 2_u32 - hi, hi.clone() * 2_u32 - lo];
+        Self::new(self.sides.iter().map(side))
     }
 
     pub fn enclose<T: Enclosure>(&self, bits: u32) -> Vec<T> {

@@ -24,6 +24,9 @@ impl Definitions {
 
     /// The name that `word` has here, which is a local one if it is a parameter.
     pub(super) fn parameter(&self, word: &str) -> Option<Name> {
-        self.parameters.iter().find(|own| shown(own) == word).cloned()
+        self.parameters
+            .iter()
+            .find(|own| shown(own) == word)
+            .cloned()
     }
 }

@@ -84,9 +84,11 @@ pub fn law(
         Some(LawSource::Table(text)) => {
             return read_table(text.as_bytes(), "the law's table", hints).map(Some);
         }
-        Some(LawSource::Formula(text)) => {
-            Some(parser.law(text).map_err(|error| file_for_law(text, error))?)
-        }
+        Some(LawSource::Formula(text)) => Some(
+            parser
+                .law(text)
+                .map_err(|error| file_for_law(text, error))?,
+        ),
         None => None,
     };
     if hints.layout.is_some() || !hints.columns.is_empty() {

@@ -111,7 +111,11 @@ fn coefficients(expr: &Expr, law: &Law) -> u64 {
         Expr::Term(term, _) => term,
         Expr::Diff(..) => return inner.saturating_mul(2),
         Expr::Use(how, definition, _) => {
-            let order = if let Use::Call { primes } = how { *primes as u64 } else { ROOT };
+            let order = if let Use::Call { primes } = how {
+                *primes as u64
+            } else {
+                ROOT
+            };
             return inner.max(coefficients(&definition.value, law).saturating_mul(order + 1));
         }
         _ => return inner,

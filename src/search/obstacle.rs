@@ -30,6 +30,8 @@ pub enum Obstacle {
     RootAtEnd,
     Digits,
     Tie,
+    /// The Jacobian of a system may be singular.
+    Singular,
 }
 
 impl Obstacle {
@@ -92,6 +94,9 @@ impl Obstacle {
             Self::RootAtEnd => return Reason::AtEnd.to_string(),
             Self::Digits => {
                 "the digits are out of reach: a number may be exactly 0, or the function may be flat here"
+            }
+            Self::Singular => {
+                "the equations may have a multiple solution here, one on the edge, or a whole curve of them"
             }
             Self::Tie => {
                 "the extremum is at one or more of these places, whose values cannot be told apart"

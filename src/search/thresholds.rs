@@ -39,7 +39,10 @@ impl Call {
             cache().insert(key, found.clone());
             found
         });
-        let named = |phases| NamedPhases { name: name.clone(), phases };
+        let named = |phases| NamedPhases {
+            name: name.clone(),
+            phases,
+        };
         Ok(found.map_err(|error| error.within(name))?.map(named))
     }
 
@@ -71,8 +74,12 @@ fn only_transition(statement: &DrawsStatement, options: &Options) -> Result<Answ
     match answer.value.transitions().len() {
         count if count != 1 && answer.is_complete() => {
             let (law, t) = (&family.law, &family.parameter);
-            let (from, to) = (exact_text(from), to.as_ref().map_or("inf".into(), exact_text));
-            let message = format!("{law} has {count} transitions, not one, for {t} in {from}..{to}");
+            let (from, to) = (
+                exact_text(from),
+                to.as_ref().map_or("inf".into(), exact_text),
+            );
+            let message =
+                format!("{law} has {count} transitions, not one, for {t} in {from}..{to}");
             Err(Error::domain(message).hint("`kjump critical` lists them"))
         }
         _ => Ok(answer.map(Arc::new)),

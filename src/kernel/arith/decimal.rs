@@ -96,6 +96,20 @@ pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
     }
 }
 
+/// The fraction in [lo, hi] with the least denominator, if that is far shorter than chance would have it.
+pub fn plainest_fraction(lo: &Rational, hi: &Rational) -> Option<Rational> {
+    fn between(lo: &Rational, hi: &Rational, terms: u32) -> Option<Rational> {
+        let (whole, next) = (lo.clone().floor(), lo.clone().ceil());
+        if next <= *hi {
+            return Some(next);
+        }
+        let [lo, hi] = [hi, lo].map(|end| (end.clone() - &whole).recip());
+        Some(whole + between(&lo, &hi, terms.checked_sub(1)?)?.recip())
+    }
+    let is_short = |q: &Rational| ((hi - lo).complete() * q.denom() * q.denom()) << 6_u32 < 1;
+    between(lo, hi, 64).filter(is_short)
+}
+
 /// The n with 10ⁿ ≤ |value| < 10ⁿ⁺¹, for a value other than 0.
 pub fn leading_exponent(value: &Rational) -> i64 {
     let (below, _) = Float::with_val_round(64, value, Round::Zero);

@@ -30,7 +30,10 @@ mod tests;
 mod tiers;
 
 pub use bounds::Bounds;
-pub use decimal::{Decimal, exact_text, leading_exponent, power_of_ten, simplest_between, ten_to};
+pub use decimal::{
+    Decimal, exact_text, leading_exponent, plainest_fraction, power_of_ten, simplest_between,
+    ten_to,
+};
 pub use dual::Dual;
 pub use jet::Jet;
 pub(in crate::kernel) use real::Sealed;

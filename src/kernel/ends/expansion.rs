@@ -8,7 +8,8 @@ use super::roots::{GermLeast, GermRoots};
 use super::stretch::Stretch;
 use crate::kernel::arith::{Big, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{
-    Declaration, Definition, Elementary, Expr, Name, Scope, Symbol, Term, Use, as_plain, evaluate, plain,
+    Declaration, Definition, Elementary, Expr, Name, Scope, Symbol, Term, Use, as_plain, evaluate,
+    plain,
 };
 use crate::kernel::game::{Game, GameKey, Kind, Phase};
 use crate::kernel::germ::{Constant, Germ, Limit};
@@ -357,9 +358,12 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
             return Ok(self.unknown());
         };
         let values = arguments.iter().map(|argument| evaluate(argument, self));
-        let value = called(definition, primes, (values, self.shape), |shape, parameters| {
-            evaluate(&definition.value, &self.with(shape, parameters))
-        });
+        let value = called(
+            definition,
+            primes,
+            (values, self.shape),
+            |shape, parameters| evaluate(&definition.value, &self.with(shape, parameters)),
+        );
         Ok(value?.unwrap_or_else(|| self.unknown()))
     }
 

@@ -23,10 +23,12 @@ pub use form::Form;
 pub use grammar::{Grammar, Names, expected, number, subscripted};
 pub use identities::{applied, as_plain, plain, resolved, shift, simplified};
 pub use names::{
-    CONNECTIVES, EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, may_be_defined, meaning, no_value, spelling,
+    CONNECTIVES, EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, may_be_defined,
+    meaning, no_value, spelling,
 };
 pub use polynomial::Polynomial;
 pub use sturm::Roots;
 pub use tree::{
-    Binding, Claim, Declaration, Expr, Extreme, Function, Name, Operator, Relation, Symbol, Term, Use,
+    Binding, Claim, Declaration, Expr, Extreme, Function, Name, Operator, Relation, Symbol, Term,
+    Use,
 };

@@ -60,7 +60,10 @@ impl Expr {
     pub fn threshold_arguments(parameter: &str, ends: &[Self]) -> Vec<Self> {
         let infinity = (ends.len() == 1).then(|| Self::variable("inf"));
         let ends = ends.iter().cloned().chain(infinity);
-        [Self::variable(parameter)].into_iter().chain(ends).collect()
+        [Self::variable(parameter)]
+            .into_iter()
+            .chain(ends)
+            .collect()
     }
 
     fn level(&self) -> Level {
@@ -122,7 +125,13 @@ impl Display for Expr {
 impl Display for Definition {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let parameters = Vec::from_iter(self.parameters.iter().map(|name| shown(name)));
-        write!(f, "{}({}) = {}", self.name, parameters.join(", "), self.value)
+        write!(
+            f,
+            "{}({}) = {}",
+            self.name,
+            parameters.join(", "),
+            self.value
+        )
     }
 }
 

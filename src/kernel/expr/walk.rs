@@ -38,7 +38,9 @@ impl Expr {
             Self::Use(how, definition, args) => {
                 Self::Use(*how, definition.clone(), args.iter().map(f).collect())
             }
-            Self::Threshold(own, ends) => Self::Threshold(own.clone(), ends.iter().map(f).collect()),
+            Self::Threshold(own, ends) => {
+                Self::Threshold(own.clone(), ends.iter().map(f).collect())
+            }
         }
     }
 
@@ -152,7 +154,10 @@ impl Expr {
 
     /// Whether its last operation is none of arithmetic and the elementary functions.
     pub fn is_special(&self) -> bool {
-        matches!(self, Self::Term(..) | Self::Diff(..) | Self::Use(..) | Self::Threshold(..))
+        matches!(
+            self,
+            Self::Term(..) | Self::Diff(..) | Self::Use(..) | Self::Threshold(..)
+        )
     }
 
     pub fn is_elementary(&self) -> bool {

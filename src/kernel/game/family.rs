@@ -1,6 +1,9 @@
-//! A game whose law has one free parameter t.
+//! A game whose law has free parameters. Most have one, which is called t.
+
+use std::slice;
 
 use rug::Rational;
+use smallvec::SmallVec;
 
 use super::Game;
 use crate::kernel::Play;
@@ -15,6 +18,15 @@ pub type GameKey = (Play, usize);
 pub struct GameFamily {
     pub law: Law,
     pub parameter: Name,
+    pub k: usize,
+    pub play: Play,
+}
+
+/// A family with one parameter or more.
+#[derive(Clone, Copy)]
+pub struct Games<'a> {
+    pub law: &'a Law,
+    pub parameters: &'a [Name],
     pub k: usize,
     pub play: Play,
 }
@@ -47,31 +59,58 @@ impl Span {
     }
 }
 
-impl GameFamily {
+impl Games<'_> {
+    fn named<T>(self, t: impl Iterator<Item = T>) -> SmallVec<[(Name, T); 1]> {
+        self.parameters.iter().cloned().zip(t).collect()
+    }
+
     /// The game at `t`. Where the law's arguments have no value, neither does G.
-    pub fn at<R: Real>(&self, t: &R) -> Game<R> {
-        let bits = t.base().bits();
-        let law = self.law.pgf(&[(self.parameter.clone(), t.clone())], bits);
+    pub fn at<R: Real>(self, t: &[R]) -> Game<R> {
+        let bits = t[0].base().bits();
+        let law = self.law.pgf(&self.named(t.iter().cloned()), bits);
         let law = law.unwrap_or_else(|_| Pgf::Poisson {
-            rate: t.rough(t.base().unknown()),
+            rate: t[0].rough(t[0].base().unknown()),
         });
         Game::new(law, self.k, self.play, bits)
+    }
+
+    /// Whether the law is proved to be valid for every member of `t`.
+    pub fn is_valid<T: Enclosure>(self, t: &[T]) -> bool {
+        let values = self.named(t.iter().map(T::to_big));
+        self.law.check(&values, t[0].bits().max(64)) == Ok(true)
+    }
+
+    /// Whether the law is proved to be valid for no member of `t`.
+    pub fn is_invalid(self, t: &[Big]) -> bool {
+        let values = self.named(t.iter().cloned());
+        (self.law.check(&values, t[0].bits())).is_err_and(|error| error.is_without_value())
+    }
+}
+
+impl GameFamily {
+    pub fn games(&self) -> Games<'_> {
+        Games {
+            law: &self.law,
+            parameters: slice::from_ref(&self.parameter),
+            k: self.k,
+            play: self.play,
+        }
+    }
+
+    pub fn at<R: Real>(&self, t: &R) -> Game<R> {
+        self.games().at(slice::from_ref(t))
     }
 
     pub fn game(&self) -> GameKey {
         (self.play, self.k)
     }
 
-    /// Whether the law is proved to be valid for every member of `t`.
     pub fn is_valid<T: Enclosure>(&self, t: &T) -> bool {
-        let values = [(self.parameter.clone(), t.to_big())];
-        self.law.check(&values, t.bits().max(64)) == Ok(true)
+        self.games().is_valid(slice::from_ref(t))
     }
 
-    /// Whether the law is proved to be valid for no member of `t`.
     pub fn is_invalid(&self, t: Big) -> bool {
-        let (bits, values) = (t.bits(), [(self.parameter.clone(), t)]);
-        (self.law.check(&values, bits)).is_err_and(|error| error.is_without_value())
+        self.games().is_invalid(&[t])
     }
 
     /// Whether the law is Poisson, with the parameter as its mean.

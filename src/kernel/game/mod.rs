@@ -17,7 +17,7 @@ mod transition;
 mod triangle;
 
 pub use equation::Equation;
-pub use family::{GameFamily, GameKey, Span, is_large_mean};
+pub use family::{GameFamily, GameKey, Games, Span, is_large_mean};
 pub use least::{Least, Phase};
 pub use pivot::{FixedLaw, Renewal, is_interpretable, renewal_links};
 pub use transition::{Digits, Kind, LocalTransition, ProvedTransition, Side, Threshold};

@@ -21,17 +21,20 @@ pub enum Proof {
     Maximum(ExtremumProof),
     Minimum(ExtremumProof),
     Limit(LimitProof),
+    System(SystemProof),
+    Phases(DiagramProof),
 }
 
 impl Proof {
     pub fn setting(&self) -> Option<&Setting> {
         match self {
-            Self::Draws(_) => None,
+            Self::Draws(_) | Self::Phases(_) => None,
             Self::Claim(ClaimProof { setting, .. })
             | Self::Counterexample(CounterexampleProof { setting, .. })
             | Self::Solutions(SolutionsProof { setting, .. })
             | Self::Maximum(ExtremumProof { setting, .. })
             | Self::Minimum(ExtremumProof { setting, .. })
+            | Self::System(SystemProof { setting, .. })
             | Self::Limit(LimitProof { setting, .. }) => Some(setting),
         }
     }
@@ -146,6 +149,39 @@ pub enum EndCondition {
     Witness,
     Clear,
     Expanding,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DiagramProof {
+    pub law: String,
+    pub k: u64,
+    pub game: Play,
+    pub parameters: [Parameter; 2],
+    pub assumptions: Vec<String>,
+    pub tiles: Vec<Tile>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    pub name: String,
+    pub from: Exact,
+    pub to: Exact,
+}
+
+/// A node of the tree of a phase diagram.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "rule", rename_all = "lowercase", deny_unknown_fields)]
+pub enum Tile {
+    Cut { axis: usize, at: Exact },
+    Finite {},
+    Contraction {},
+    Clear { cover: Cover<Leaf> },
+    Steep {},
+    Witness { x: Exact },
+    Void {},
+    Open {},
 }
 
 /// A subdivision of a box, as a tree in preorder.
@@ -386,6 +422,37 @@ pub enum StepRule {
 #[serde(rename_all = "lowercase")]
 pub enum RootRule {
     Root,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SystemProof {
+    pub equations: String,
+    #[serde(flatten)]
+    pub setting: Setting,
+    pub solutions: Vec<SystemEntry>,
+    pub hints: Hints,
+    pub cover: Cover<SystemLeaf>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SystemEntry {
+    pub r#box: Vec<[Exact; 2]>,
+    pub at: Vec<[Exact; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum SystemLeaf {
+    Apart(ApartName),
+    Only { solution: usize },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ApartName {
+    Apart,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

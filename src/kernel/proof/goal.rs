@@ -12,7 +12,7 @@ use crate::kernel::expr::{Claim, Declaration, Expr, Symbol};
 use crate::kernel::game::{Digits, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::{CENSUS_BOXES, Census, Statement};
-use crate::kernel::proof::draws::{NamedPhases, Phases, ThresholdQuestion};
+use crate::kernel::proof::draws::{NamedPhases, ThresholdQuestion};
 use crate::kernel::quantity::Scene;
 use crate::kernel::{Allowance, Error, Precision, Result};
 
@@ -43,6 +43,13 @@ pub struct Proved {
 }
 
 impl Proved {
+    pub(in crate::kernel) fn new(theorem: Theorem, certificate: Certificate) -> Self {
+        Self {
+            theorem,
+            certificate,
+        }
+    }
+
     pub fn into_parts(self) -> (Theorem, Certificate) {
         (self.theorem, self.certificate)
     }
@@ -58,10 +65,16 @@ impl Goal {
         (thresholds, digits): (&[NamedPhases], Digits),
     ) -> Result<Self> {
         let thresholds = own_thresholds(typed, variables, thresholds)?;
-        let variables = variables.iter().map(|one| one.map(Expr::with_plain_thresholds));
+        let variables = variables
+            .iter()
+            .map(|one| one.map(Expr::with_plain_thresholds));
         let variables = &Vec::from_iter(variables);
         let claim = &claim.map_comparisons(&mut |left, relation, right| {
-            Claim::Compare(left.with_plain_thresholds(), relation, right.with_plain_thresholds())
+            Claim::Compare(
+                left.with_plain_thresholds(),
+                relation,
+                right.with_plain_thresholds(),
+            )
         });
         let scene = Scene::new(typed, variables, Vec::new(), claim.sides());
         scene.derivatives.clone()?;
@@ -72,9 +85,15 @@ impl Goal {
                 "the weights of {law} must add up to 1 on the whole range"
             )));
         }
-        let threshold = |phases: &&Phases| {
-            let threshold = phases.threshold().map(|one| one.with(digits));
-            threshold.zip(phases.proof())
+        let threshold = |named: &&NamedPhases| {
+            let (name, threshold) = (named.name.with_plain_thresholds(), named.threshold()?);
+            Some((
+                Threshold {
+                    name,
+                    ..threshold.with(digits)
+                },
+                named.phases.proof()?,
+            ))
         };
         let (thresholds, proofs) = thresholds.iter().filter_map(threshold).unzip();
         let texts = || (variables.iter().flat_map(Declaration::expressions)).chain(claim.sides());
@@ -99,7 +118,10 @@ impl Goal {
         let goal = Self::read(setting, &claim, &law, thresholds)?;
         // A variable may have the name of a quantity, or a parameter that of a variable.
         let names = |expr: &Expr| (expr.terms(), expr.variables());
-        match texts().map(names).eq(goal.statement.expressions().map(names)) {
+        match texts()
+            .map(names)
+            .eq(goal.statement.expressions().map(names))
+        {
             true => Ok(goal),
             false => Err(Error::input("a name has two meanings here").hint("rename it")),
         }
@@ -125,7 +147,9 @@ impl Goal {
         let mut is_new = false;
         for expr in self.statement.expressions() {
             expr.visit(&mut |node| {
-                let is_rate = node.term().is_some_and(|term| matches!(term.symbol, Symbol::Pivot(_)));
+                let is_rate = node
+                    .term()
+                    .is_some_and(|term| matches!(term.symbol, Symbol::Pivot(_)));
                 is_new |= is_rate || matches!(node, Expr::Use(..));
             });
         }
@@ -227,10 +251,7 @@ impl Goal {
             ..self.setting.clone()
         }));
         certificate.version = certificate.version.max(self.version());
-        Proved {
-            theorem,
-            certificate,
-        }
+        Proved::new(theorem, certificate)
     }
 }
 
@@ -239,16 +260,19 @@ fn own_thresholds<'a>(
     typed: &Law,
     variables: &[Declaration],
     given: &'a [NamedPhases],
-) -> Result<Vec<&'a Phases>> {
-    let mut own: Vec<&Phases> = Vec::new();
-    for NamedPhases { name, phases } in given {
+) -> Result<Vec<&'a NamedPhases>> {
+    let mut own: Vec<&NamedPhases> = Vec::new();
+    for named @ NamedPhases { name, phases } in given {
         let statement = ThresholdQuestion::new(typed, variables, name)?.statement()?;
-        let earlier = own.iter().find(|one| one.family.game() == phases.family.game());
+        let earlier = own
+            .iter()
+            .find(|one| one.phases.family.game() == phases.family.game());
         match earlier {
-            Some(earlier) if statement.is_about(earlier) => {}
-            None if statement.is_about(phases) => own.push(phases),
+            Some(earlier) if statement.is_about(&earlier.phases) => {}
+            None if statement.is_about(phases) => own.push(named),
             _ => {
-                let message = format!("a proof has one threshold for each game, and {name} is a second");
+                let message =
+                    format!("a proof has one threshold for each game, and {name} is a second");
                 return Err(Error::input(message).hint("`kjump check` compares several"));
             }
         }
@@ -258,11 +282,20 @@ fn own_thresholds<'a>(
 
 /// A certificate's law has a mass of 1 identically, and is that of its thresholds, perhaps at fixed
 /// values. A value may go into it only if no `diff` moves that variable.
-fn stated_law<'a>(scene: &'a Scene, thresholds: &[&'a Phases]) -> &'a Law {
-    let (typed, mut laws) = (&scene.law, thresholds.iter().map(|one| &one.family.law));
-    let is_kept = |law: &Law, name| !typed.variables().contains(name) || law.variables().contains(name);
+fn stated_law<'a>(scene: &'a Scene, thresholds: &[&'a NamedPhases]) -> &'a Law {
+    let (typed, mut laws) = (
+        &scene.law,
+        thresholds.iter().map(|one| &one.phases.family.law),
+    );
+    let is_kept =
+        |law: &Law, name| !typed.variables().contains(name) || law.variables().contains(name);
     match laws.next() {
-        Some(law) if laws.all(|other| other == law) && scene.moved.iter().all(|name| is_kept(law, name)) => law,
+        Some(law)
+            if laws.all(|other| other == law)
+                && scene.moved.iter().all(|name| is_kept(law, name)) =>
+        {
+            law
+        }
         None if typed.variables().len() > 1 => &scene.moving_law,
         _ if typed.is_normalised() == Ok(true) => typed,
         _ => &scene.moving_law,

@@ -48,7 +48,9 @@ impl Variable {
 pub fn read_name(text: &str) -> Result<Name> {
     let name = Grammar::read(text, Grammar::variable)?;
     // Otherwise the other texts would not know that it is declared.
-    (name == text).then_some(name).ok_or_else(|| expected("a name without spaces"))
+    (name == text)
+        .then_some(name)
+        .ok_or_else(|| expected("a name without spaces"))
 }
 
 impl Setting {
@@ -80,10 +82,17 @@ impl Setting {
 
     /// The name of a `function`, and those of its parameters.
     fn head(&self, function: &Function) -> Result<(Name, Vec<Name>)> {
-        let Function { name, parameters, .. } = function;
+        let Function {
+            name, parameters, ..
+        } = function;
         let (count, most) = (parameters.len(), limits::PARAMETERS);
         limits::within("the number of parameters", count as u64, 1, most as u64)?;
-        let defined = |name: &str| self.definitions.iter().filter(|one| one.name == name).count();
+        let defined = |name: &str| {
+            self.definitions
+                .iter()
+                .filter(|one| one.name == name)
+                .count()
+        };
         let mut locals = Vec::new();
         for parameter in parameters {
             let local = Definition::local(name, &read_name(parameter)?);

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::certificate::Certificate;
 use super::checker::Checker;
-use super::format::{Cut, Exact, ExtremumProof, Pieces, Proof, Setting};
+use super::format::{Cut, Exact, ExtremumProof, Hints, Pieces, Proof, Setting};
 use super::goal::{Goal, Proved, UNUSED_LAW};
 use super::refusal::Refusal;
 use super::words::Theorem;
 use crate::kernel::expr::{Claim, Expr, Relation};
 use crate::kernel::game::Digits;
 use crate::kernel::law::Law;
-use crate::kernel::proof::draws::Phases;
+use crate::kernel::proof::draws::{Phases, Rectangle};
 use crate::kernel::proof::function::{Division, Task};
 use crate::kernel::quantity::End;
 use crate::kernel::{Allowance, Budget, Error, Excess, Precision, Result, cancel, limits};
@@ -77,6 +77,7 @@ impl Certificate {
 fn check(proof: &Proof, version: u64) -> Result<Theorem, Refusal> {
     let law = Law::from_canonical(match proof {
         Proof::Draws(proof) => &proof.law,
+        Proof::Phases(proof) => &proof.law,
         _ => (proof.setting().and_then(|setting| setting.law.as_deref())).unwrap_or(UNUSED_LAW),
     })?;
     let check = |law: &Law| Reader { law, version }.check(proof);
@@ -96,6 +97,7 @@ impl Reader<'_> {
     fn check(&self, proof: &Proof) -> Result<Theorem, Refusal> {
         match proof {
             Proof::Draws(proof) => Ok(Phases::read(proof, self.law, Digits::Bracket)?.theorem()),
+            Proof::Phases(proof) => Ok(Rectangle::read(proof, self.law)?.into_parts().0),
             Proof::Claim(proof) => {
                 let claim = proof.setting.claim(&proof.claim)?;
                 (self.goal(&proof.setting, &claim, Digits::Bracket)?).confirm(proof)
@@ -120,6 +122,19 @@ impl Reader<'_> {
                         .findings(&proof.pieces.covers)?
                         .judge(&proof.solutions)
                 })
+            }
+            Proof::System(proof) => {
+                let equations = &proof.setting.claim(&proof.equations)?;
+                if !equations.is_system() {
+                    return Err(Error::input("`equations` is no system").into());
+                }
+                let goal = self.goal(&proof.setting, equations, Digits::All)?;
+                let (examined, (checker, bits)) = (goal.reexamine(None)?, checker(&proof.hints));
+                Ok(examined
+                    .system(&checker)?
+                    .confirm(proof, bits)?
+                    .into_parts()
+                    .0)
             }
             Proof::Limit(proof) => {
                 let about = Claim::about(proof.setting.expression(&proof.expression)?);
@@ -185,7 +200,10 @@ impl Reader<'_> {
         let goal = Goal::read(setting.clone(), claim, self.law, thresholds)?;
         match goal.version() <= self.version {
             true => Ok(goal),
-            false => Err(Error::input("a pivot rate or a fixed point needs version 2 of the format").into()),
+            false => Err(Error::input(
+                "a pivot rate or a fixed point needs version 2 of the format",
+            )
+            .into()),
         }
     }
 
@@ -212,13 +230,19 @@ impl Reader<'_> {
         };
         let cuts: Vec<End> = pieces.cuts.iter().map(cut).collect::<Result<_, _>>()?;
         let examined = goal.reexamine(tail.map(Exact::value).transpose()?)?;
-        let bits = pieces.hints.bits.min(limits::BITS / 2) as u32;
-        let checker = Checker {
-            precision: Precision::strict((2 * bits).max(limits::CHECKER_BITS)),
-            budget: Budget::new(0),
-        };
+        let (checker, bits) = checker(&pieces.hints);
         let division = examined.divide(task, &checker, (&transitions, &cuts))?;
-        division.expect_certificate(bits);
+        (division.pieces().iter()).for_each(|piece| piece.expect_certificate(bits));
         Ok(judge(&division)?.into_parts().0)
     }
+}
+
+/// One with enough precision for a proof with these `hints`, and the bits that its search used.
+fn checker(hints: &Hints) -> (Checker, u32) {
+    let bits = hints.bits.min(limits::BITS / 2) as u32;
+    let checker = Checker {
+        precision: Precision::strict((2 * bits).max(limits::CHECKER_BITS)),
+        budget: Budget::new(0),
+    };
+    (checker, bits)
 }

@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use rug::Rational;
 
 use crate::kernel::ends::Approach;
-use crate::kernel::expr::{Claim, Declaration, Expr, Name};
-use crate::kernel::game::{GameFamily, Kind, ProvedTransition, Side, Span, Threshold};
+use crate::kernel::expr::{Claim, Declaration, Expr};
+use crate::kernel::game::{GameFamily, Games, Kind, ProvedTransition, Side, Span, Threshold};
 use crate::kernel::proof::claim::{Census, Owner, Requirement, Statement, Test};
 use crate::kernel::proof::draws::Phases;
 use crate::kernel::proof::format::{ClaimLeaf, Cover, leaves};
-use crate::kernel::{Allowance, Play, Precision};
+use crate::kernel::{Allowance, Cell, Play, Precision};
 
 /// Boxes on which to try to prove a condition, which a theorem otherwise names.
 pub const CLAUSE_BOXES: u64 = 200;
@@ -158,6 +158,38 @@ impl Phases {
     }
 }
 
+impl Games<'_> {
+    /// The number of tiles and their share of the `rectangle`, for those with draws and those without.
+    pub(super) fn tiled(
+        self,
+        rectangle: &Cell,
+        [with, without]: [(usize, Rational); 2],
+    ) -> Theorem {
+        let sides = self.parameters.iter().zip(&rectangle.sides);
+        let sides = sides.map(|(name, side)| format!("{name} in {}", bracket_text(side)));
+        let tiles = |(count, share): (usize, Rational)| {
+            let percent = exact_text(&((share * 10_000_u32).floor() / 100_u32));
+            format!(
+                "{count} {}, with at least {percent}% of the area",
+                if count == 1 { "tile" } else { "tiles" }
+            )
+        };
+        let statement = format!(
+            "For the offspring law {}, {}, wherever the law is valid: {} has draws on {}, and none on {}.",
+            self.law,
+            Vec::from_iter(sides).join(", "),
+            game_name(self.k, self.play),
+            tiles(with),
+            tiles(without),
+        );
+        Theorem {
+            statement,
+            assumptions: self.law.assumptions(),
+            _sealed: (),
+        }
+    }
+}
+
 impl Statement {
     /// The census that `verify` takes. Without one, a theorem only names more conditions.
     pub(super) fn brief_census(&self) -> Option<Census> {
@@ -297,7 +329,21 @@ impl Statement {
             None if *is_single => format!("one {}", within(at)),
             None => format!("one or more {}", within(at)),
         };
-        let conclusion = match &Vec::from_iter(solutions.iter().map(one))[..] {
+        self.with_solutions(census, &Vec::from_iter(solutions.iter().map(one)))
+    }
+
+    /// Each of the `solutions` has a bracket for each range.
+    pub(super) fn solved_together(&self, census: &Census, solutions: &[&[Bracket]]) -> Theorem {
+        let all = Vec::from_iter(
+            solutions
+                .iter()
+                .map(|at| format!("one with {}", self.place(at))),
+        );
+        self.with_solutions(census, &all)
+    }
+
+    fn with_solutions(&self, census: &Census, all: &[String]) -> Theorem {
+        let conclusion = match all {
             [] => format!("{} has no solution", self.claim),
             all => format!(
                 "{} has these different solutions, and no others: {}",
@@ -312,6 +358,12 @@ impl Statement {
         ))
     }
 
+    /// Where each variable with a range lies.
+    fn place(&self, at: &[Bracket]) -> String {
+        let sides = self.scene.ranges().zip(at);
+        Vec::from_iter(sides.map(|((name, ..), at)| format!("{name} {}", within(at)))).join(", ")
+    }
+
     pub(super) fn extremum(
         &self,
         lowest: bool,
@@ -319,11 +371,9 @@ impl Statement {
         value: &Bracket,
         places: &[(Vec<Bracket>, Option<Bracket>)],
     ) -> Theorem {
-        let names = Vec::from_iter(self.scene.ranges().map(|range| range.0));
-        let side = |(name, at): (&&Name, &Bracket)| format!("{name} {}", within(at));
         let place = |(at, to): &(Vec<Bracket>, Option<Bracket>)| match to {
             Some(to) => span_between(&at[0], to, at[0][0] == at[0][1] && to[0] == to[1]),
-            None => Vec::from_iter(names.iter().zip(at).map(side)).join(", "),
+            None => self.place(at),
         };
         let conclusion = format!(
             "the {} of {} is {}. It is attained or approached at each of these places, and attained nowhere else: {}",
@@ -376,7 +426,12 @@ impl Statement {
             let all = Vec::from_iter(definitions.iter().map(ToString::to_string));
             statement += &format!(" Here {}.", all.join(", and "));
         }
-        for Threshold { name, span, transition } in &self.scene.thresholds {
+        for Threshold {
+            name,
+            span,
+            transition,
+        } in &self.scene.thresholds
+        {
             let GameFamily {
                 parameter, k, play, ..
             } = &transition.family;

@@ -62,7 +62,11 @@ impl Scene {
 
     /// `expr` with the `values` put in, and the law's formula for the functions of the game.
     pub(super) fn written_out(&self, expr: &Expr, values: &[(Name, Expr)]) -> Option<Expr> {
-        Some(by_formula(&in_g(&simplified(expr, values)), &self.formula()?, values))
+        Some(by_formula(
+            &in_g(&simplified(expr, values)),
+            &self.formula()?,
+            values,
+        ))
     }
 
     fn formula(&self) -> Option<Expr> {

@@ -8,7 +8,8 @@ use rug::Rational;
 use super::evaluator::Evaluator;
 use crate::kernel::arith::{Enclosure, Jet, Real};
 use crate::kernel::expr::{
-    Binding, Declaration, Definition, Expr, Form, Operator, Symbol, Term, Use, as_plain, plain, resolved, simplified,
+    Binding, Declaration, Definition, Expr, Form, Operator, Symbol, Term, Use, as_plain, plain,
+    resolved, simplified,
 };
 use crate::kernel::law::Probability;
 use crate::kernel::{Play, cancel};
@@ -169,7 +170,9 @@ impl<T: Enclosure> Domains<'_, '_, T> {
     fn range(&self, x: &Expr) -> Option<[Rational; 2]> {
         let form = Form::new(x, &[]);
         let is_unit = |piece: &Expr| match piece {
-            Expr::Variable(_) => [Edge::Lower, Edge::Upper(0)].iter().all(|&edge| self.by_form(piece, edge)),
+            Expr::Variable(_) => [Edge::Lower, Edge::Upper(0)]
+                .iter()
+                .all(|&edge| self.by_form(piece, edge)),
             _ => piece.is_probability(),
         };
         let at = |chi: i32| {
@@ -187,7 +190,9 @@ impl<T: Enclosure> Domains<'_, '_, T> {
             }
             Some(sum)
         };
-        let hull = at(0).zip(at(1)).map(|([a, b], [c, d])| [a.min(c), b.max(d)]);
+        let hull = at(0)
+            .zip(at(1))
+            .map(|([a, b], [c, d])| [a.min(c), b.max(d)]);
         hull.or_else(|| x.constant_value().map(|q| [q.clone(), q]))
     }
 

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use super::formulas::{called, extended};
 use super::scene::Scene;
 use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
-use crate::kernel::expr::{Binding, Declaration, Definition, Elementary, Expr, Extreme, Name, Scope, Term, Use, evaluate};
+use crate::kernel::expr::{
+    Binding, Declaration, Definition, Elementary, Expr, Extreme, Name, Scope, Term, Use, evaluate,
+};
 use crate::kernel::game::{Game, GameKey, Least, Phase};
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::roots::First;
@@ -372,9 +374,12 @@ impl<T: Enclosure> Scope<Jet<T>> for Evaluator<'_, T> {
             Use::FixedPoint(extreme) => return self.fixed_point(extreme, definition),
         };
         let values = arguments.iter().map(|argument| self.evaluate(argument));
-        let value = called(definition, primes, (values, self.shape), |shape, parameters| {
-            self.inside(shape, parameters).evaluate(&definition.value)
-        });
+        let value = called(
+            definition,
+            primes,
+            (values, self.shape),
+            |shape, parameters| self.inside(shape, parameters).evaluate(&definition.value),
+        );
         Ok(value?.unwrap_or_else(|| self.unknown()))
     }
 

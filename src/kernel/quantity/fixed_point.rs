@@ -39,8 +39,14 @@ impl<T: Enclosure> Evaluator<'_, T> {
         let on_mpfr = doubled.filter(|_| T::MULTIPRECISION || target > FAST_BITS);
         for (tier, bits) in on_hardware.into_iter().chain(on_mpfr).enumerate() {
             let found: First<T> = match tier == 0 && effort.hardware {
-                true => self.plain::<Fast>(bits).search(extreme, map)?.convert(target),
-                false => self.plain::<Big>(bits).search(extreme, map)?.convert(target),
+                true => self
+                    .plain::<Fast>(bits)
+                    .search(extreme, map)?
+                    .convert(target),
+                false => self
+                    .plain::<Big>(bits)
+                    .search(extreme, map)?
+                    .convert(target),
             };
             best = match found {
                 First::Within(range) => First::Within(range.meet(best.range())),
@@ -61,7 +67,10 @@ impl<T: Enclosure> Evaluator<'_, T> {
 
     fn search(&self, extreme: Extreme, map: &Definition) -> Result<First<T>> {
         let r = Residual::new(self, map, extreme)?;
-        match (first_zero(&r, &r.domain(), self.shared.effort.budget), r.fault.take()) {
+        match (
+            first_zero(&r, &r.domain(), self.shared.effort.budget),
+            r.fault.take(),
+        ) {
             (Some(first), Some(fault)) if !first.range().is_known() => Err(fault),
             (Some(first), _) => Ok(first),
             (None, _) => Err(Error::domain(format!(
@@ -79,12 +88,12 @@ impl<T: Enclosure> Evaluator<'_, T> {
         let is_smooth = |jet: Jet<T>| (0..shape.len()).all(|i| jet.coefficient(i).is_known());
         match first {
             _ if shape.len() == 1 => constant,
-            First::Simple(root) if self.law_is_valid_if_used() => implicit(root, shape, |y| r.jet(y)),
-            First::End { is_stable: true, .. }
-                if r.stays_zero(y) && is_smooth(r.jet(&Jet::constant(y.clone()))) =>
-            {
-                constant
+            First::Simple(root) if self.law_is_valid_if_used() => {
+                implicit(root, shape, |y| r.jet(y))
             }
+            First::End {
+                is_stable: true, ..
+            } if r.stays_zero(y) && is_smooth(r.jet(&Jet::constant(y.clone()))) => constant,
             _ => constant.rough(y.clone()),
         }
     }

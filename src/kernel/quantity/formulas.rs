@@ -42,7 +42,9 @@ pub fn called<T: Signed>(
     }
     let shape = extended(shape, primes)?;
     let moved = parameters.map(|(name, x)| (name, x.perturbed(shape, 0)));
-    Ok(Some(value(shape, moved.collect())?.derivative(shape, primes)))
+    Ok(Some(
+        value(shape, moved.collect())?.derivative(shape, primes),
+    ))
 }
 
 impl<T: Signed> Formulas<'_, T> {

@@ -7,13 +7,10 @@ use rug::Rational;
 use super::domain::Edge;
 use super::evaluator::Evaluator;
 use super::part::Part;
-use crate::kernel::arith::{Bounds, Enclosure, Jet, Real, simplest_between};
+use crate::kernel::arith::{Bounds, Enclosure, Jet, Real, plainest_fraction, simplest_between};
 use crate::kernel::expr::{Binding, Declaration, Definition, Expr, Extreme, evaluate};
 use crate::kernel::roots::{Function, Problem};
 use crate::kernel::{Error, ErrorKind, Result};
-
-/// Algebra is tried at points whose denominators have so many bits.
-const SHORT_BITS: u32 = 32;
 
 /// Its argument y stands for x = ±y c, where c is the end of the map's domain.
 pub struct Residual<'a, 'b, T> {
@@ -198,9 +195,9 @@ impl<T: Enclosure> Problem<T> for Residual<'_, '_, T> {
         };
         let at_one = self.extreme == Extreme::Least;
         match quotient().filter(|_| self.end.is_none()) {
-            Some((top, bottom)) if !bottom.taylor(0, at_one).is_zero() => {
-                (0..most as u32).take_while(|&n| top.taylor(n, at_one).is_zero()).count()
-            }
+            Some((top, bottom)) if !bottom.taylor(0, at_one).is_zero() => (0..most as u32)
+                .take_while(|&n| top.taylor(n, at_one).is_zero())
+                .count(),
             _ => 0,
         }
     }
@@ -208,17 +205,4 @@ impl<T: Enclosure> Problem<T> for Residual<'_, '_, T> {
     fn is_regular(&self) -> bool {
         self.is_regular.get()
     }
-}
-
-/// The fraction from `lo` to `hi` with the least denominator, if that is short. Neither is negative.
-fn plainest_fraction(lo: &Rational, hi: &Rational) -> Option<Rational> {
-    fn between(lo: &Rational, hi: &Rational, terms: u32) -> Option<Rational> {
-        let (whole, next) = (lo.clone().floor(), lo.clone().ceil());
-        if next <= *hi {
-            return Some(next);
-        }
-        let [lo, hi] = [hi, lo].map(|end| (end.clone() - &whole).recip());
-        Some(whole + between(&lo, &hi, terms.checked_sub(1)?)?.recip())
-    }
-    between(lo, hi, 2 * SHORT_BITS).filter(|q| q.denom().significant_bits() <= SHORT_BITS)
 }

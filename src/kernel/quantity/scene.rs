@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use rug::Rational;
 
-use crate::kernel::expr::{
-    Binding, Declaration, Expr, Name, Symbol, plain, resolved, simplified,
-};
+use crate::kernel::expr::{Binding, Declaration, Expr, Name, Symbol, plain, resolved, simplified};
 use crate::kernel::game::{GameFamily, GameKey, ProvedTransition, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Result};

@@ -83,7 +83,8 @@ impl<T: Enclosure> Evaluator<'_, T> {
                 _ => game.loss_jet(&self.least(game), law.shape),
             })
         };
-        self.memory.roots
+        self.memory
+            .roots
             .borrow_mut()
             .entry(*term)
             .or_insert_with(find)

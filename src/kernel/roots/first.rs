@@ -40,7 +40,9 @@ pub enum First<T> {
 impl<T: Enclosure> First<T> {
     pub fn range(&self) -> &T {
         match self {
-            Self::Simple(Root { range, .. }) | Self::End { at: range, .. } | Self::Within(range) => range,
+            Self::Simple(Root { range, .. })
+            | Self::End { at: range, .. }
+            | Self::Within(range) => range,
         }
     }
 
@@ -59,7 +61,11 @@ impl<T: Enclosure> First<T> {
 }
 
 /// The first zero of `f` on `domain`, whose ends are exact. `None` proves that there is none.
-pub fn first_zero<T: Enclosure>(f: &dyn Problem<T>, domain: &T, budget: &Budget) -> Option<First<T>> {
+pub fn first_zero<T: Enclosure>(
+    f: &dyn Problem<T>,
+    domain: &T,
+    budget: &Budget,
+) -> Option<First<T>> {
     let (start, end) = (domain.lower(), domain.upper());
     let is_zero = |point: &T| f.weak_signs(point) == [true; 2] && f.is_defined(point);
     if is_zero(&start) {
@@ -74,7 +80,9 @@ pub fn first_zero<T: Enclosure>(f: &dyn Problem<T>, domain: &T, budget: &Budget)
     }
     let lower = first.range().lower();
     match &first {
-        Zero::Simple(root) if root.range.is_inside(domain) && f.is_regular() && f.is_defined(&root.range) => {
+        Zero::Simple(root)
+            if root.range.is_inside(domain) && f.is_regular() && f.is_defined(&root.range) =>
+        {
             return Some(First::Simple(root.clone()));
         }
         _ if is_zero(&end) => {
@@ -86,7 +94,9 @@ pub fn first_zero<T: Enclosure>(f: &dyn Problem<T>, domain: &T, budget: &Budget)
         _ => {}
     }
     let upper = witness(f, domain, first, zeros);
-    Some(First::Within(upper.map_or(lower.unknown(), |upper| f.narrowed(&lower.hull(&upper)))))
+    Some(First::Within(upper.map_or(lower.unknown(), |upper| {
+        f.narrowed(&lower.hull(&upper))
+    })))
 }
 
 /// The order n of a derivative that keeps `f` from a second zero on `stretch`, which ends at one.
@@ -141,5 +151,7 @@ fn witness<T: Enclosure>(
         }
     };
     let mut places = [first].into_iter().chain(later).take(PLACES);
-    places.find_map(at_place).or_else(|| Some(domain.upper()).filter(crosses))
+    places
+        .find_map(at_place)
+        .or_else(|| Some(domain.upper()).filter(crosses))
 }

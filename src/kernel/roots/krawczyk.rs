@@ -1,7 +1,6 @@
 //! Square systems: Krawczyk's test for a solution near a guess, then Newton to any precision.
 
-use nalgebra::DMatrix;
-
+use super::linear::{Matrix, column, dot, eliminate, pairwise, preconditioner};
 use super::newton::Doubling;
 use super::taylor::Taylor;
 use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
@@ -19,8 +18,6 @@ pub struct SystemRoot<T> {
     pub jacobian: Matrix<T>,
 }
 
-type Matrix<T> = Vec<Vec<T>>;
-
 fn jacobian<T: Enclosure>(system: &impl System, at: &[T]) -> Matrix<T> {
     let rows = system.residuals(&Taylor::new(at, 1).on_box());
     let row = |jet: &Jet<T>| {
@@ -32,54 +29,6 @@ fn jacobian<T: Enclosure>(system: &impl System, at: &[T]) -> Matrix<T> {
         (1..=at.len()).map(|i| jet.coefficient(i)).collect()
     };
     rows.iter().map(row).collect()
-}
-
-fn dot<T: Real>(row: &[T], column: &[T]) -> T {
-    let products = row.iter().zip(column).map(|(a, b)| a.mul(b));
-    products.fold(row[0].int(0), |sum, product| sum.add(&product))
-}
-
-fn pairwise<T>(a: &[T], b: &[T], f: impl Fn(&T, &T) -> T) -> Vec<T> {
-    a.iter().zip(b).map(|(a, b)| f(a, b)).collect()
-}
-
-/// An approximate inverse. Columns and rows are scaled first, as the unknowns may be far outside
-/// the range of doubles.
-fn preconditioner<T: Enclosure>(jacobian: &Matrix<T>, at: &[T]) -> Option<Matrix<T>> {
-    let n = at.len();
-    let size = |x: &T| if x.is_nonzero() { x.mid() } else { x.int(1) };
-    let scaled = |i: usize, j: usize| jacobian[i][j].mid().mul(&size(&at[j]));
-    let largest = |i| (0..n).map(|j| scaled(i, j).abs()).reduce(|a, b| a.max(&b));
-    let rows: Vec<T> = (0..n).map(largest).collect::<Option<_>>()?;
-    let inverse =
-        DMatrix::from_fn(n, n, |i, j| scaled(i, j).div(&rows[i]).estimate()).try_inverse()?;
-    let entry = |i: usize, j: usize| {
-        size(&at[i])
-            .mul(&at[i].float(inverse[(i, j)]))
-            .div(&rows[j])
-    };
-    Some(
-        (0..n)
-            .map(|i| (0..n).map(|j| entry(i, j).mid()).collect())
-            .collect(),
-    )
-}
-
-/// Encloses the solution of A y = b for every A in `a` and b in `b`, by Gaussian elimination.
-pub fn eliminate<T: Enclosure>(mut a: Matrix<T>, mut b: Vec<T>) -> Vec<T> {
-    for column in 0..b.len() {
-        let accuracy = |row: &usize| a[*row][column].accuracy().min(32.0);
-        let usable = (column..b.len()).filter(|&row| a[row][column].is_nonzero());
-        let pivot = usable.max_by(|p, q| accuracy(p).total_cmp(&accuracy(q)));
-        a.swap(column, pivot.unwrap_or(column));
-        b.swap(column, pivot.unwrap_or(column));
-        for row in (0..b.len()).filter(|&row| row != column) {
-            let factor = a[row][column].div(&a[column][column]);
-            a[row] = pairwise(&a[row], &a[column], |x, y| x.sub(&y.mul(&factor)));
-            b[row] = b[row].sub(&b[column].mul(&factor));
-        }
-    }
-    b.iter().enumerate().map(|(i, b)| b.div(&a[i][i])).collect()
 }
 
 impl<T: Enclosure> SystemRoot<T> {
@@ -111,8 +60,9 @@ impl<T: Enclosure> SystemRoot<T> {
             let (jacobian, offsets) = (jacobian(system, &sides), pairwise(&sides, &middle, T::sub));
             for (i, row) in c.iter().enumerate() {
                 let defect = |j: usize| {
-                    let column: Vec<T> = jacobian.iter().map(|row| row[j].clone()).collect();
-                    row[0].int(i32::from(i == j)).sub(&dot(row, &column))
+                    row[0]
+                        .int(i32::from(i == j))
+                        .sub(&dot(row, &column(&jacobian, j)))
                 };
                 let defects: Vec<T> = (0..c.len()).map(defect).collect();
                 image[i] = newton[i].add(&dot(&defects, &offsets));

@@ -4,6 +4,7 @@
 mod first;
 mod isolate;
 mod krawczyk;
+mod linear;
 mod newton;
 mod taylor;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 pub use first::{First, Problem, first_zero};
 pub use isolate::{Zero, isolate};
-pub use krawczyk::{System, SystemRoot, eliminate};
+pub use krawczyk::{System, SystemRoot};
+pub use linear::{Linear, eliminate};
 pub use newton::{Doubling, Function, Root, implicit};
 pub use taylor::Taylor;

@@ -35,7 +35,12 @@ impl Parser {
         for text in texts {
             self.definitions.parameters = Reader::start(&self, text).head()?.1;
             let definition = Reader::whole(&self, text, |reader| reader.definition(of_law))?;
-            let Definitions { known, pending, parameters, .. } = &mut self.definitions;
+            let Definitions {
+                known,
+                pending,
+                parameters,
+                ..
+            } = &mut self.definitions;
             known.push((Arc::new(definition), self.used_k.take()));
             pending.remove(0);
             parameters.clear();
@@ -64,7 +69,13 @@ impl Reader<'_> {
         let (start, name) = (self.position(), self.free_word()?);
         let fault = match () {
             _ if self.parser.definitions.pending.contains(&name) => "is defined twice",
-            _ if self.parser.declared.iter().flatten().any(|own| *own == name) => {
+            _ if self
+                .parser
+                .declared
+                .iter()
+                .flatten()
+                .any(|own| *own == name) =>
+            {
                 "is defined, and is also given a value"
             }
             _ => return Ok(name),
@@ -79,7 +90,8 @@ impl Reader<'_> {
         let parameter = |reader: &mut Self| {
             let (start, word) = (reader.position(), reader.free_word()?);
             let local = Definition::local(&name, &word);
-            let is_defined = pending.contains(&word) || known.iter().any(|(own, _)| own.name == word);
+            let is_defined =
+                pending.contains(&word) || known.iter().any(|(own, _)| own.name == word);
             let fault = match () {
                 _ if is_defined => "is the name of a definition".into(),
                 _ if parameters.contains(&local) => "is a parameter twice".into(),
@@ -113,7 +125,9 @@ impl Reader<'_> {
             let message = format!(
                 "`{word}` is also a variable of the law or of an earlier definition, which a parameter does not reach"
             );
-            return Err(self.error(start, message).hint("rename the parameter, or define a constant and give that variable a value"));
+            return Err(self.error(start, message).hint(
+                "rename the parameter, or define a constant and give that variable a value",
+            ));
         }
         Ok(Definition::new(name, parameters, value))
     }
@@ -123,10 +137,16 @@ impl Reader<'_> {
         let Definitions { known, pending, .. } = &self.parser.definitions;
         let (name, is_own) = (brief(word), pending.first().is_some_and(|own| own == word));
         match known.iter().find(|(own, _)| own.name == word) {
-            Some((_, true)) if self.k(start).is_err() => Err(self.error(start, format!("`{name}` uses k, which has no value here"))),
+            Some((_, true)) if self.k(start).is_err() => {
+                Err(self.error(start, format!("`{name}` uses k, which has no value here")))
+            }
             Some((definition, _)) => Ok(Some(definition.clone())),
-            None if is_own => Err(self.error(start, format!("`{name}` is defined by itself")).hint("there is no recursion; `lfp` and `gfp` give fixed points")),
-            None if pending.iter().any(|own| own == word) => Err(self.error(start, format!("`{name}` is defined only later")).hint("put its definition first")),
+            None if is_own => Err(self
+                .error(start, format!("`{name}` is defined by itself"))
+                .hint("there is no recursion; `lfp` and `gfp` give fixed points")),
+            None if pending.iter().any(|own| own == word) => Err(self
+                .error(start, format!("`{name}` is defined only later"))
+                .hint("put its definition first")),
             None => Ok(None),
         }
     }
@@ -138,13 +158,18 @@ impl Reader<'_> {
         }
         let primes = self.primes(None)?;
         let arguments = self.bracketed(|reader| reader.separated(",", Self::expression))?;
-        Ok(Some(Expr::Use(Use::Call { primes }, placeholder(word), arguments)))
+        Ok(Some(Expr::Use(
+            Use::Call { primes },
+            placeholder(word),
+            arguments,
+        )))
     }
 
     /// The primes and the arguments after a defined name. A call is written out if it can be.
     pub(super) fn call(&mut self, definition: Arc<Definition>, start: usize) -> Result<Expr> {
         let (name, count) = (&definition.name, definition.parameters.len());
-        let primes = self.primes((count != 1).then_some("only a function of one argument takes primes"))?;
+        let primes =
+            self.primes((count != 1).then_some("only a function of one argument takes primes"))?;
         let arguments = self.arguments(name, count..=count, start)?;
         let given: usize = arguments.iter().map(symbols).sum();
         let written = match (primes, count) {
@@ -152,7 +177,8 @@ impl Reader<'_> {
             (0, _) => written_out(&definition, &arguments),
             _ => None,
         };
-        let call = written.unwrap_or_else(|| Expr::Use(Use::Call { primes }, definition, arguments));
+        let call =
+            written.unwrap_or_else(|| Expr::Use(Use::Call { primes }, definition, arguments));
         self.admit(call, given, start)
     }
 
@@ -163,22 +189,31 @@ impl Reader<'_> {
         match (map.built_in.map(|term| (term.symbol, term.index)), extreme) {
             (Some((Symbol::H(play), k)), Extreme::Least) => Ok(plain(Symbol::Lose(play), k)),
             (Some((Symbol::F, k @ 1..)), _) => Ok(plain(Symbol::Centre(Play::Normal), k)),
-            _ => self.admit(Expr::Use(Use::FixedPoint(extreme), map, Vec::new()), 0, start),
+            _ => self.admit(
+                Expr::Use(Use::FixedPoint(extreme), map, Vec::new()),
+                0,
+                start,
+            ),
         }
     }
 
     fn map(&mut self) -> Result<Arc<Definition>> {
-        let (start, hint) = (self.position(), "name G, F_i, H_k, J_k or a function that is defined, as in the setting `let = \"E(x) = 1 - G(1 - x)\"`");
+        let (start, hint) = (
+            self.position(),
+            "name G, F_i, H_k, J_k or a function that is defined, as in the setting `let = \"E(x) = 1 - G(1 - x)\"`",
+        );
         let word = self.spelled().map_err(|error| error.hint(hint))?;
         let known = self.defined(&word, start)?;
         let map = known
             .or_else(|| Definition::of_built_in(&word).map(Arc::new))
             .or_else(|| self.parser.definitions.is_open.then(|| placeholder(&word)));
-        let is_alone = [")", "]", "}"].iter().any(|sign| self.sees(sign)) || *self.peek() == Token::End;
-        map.filter(|map| map.parameters.len() == 1 && is_alone).ok_or_else(|| {
-            let message = "a fixed point needs the bare name of a function of one argument";
-            self.error(start, message).hint(hint)
-        })
+        let is_alone =
+            [")", "]", "}"].iter().any(|sign| self.sees(sign)) || *self.peek() == Token::End;
+        map.filter(|map| map.parameters.len() == 1 && is_alone)
+            .ok_or_else(|| {
+                let message = "a fixed point needs the bare name of a function of one argument";
+                self.error(start, message).hint(hint)
+            })
     }
 
     /// `expr`, unless definitions make the text too long. `given` of its symbols are counted already.
@@ -186,7 +221,8 @@ impl Reader<'_> {
         self.written_symbols += symbols(&expr).saturating_sub(given);
         let limit = limits::WRITTEN_SYMBOLS;
         if self.written_symbols > limit {
-            let message = format!("written out, the definitions are past the limit of {limit} symbols");
+            let message =
+                format!("written out, the definitions are past the limit of {limit} symbols");
             return Err(self.point(start, Error::limit(message)));
         }
         self.shallow(expr)
@@ -200,11 +236,14 @@ fn written_out(definition: &Definition, arguments: &[Expr]) -> Option<Expr> {
     definition.value.visit(&mut |node| {
         if let Expr::Variable(name) = node {
             let index = definition.parameters.iter().position(|own| own == name);
-            length += index.filter(|_| length <= limits::WRITTEN_SYMBOLS).map_or(0, |i| symbols(&arguments[i]));
+            length += index
+                .filter(|_| length <= limits::WRITTEN_SYMBOLS)
+                .map_or(0, |i| symbols(&arguments[i]));
             unused.retain(|(own, _)| *own != name);
         }
     });
-    let value = (length <= limits::WRITTEN_SYMBOLS).then(|| definition.written_out(arguments))??;
+    let value =
+        (length <= limits::WRITTEN_SYMBOLS).then(|| definition.written_out(arguments))??;
     let kept = unused.into_iter().filter(|(_, x)| x.rational().is_none());
     Some(kept.fold(value, |value, (_, x)| value + Expr::from(0) * x.clone()))
 }

@@ -68,7 +68,10 @@ impl Reader<'_> {
         let start = self.position();
         let word = self.spelled()?;
         if self.defined(&word, start)?.is_some() {
-            return Err(self.error(start, format!("`{}` is defined, and is no variable", brief(&word))));
+            return Err(self.error(
+                start,
+                format!("`{}` is defined, and is no variable", brief(&word)),
+            ));
         }
         if word == "inf" || !(is_built_in(&word) || KEYWORDS.contains(&&*word)) {
             return self.variable(&word, start);
@@ -184,7 +187,8 @@ impl Reader<'_> {
 
     /// The arguments of a threshold: a variable, and perhaps the two ends of its range.
     fn threshold(&mut self, term: Term) -> Result<Expr> {
-        let forms = format!("write `{term}(t)` or `{term}(t, A, B)`, where t is a variable of the law");
+        let forms =
+            format!("write `{term}(t)` or `{term}(t, A, B)`, where t is a variable of the law");
         let with_forms = |error: Error| error.hint(&forms);
         let (parameter, mut ends) = (self.name().map_err(with_forms)?, Vec::new());
         if self.take(",") {

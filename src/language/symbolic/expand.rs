@@ -6,7 +6,9 @@ use rug::Integer;
 
 use super::graph::{Graph, Id, Node};
 use super::slope::Slopes;
-use crate::kernel::expr::{Binding, Declaration, Definition, Expr, Name, Operator, Symbol, Term, Use};
+use crate::kernel::expr::{
+    Binding, Declaration, Definition, Expr, Name, Operator, Symbol, Term, Use,
+};
 use crate::kernel::law::{ARGUMENT, Law};
 use crate::kernel::quantity::Scene;
 use crate::kernel::{Error, Play, Result};
@@ -130,7 +132,9 @@ impl Expander {
                     _ => graph.derivative(x, atom),
                 }
             }
-            (Expr::Use(Use::Call { primes }, definition, _), _) => self.call(definition, *primes, &args),
+            (Expr::Use(Use::Call { primes }, definition, _), _) => {
+                self.call(definition, *primes, &args)
+            }
             (Expr::Use(..) | Expr::Threshold(..), _) => Err(no_formula(&expr.to_string())),
             _ => graph.node(Node::Atom(expr.clone())),
         }

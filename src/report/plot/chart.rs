@@ -41,6 +41,10 @@ fn pixel((x, y): Point) -> (i32, i32) {
     (pixels(x), pixels(y))
 }
 
+fn is_boxes(series: &Series) -> bool {
+    series.pen.style == Style::Boxes
+}
+
 fn axes(figure: &Figure) -> [Axis; 2] {
     let is_marks = |series: &Series| matches!(series.pen.style, Style::Marks { .. });
     let across = Window::around(&figure.across);
@@ -49,6 +53,11 @@ fn axes(figure: &Figure) -> [Axis; 2] {
         false => across,
     };
     let up = Window::around(figure.series.iter().flat_map(|series| &series.line.window));
+    let up = if figure.series.iter().any(is_boxes) {
+        up
+    } else {
+        up.padded(PADDING)
+    };
     let [x_title, y_title] = &figure.titles;
     [
         Axis::new(
@@ -58,7 +67,7 @@ fn axes(figure: &Figure) -> [Axis; 2] {
             x_title == "k",
             Some(FRAME.0),
         ),
-        Axis::new(up.padded(PADDING), figure.scales[1], y_title, false, None),
+        Axis::new(up, figure.scales[1], y_title, false, None),
     ]
 }
 
@@ -134,6 +143,13 @@ fn draw(figure: &Figure) -> Option<Drawing> {
 
     let drawing = Drawing::new(left + FRAME.0 + overhang, height);
     let page = (&drawing).into_drawing_area();
+    let placed = |line: &[Point]| Vec::from_iter(line.iter().map(|(x, y)| (left + x, top + y)));
+    let (boxes, curves): (Vec<_>, Vec<_>) =
+        (figure.series.iter().zip(lines)).partition(|(series, _)| is_boxes(series));
+    for (series, lines) in boxes {
+        let boxes = lines.iter().filter_map(|line| placed(line).try_into().ok());
+        drawing.fill_boxes(boxes, &series.pen.colour);
+    }
     draw_frame(&page, &drawing, (left, top), axes).ok()?;
     let at = Transform::from_translate;
     let place = at(
@@ -149,16 +165,16 @@ fn draw(figure: &Figure) -> Option<Drawing> {
     let place = at(left, top - SPACE - heading.extent().1);
     drawing.write(heading, place);
 
-    for (series, lines) in figure.series.iter().zip(lines) {
+    for (series, lines) in curves {
         for line in lines {
-            let line: Vec<_> = line.iter().map(|(x, y)| (left + x, top + y)).collect();
-            draw_line(&page, &drawing, series.pen, &line).ok()?;
+            draw_line(&page, &drawing, series.pen, &placed(&line)).ok()?;
         }
     }
     for (pen, (x, y), text, start) in legend.entries(corner) {
         let sample = match pen.style {
             Style::Line { .. } => vec![(x, y), (x + SAMPLE, y)],
             Style::Marks { .. } => vec![(x + SAMPLE / 2.0, y)],
+            Style::Boxes => vec![(x + SAMPLE / 2.0, y - SPACE), (x + SAMPLE, y + SPACE)],
         };
         draw_line(&page, &drawing, pen, &sample).ok()?;
         drawing.write(text, at(start.0, start.1));
@@ -211,6 +227,14 @@ fn draw_line(page: &Area, drawing: &Drawing, pen: Pen, line: &[Point]) -> Drawn 
             drawing.dashes.take();
             drawn
         }
+        (Style::Boxes, _) => line.chunks_exact(2).try_for_each(|corners| {
+            let corners = [corners[0], corners[1]].map(pixel);
+            page.draw(&Rectangle::new(corners, pen.colour.filled()))?;
+            page.draw(&Rectangle::new(
+                corners,
+                BLACK.stroke_width(pixels(RULE / 2.0) as u32),
+            ))
+        }),
         (Style::Marks { shape, is_filled }, _) => {
             (line.iter()).try_for_each(|&point| draw_mark(page, pen, shape, is_filled, point))
         }

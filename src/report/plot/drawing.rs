@@ -79,6 +79,20 @@ impl Drawing {
         Ok(())
     }
 
+    /// Fills boxes, each given by two opposite corners. As one path, they show no seams.
+    pub fn fill_boxes(
+        &self,
+        boxes: impl Iterator<Item = [(f32, f32); 2]>,
+        colour: &impl BackendStyle,
+    ) {
+        let mut path = PathBuilder::new();
+        for [(a, b), (c, d)] in boxes {
+            let rect = Rect::from_ltrb(a.min(c), b.min(d), a.max(c), b.max(d));
+            rect.into_iter().for_each(|rect| path.push_rect(rect));
+        }
+        let _ = self.add(path.finish(), colour, true);
+    }
+
     /// Writes `text` in black.
     pub fn write(&self, text: Text, transform: Transform) {
         let mut path = PathBuilder::new();

@@ -46,7 +46,7 @@ fn for_k(text: &str, k: Option<usize>) -> Option<String> {
     Some(Parser::for_display(k).expression(text).ok()?.latex())
 }
 
-fn equation([name, value]: &[String; 2]) -> String {
+pub(super) fn equation([name, value]: &[String; 2]) -> String {
     format!("{} = {}", Expr::variable(name).latex(), general(value))
 }
 

@@ -2,6 +2,7 @@
 
 mod axis;
 mod chart;
+mod diagram;
 mod drawing;
 mod figure;
 mod fixed_points;

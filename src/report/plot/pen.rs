@@ -42,8 +42,16 @@ pub enum Shape {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
-    Line { width: f32, dashes: &'static [f32] },
-    Marks { shape: Shape, is_filled: bool },
+    Line {
+        width: f32,
+        dashes: &'static [f32],
+    },
+    Marks {
+        shape: Shape,
+        is_filled: bool,
+    },
+    /// Each piece of the line is a filled box, given by two opposite corners.
+    Boxes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

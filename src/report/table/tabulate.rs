@@ -11,6 +11,7 @@ use crate::language::symbolic::{Checks, sympy};
 use crate::language::{Number, Parser};
 use crate::search::claims::Verdict;
 use crate::search::curves::Sample;
+use crate::search::draws::Tile;
 use crate::search::ends::Series;
 use crate::search::explore::{Extremum, Peak, Solution};
 use crate::search::point::{Automaton, Check, Duration, FixedPoint, Outcomes};
@@ -155,6 +156,30 @@ pub fn critical(plan: &Plan<Transitions>) -> Tabulation<'_, Transitions> {
     })
 }
 
+pub fn phases(plan: &Plan<Vec<Tile>>) -> Tabulation<'_, Vec<Tile>> {
+    let rows = |case: &Case, tile: Tile| {
+        let sides = || case.ranges().map(String::from).zip(tile.sides.clone());
+        let with_box = |sides: Row| {
+            let row = row(case).with("box", sides);
+            row.with("draws", tile.draws).with("void", tile.is_void)
+        };
+        let listed = sides().map(|(name, ends)| (name, Vec::from(ends.map(Cell::Exact))));
+        let named =
+            |ends: [String; 2]| Row::from_iter(["lo", "hi"].into_iter().zip(ends.map(Cell::Exact)));
+        [
+            with_box(listed.collect()).only_for(Audience::Json),
+            with_box(sides().map(|(name, ends)| (name, named(ends))).collect())
+                .only_for(Audience::Tables),
+        ]
+    };
+    Tabulation::new(plan, move |case, tiles: Vec<Tile>| {
+        tiles
+            .into_iter()
+            .flat_map(|tile| rows(case, tile))
+            .collect()
+    })
+}
+
 pub fn eval(plan: &Plan<Vec<Number>>, texts: Vec<String>) -> Tabulation<'_, Vec<Number>> {
     Tabulation::new(plan, move |case, numbers: Vec<Number>| {
         vec![row(case).with("values", Row::from_iter(texts.iter().cloned().zip(numbers)))]
@@ -202,7 +227,7 @@ pub fn proofs(plan: &Plan<Verdict>) -> Tabulation<'_, Verdict> {
 pub fn solve(plan: &Plan<Vec<Solution>>) -> Tabulation<'_, Vec<Solution>> {
     let rows = |case: &Case, all: Vec<Solution>| {
         all.into_iter()
-            .map(|Solution { at, to }| row_at(case, vec![at], to))
+            .map(|Solution { at, to, others }| row_at(case, [vec![at], others].concat(), to))
             .collect()
     };
     Tabulation::new(plan, rows).reserving_places()

@@ -18,7 +18,7 @@ const REGIONS: usize = 8;
 pub struct Region<'a> {
     pub hull: Cell,
     /// The one that was halved most often.
-    deepest: &'a Cell,
+    pub deepest: &'a Cell,
 }
 
 /// A few regions that hold all of `cells`. They part at the widest gaps along the first axis.

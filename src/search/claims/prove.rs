@@ -99,7 +99,10 @@ impl Question<'_> {
         let named = BTreeSet::from_iter(all.iter().filter_map(|one| one.name.threshold_game()));
         for &(play, k) in differentiated_games(claim).difference(&named) {
             let name = plain(Symbol::Threshold(play), k);
-            let found = self.call.threshold((self.law, self.variables), &name, options).ok();
+            let found = self
+                .call
+                .threshold((self.law, self.variables), &name, options)
+                .ok();
             all.extend(found.filter(Answer::is_complete).map(|found| found.value));
         }
         let again = (all.len() > thresholds.value.len()).then(|| attempt(&all).ok());

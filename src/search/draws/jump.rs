@@ -71,7 +71,7 @@ impl Sweep<'_> {
         let frame = self
             .checker
             .precision
-            .with_effort(|effort| Frame::at(self.family, &t, effort));
+            .with_effort(|effort| Frame::at(self.family.games(), &t, effort));
         let mut w = frame.position(x).mid();
         for _ in 0..3 {
             let phi =

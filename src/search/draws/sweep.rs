@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rug::{Complete, Rational};
 
 use super::scan::HORIZON;
+use super::witness::witness;
 use crate::kernel::arith::{Big, Enclosure, Fast, Real, Signed, exact_text, simplest_between};
 use crate::kernel::game::{GameFamily, LocalTransition, Phase, Span};
 use crate::kernel::proof::draws::{Frame, Ledger, Phases, Region, Simple};
@@ -260,7 +261,7 @@ impl Sweep<'_> {
         if phase == Phase::Unknown && self.family.is_valid(&precise) {
             phase = self.phase_on(&precise);
             // A hair's breadth before a continuous transition, the slope at the centre is the best guide.
-            let q = |effort: Effort| Frame::at(self.family, &precise, effort).q();
+            let q = |effort: Effort| Frame::at(self.family.games(), &precise, effort).q();
             if phase == Phase::Unknown && self.checker.precision.with_effort(q).base().is_positive()
             {
                 phase = Phase::NoDraws;
@@ -318,47 +319,18 @@ impl Sweep<'_> {
         };
         let middle = &cell.middle()[0];
         let x = match cell.resolution() < 30 {
-            true => self.witness(&Fast::from_rational(middle, 53), room),
-            false => self.witness(&Big::around(middle, 256), room),
+            true => witness(
+                &self.family.at(&Fast::from_rational(middle, 53)),
+                self.checker,
+                room,
+            ),
+            false => witness(
+                &self.family.at(&Big::around(middle, 256)),
+                self.checker,
+                room,
+            ),
         }?;
         self.holds(Simple::Witness(x.clone()), cell)
             .then(|| SegmentRule::Witness { x: Exact::from(&x) })
-    }
-
-    /// A short decimal left of the centre at which H dips well below the diagonal. With `room`, it
-    /// is the point halfway between log H(0) and log c, if those are that far apart.
-    fn witness<T: Enclosure>(&self, t: &T, room: f64) -> Option<Rational> {
-        let game = self.family.at(t);
-        let (low, centre) = self.checker.charged(t.bits(), |effort| {
-            (
-                if room > 0.0 {
-                    game.floor()
-                } else {
-                    game.least(effort).loss
-                },
-                game.centre(effort),
-            )
-        });
-        let length = centre.div(&low).ln().mid();
-        let at = |share: f64| low.mul(&length.mul(&t.float(share)).exp()).mid();
-        let dip = |share: f64| game.h(&at(share)).div(&at(share)).ln().estimate();
-        let mut best = (
-            0.5,
-            if room > 0.0 {
-                room - length.estimate()
-            } else {
-                0.0
-            },
-        );
-        for share in (1..48).map(|i| 0.5_f64.powi(i)).filter(|_| room == 0.0) {
-            match dip(share) {
-                dip if dip < best.1 => best = (share, dip),
-                _ if best.1 < 0.0 => break,
-                _ => {}
-            }
-        }
-        let end = |share: f64| at(share).to_big().rational_ends().map(|ends| ends.0);
-        let usable = best.1 < 0.0 && low.log_magnitude() > -1e6;
-        usable.then(|| Some(simplest_between(&end(0.95 * best.0)?, &end(1.05 * best.0)?)))?
     }
 }

@@ -2,10 +2,10 @@
 
 use rug::Rational;
 
-use crate::kernel::Result;
 use crate::kernel::arith::{Big, Enclosure};
 use crate::kernel::expr::{Claim, Expr};
 use crate::kernel::proof::claim::Statement;
+use crate::kernel::{Result, enclose};
 use crate::language::Number;
 use crate::search::{Answer, Footprint, Left, Obstacle, Options, Question};
 
@@ -29,6 +29,14 @@ impl Question<'_> {
 
     pub(super) fn number(&self, x: &Big) -> Number {
         Number::new(x.clone(), self.options.digits).past_tie()
+    }
+
+    /// A number that a certificate states.
+    pub(super) fn stated(&self, bracket @ [lo, hi]: &[Rational; 2]) -> Number {
+        match lo == hi {
+            true => Number::exact(lo.clone(), self.options.digits),
+            false => self.number(&enclose::<Big>(bracket, self.sharp_bits() + 64)),
+        }
     }
 
     pub(super) fn leave(&self, sides: &[Big], obstacle: &Obstacle) -> Left {

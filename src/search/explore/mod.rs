@@ -1,4 +1,4 @@
-//! The search for all solutions of an equation, and for global extrema.
+//! The search for all solutions of an equation or a system, and for global extrema.
 //!
 //! It looks at the pieces of a `Terrain` one `Patch` at a time, and hands the steps or the trees that
 //! it finds to the kernel. If it meets a transition, the range is cut there, and it starts again.
@@ -15,6 +15,7 @@ mod propose;
 mod runs;
 mod solve;
 mod supremum;
+mod system;
 mod terrain;
 mod transitions;
 mod zeros;

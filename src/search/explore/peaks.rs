@@ -114,7 +114,7 @@ impl Terrain<'_> {
         });
         let stated = stated.map(|[lo, hi]| if lowest { [-hi, -lo] } else { [lo, hi] });
         let value = match &stated {
-            Some(bracket) => self.number(bracket),
+            Some(bracket) => self.question.stated(bracket),
             None if !lowest && floor.is_known() && !ceiling.is_known() => {
                 Number::at_least(floor.clone(), question.options.digits)
             }
@@ -167,8 +167,8 @@ impl Terrain<'_> {
             let brackets = self.brackets(&cluster, &level);
             let peak = match &brackets {
                 Some((at, to)) => Peak {
-                    at: at.iter().map(|at| self.number(at)).collect(),
-                    to: to.as_ref().map(|to| self.number(to)),
+                    at: at.iter().map(|at| self.question.stated(at)).collect(),
+                    to: to.as_ref().map(|to| self.question.stated(to)),
                 },
                 None => Peak {
                     at: cluster.hull.iter().map(|x| question.number(x)).collect(),

@@ -27,7 +27,7 @@ const SEVERAL: &str =
     "a solution is at a corner or is multiple: its bounds hold at least one, and may hold more";
 const ROUGH_END: &str = "an interval of solutions ends at a corner or a transition: the bounds of that end may hold more solutions";
 const OPEN_END: &str = "an interval of solutions ends at a jump, and that end is not a solution";
-const NO_OTHER: &str =
+pub(super) const NO_OTHER: &str =
     "it is proved that there is no other solution outside the regions that are left";
 
 /// A solution, or an interval of them.
@@ -38,11 +38,21 @@ pub struct Solution {
     pub at: Number,
     /// Where the interval ends.
     pub to: Option<Number>,
+    /// For a system, where it is in each range after the first.
+    pub others: Vec<Number>,
+}
+
+impl Solution {
+    /// One with a number for each range.
+    pub(super) fn at(mut point: Vec<Number>) -> Self {
+        let (at, to, others) = (point.remove(0), None, point);
+        Self { at, to, others }
+    }
 }
 
 type Solutions = Answer<Vec<Solution>>;
 
-fn skipped(error: &Error) -> String {
+pub(super) fn skipped(error: &Error) -> String {
     format!("skipped the points without a value, such as where {error}")
 }
 
@@ -54,12 +64,13 @@ impl Question<'_> {
             let error = Error::input(
                 "solve needs exactly one range without a step, as in `lambda = 1..10`",
             );
-            return Err(error.hint("fix the other variables with the setting `at`"));
+            let hint = "fix the other variables with the setting `at`, or give as many equations, joined by `and`";
+            return Err(error.hint(hint));
         }
         let numbers: Numbers<Vec<Solution>> = |all| {
             let ends = all
                 .iter_mut()
-                .map(|Solution { at, to }| [at].into_iter().chain(to));
+                .map(|Solution { at, to, .. }| [at].into_iter().chain(to));
             ends.flatten().collect()
         };
         let equation = Claim::Compare(left.clone(), Relation::Equal, right.clone());
@@ -188,8 +199,8 @@ impl Terrain<'_> {
             let brackets =
                 brackets.ok_or_else(|| Refusal::Invalid("a solution has no bounds".into()))?;
             let (at, to) = (
-                self.number(&brackets[0]),
-                brackets.get(1).map(|to| self.number(to)),
+                question.stated(&brackets[0]),
+                brackets.get(1).map(|to| question.stated(to)),
             );
             for vague in [&at]
                 .into_iter()
@@ -212,7 +223,10 @@ impl Terrain<'_> {
                     .notes
                     .push(if to.is_some() { ROUGH_END } else { SEVERAL }.into());
             }
-            answer.value.push(Solution { at, to });
+            answer.value.push(Solution {
+                to,
+                ..Solution::at(vec![at])
+            });
             entries.push(Entry {
                 at: Exact::bracket(&brackets[0]),
                 to: brackets.get(1).map(Exact::bracket),

@@ -9,9 +9,8 @@ use crate::kernel::arith::Big;
 use crate::kernel::game::GameKey;
 use crate::kernel::proof::claim::{CENSUS_BOXES, Statement};
 use crate::kernel::proof::function::{Division, Patch, Piece, Survey};
-use crate::kernel::proof::{Checker, Examined, Goal, Proved};
-use crate::kernel::{Budget, Error, Reason, Result, enclose};
-use crate::language::Number;
+use crate::kernel::proof::{Certificate, Checker, Examined, Goal, Proved};
+use crate::kernel::{Budget, Error, Reason, Result};
 use crate::search::claims::{Probe, Ranges};
 use crate::search::{Answer, Obstacle, Question};
 
@@ -49,6 +48,12 @@ impl Question<'_> {
             precision: self.options.precision(),
             budget: self.options.budget(DEFAULT_BOXES),
         }
+    }
+
+    /// There is none with a mean duration, which the format does not have.
+    pub(super) fn certificate(&self, statement: &Statement, proved: Proved) -> Option<Certificate> {
+        let has_durations = Statement::has_durations(&statement.claim, self.variables);
+        (!has_durations).then(|| proved.into_parts().1)
     }
 
     /// The goal up to `cut`, and what is proved about the points that count.
@@ -147,21 +152,11 @@ impl<'a> Terrain<'a> {
         Obstacle::of(piece, patch, survey, smooth).unless_stopped(self.stop(), halvings, options)
     }
 
-    /// A number that a certificate states.
-    pub fn number(&self, bracket @ [lo, hi]: &[Rational; 2]) -> Number {
-        let (question, bits) = (self.question, self.question.sharp_bits() + 64);
-        match lo == hi {
-            true => Number::exact(lo.clone(), question.options.digits),
-            false => question.number(&enclose::<Big>(bracket, bits)),
-        }
-    }
-
     /// Gives a complete `answer` its certificate, or leaves all if the kernel has refused it.
     pub fn certify<T>(&self, answer: &mut Answer<T>, verdict: Result<Proved, String>) {
         let statement = self.piece(0).statement();
         match verdict {
-            Ok(_) if Statement::has_durations(&statement.claim, self.question.variables) => {}
-            Ok(proved) => answer.certificate = Some(proved.into_parts().1),
+            Ok(proved) => answer.certificate = self.question.certificate(statement, proved),
             Err(reason) => answer.left.push(self.question.all_left(reason)),
         }
     }

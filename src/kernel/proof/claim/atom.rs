@@ -6,7 +6,7 @@ use rug::Rational;
 
 use super::signs::Signs;
 use crate::kernel::arith::{Enclosure, Jet, Real};
-use crate::kernel::expr::{Form, Expr, Symbol, Term, as_plain};
+use crate::kernel::expr::{Expr, Form, Symbol, Term, as_plain};
 use crate::kernel::quantity::{Evaluator, View};
 use crate::kernel::{Play, Result};
 

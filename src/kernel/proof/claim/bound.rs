@@ -7,12 +7,10 @@ use super::statement::Statement;
 use crate::kernel::arith::Enclosure;
 use crate::kernel::expr::Expr;
 use crate::kernel::proof::function::{Function, Patch, Rewriting};
-use crate::kernel::{Budget, Cell, Effort};
+use crate::kernel::{Cell, Effort};
 
 /// The order of Taylor form for an elementary expression in one variable.
 const ELEMENTARY_ORDER: usize = 12;
-/// What a survey is charged, in boxes of a search for a root.
-const SURVEY_COST: usize = 8;
 
 /// The comparisons of a statement, as functions on its unit cube.
 pub struct Bound<'a> {
@@ -83,18 +81,7 @@ impl<'a> Bound<'a> {
         let (Difference { expr, function, .. }, patch) =
             (&self.differences[i], Patch::new(cell.clone()));
         let survey = |patch: &Patch, axes: &[usize], order| {
-            let boxes = Statement::root_boxes(cell);
-            let budget = &Budget::new(boxes);
-            let on_box = if patch.is_point() {
-                effort
-            } else {
-                Effort { budget, ..effort }
-            };
-            let survey = function.survey::<T>(patch, (axes, order), bits, [on_box, effort]);
-            effort
-                .budget
-                .spend(SURVEY_COST + (boxes - budget.remaining()) as usize, bits);
-            survey.ok()
+            function.survey_in_cover::<T>(&patch.cell, (axes, order), bits, effort)
         };
         let axes = patch.free();
         let order = if axes.len() == 1 && expr.is_elementary() {

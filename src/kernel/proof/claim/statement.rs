@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::atom::Atom;
 use super::signs::Signs;
 use crate::kernel::arith::Enclosure;
-use crate::kernel::expr::{Form, 
-    Claim, Declaration, Expr, Name, Symbol, Term, as_plain, no_value, plain, simplified,
+use crate::kernel::expr::{
+    Claim, Declaration, Expr, Form, Name, Symbol, Term, as_plain, no_value, plain, simplified,
 };
 use crate::kernel::game::{GameFamily, GameKey, Threshold};
 use crate::kernel::law::Law;
@@ -77,10 +77,7 @@ impl Statement {
             let draws = statement.games.get(&(*play, *k)).copied();
             let atoms = draws.filter(|_| declared.contains(parameter)).map(|draws| {
                 let t = Expr::Variable(parameter.clone());
-                [
-                    statement.add_atom(t, threshold.name.clone()),
-                    draws,
-                ]
+                [statement.add_atom(t, threshold.name.clone()), draws]
             });
             statement.links.push(Link { threshold, atoms });
         }
@@ -160,7 +157,7 @@ impl Statement {
     }
 
     /// On a box that is too wide, the search for ℓ gets nowhere. Halving is the better use of time.
-    pub(super) fn root_boxes(cell: &Cell) -> u64 {
+    pub(in crate::kernel) fn root_boxes(cell: &Cell) -> u64 {
         40 + 8 * cell.depth as u64
     }
 

@@ -7,7 +7,7 @@ use super::requirement::Test;
 use super::signs::Signs;
 use super::statement::Statement;
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Form, Elementary, Expr, Name, Symbol, as_plain, evaluate};
+use crate::kernel::expr::{Elementary, Expr, Form, Name, Symbol, as_plain, evaluate};
 use crate::kernel::game::{GameFamily, GameKey};
 use crate::kernel::{Play, enclose};
 

@@ -5,7 +5,7 @@
 
 use crate::kernel::Effort;
 use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape};
-use crate::kernel::game::{Game, GameFamily};
+use crate::kernel::game::{Game, Games};
 use crate::kernel::roots::Taylor;
 
 /// A game of the family, with both ends of the w-axis as jets in t.
@@ -24,12 +24,13 @@ fn h<R: Real>(game: &Game<R>, z: &R) -> R {
 }
 
 impl<T: Enclosure> Frame<T> {
-    /// `centre` encloses c for every value of `t`.
-    pub fn new(family: &GameFamily, t: &Jet<T>, centre: T) -> Self {
-        let game = family.at(t);
+    /// `centre` encloses c for every value of the parameters `t`, which have one shape.
+    pub fn new(games: Games, t: &[Jet<T>], centre: T) -> Self {
+        let (game, shape) = (games.at(t), t[0].shape());
+        let is_valid = || games.is_valid(&Vec::from_iter(t.iter().map(|t| t.base().clone())));
         let log_floor = game.log_excess(&game.origin());
-        let mut log_centre = game.log_centre(&centre, t.shape());
-        if t.shape().len() > 1 && !family.is_valid(t.base()) {
+        let mut log_centre = game.log_centre(&centre, shape);
+        if shape.len() > 1 && !is_valid() {
             log_centre = log_centre.rough(centre.ln());
         }
         Self {
@@ -41,9 +42,10 @@ impl<T: Enclosure> Frame<T> {
         }
     }
 
-    pub fn at(family: &GameFamily, t: &T, effort: Effort) -> Self {
-        let centre = family.at(t).centre(effort);
-        Self::new(family, &Jet::constant(t.clone()), centre)
+    /// For a family with one parameter.
+    pub fn at(games: Games, t: &T, effort: Effort) -> Self {
+        let centre = games.at(std::slice::from_ref(t)).centre(effort);
+        Self::new(games, &[Jet::constant(t.clone())], centre)
     }
 
     /// Tightens a frame on a box by Taylor forms, given the frame in its middle.

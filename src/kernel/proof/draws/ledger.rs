@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 use rug::Rational;
 
 use super::frame::Frame;
-use super::region::{Centres, OnRegion, Region};
+use super::region::{Centres, Region};
 use super::segment::{Bracketed, Simple};
 use crate::kernel::arith::Big;
 use crate::kernel::game::{GameFamily, Kind, LocalTransition, ProvedTransition, Side, Span};
 use crate::kernel::proof::checker::{Checker, Trial};
-use crate::kernel::proof::cover::{confirm, holds};
+use crate::kernel::proof::cover::holds;
 use crate::kernel::proof::format::{Cover, EndCondition, Exact, Leaf, Segment, SegmentRule};
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::{Cell, Precision, work};
@@ -59,7 +59,7 @@ impl<'a> Ledger<'a> {
 
     /// One trial of a simple rule on a range of t.
     pub fn trial(&self, rule: Simple, cell: &Cell) -> Trial<()> {
-        let trial = self.checker.trial(&(self.family, &rule), cell);
+        let trial = self.checker.trial(&(self.family.games(), &rule), cell);
         if matches!(trial, Trial::Holds(())) {
             self.known
                 .borrow_mut()
@@ -70,7 +70,7 @@ impl<'a> Ledger<'a> {
 
     /// A cover of `region`, unless its leaves fail or need more than about `limit` trials.
     pub fn cover(&self, region: Region, limit: usize) -> Option<Cover<Leaf>> {
-        let rule = region.rule(self.family, &self.centres);
+        let rule = region.rule(self.family.games(), &self.centres);
         let cover = self
             .checker
             .cover(&rule, &region.cell, limit, |_| true)
@@ -108,19 +108,9 @@ impl<'a> Ledger<'a> {
     }
 
     fn confirm(&self, name: &str, region: Region, cover: &Cover<Leaf>) -> Result<(), Refusal> {
-        let (family, centres) = (self.family, &self.centres);
-        let only = |leaf: &Leaf| match region.leaves.iter().find(|allowed| *allowed == leaf) {
-            Some(leaf) => Ok(OnRegion {
-                leaves: std::slice::from_ref(leaf),
-                ..region.rule(family, centres)
-            }),
-            None => Err(Refusal::Invalid(
-                format!("a leaf `{leaf:?}` proves nothing here").to_lowercase(),
-            )),
-        };
         let fact = Fact::Cover(region.clone(), cover.clone());
         self.once(fact, |precision| {
-            confirm(precision, &region.cell, cover, only)
+            region.confirm(self.family.games(), &self.centres, (precision, cover))
         })
         .map_err(|refusal| refusal.within(format!("in `{name}`")))
     }
@@ -201,7 +191,7 @@ impl<'a> Ledger<'a> {
             }
         };
         self.once(Fact::Simple(rule.clone(), cell.clone()), |precision| {
-            let holds = holds(precision, &(family, &rule), &cell);
+            let holds = holds(precision, &(family.games(), &rule), &cell);
             Refusal::unless(holds, &format!("{name} is not confirmed"))
         })?;
         Ok((has_draws, None))
@@ -276,8 +266,8 @@ impl<'a> Ledger<'a> {
                 self.confirm("right", t.no_draws(&window[1], one), right)?;
                 // Only the window's convexity makes the solution unique.
                 let in_window = |solution: &LocalTransition| {
-                    let frame =
-                        precision.with_effort(|effort| Frame::at(family, solution.t(), effort));
+                    let frame = precision
+                        .with_effort(|effort| Frame::at(family.games(), solution.t(), effort));
                     is_within(&frame.position(solution.x()), &window)
                 };
                 Refusal::unless(

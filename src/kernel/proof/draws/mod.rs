@@ -1,5 +1,6 @@
 //! Proofs of where a game has draws.
 
+mod diagram;
 mod ends;
 mod frame;
 mod germs;
@@ -10,6 +11,7 @@ mod segment;
 mod statement;
 mod threshold;
 
+pub use diagram::{Checked, Rectangle};
 pub use frame::Frame;
 pub use ledger::Ledger;
 pub use phases::Phases;

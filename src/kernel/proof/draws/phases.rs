@@ -170,7 +170,11 @@ impl Phases {
         };
         let (span, transition) = (self.span.clone(), transition.clone());
         let name = plain(Symbol::Threshold(self.family.play), self.family.k);
-        Some(Threshold { name, span, transition })
+        Some(Threshold {
+            name,
+            span,
+            transition,
+        })
     }
 
     /// A proof for each transition. It reaches to a gap, or to the segment of the next transition.
@@ -252,7 +256,7 @@ fn solution(family: &GameFamily, rule: &SegmentRule) -> Option<LocalTransition> 
         bracket.resolution() + GUESS_BITS,
     );
     let [t, w] = [&bracket.middle()[0], &w].map(|x| Big::around(x, GUESS_BITS));
-    let frame = Precision::STRICT.with_effort(|effort| Frame::at(family, &t, effort));
+    let frame = Precision::STRICT.with_effort(|effort| Frame::at(family.games(), &t, effort));
     let x = frame.log_x(&Jet::constant(w)).base().exp();
     let mut solution = LocalTransition::near_on(family, kind, [x, t])?;
     solution.refine(bracket.resolution() + GUESS_BITS);

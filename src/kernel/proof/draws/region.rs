@@ -8,18 +8,20 @@ use rug::Rational;
 
 use super::frame::Frame;
 use crate::kernel::arith::{Enclosure, Fast, Jet, Real};
-use crate::kernel::game::{GameFamily, Side};
+use crate::kernel::game::{Games, Side};
 use crate::kernel::proof::checker::{Margin, Rule, Trial};
-use crate::kernel::proof::format::Leaf;
+use crate::kernel::proof::cover::confirm;
+use crate::kernel::proof::format::{Cover, Leaf};
+use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::roots::Taylor;
-use crate::kernel::{Cell, Effort, enclose};
+use crate::kernel::{Cell, Effort, Precision, enclose};
 
 /// A box that a proof must cover, and the only leaves that may do so.
 #[derive(Clone, PartialEq)]
 pub struct Region {
     pub(super) draws: Side,
     pub(super) leaves: Vec<Leaf>,
-    /// Its sides are t, or w and t, or w if there is a `bracket`.
+    /// Its sides are the parameters t, or w and t, or w if there is a `bracket`.
     pub(super) cell: Cell,
     pub(super) bracket: Option<[Rational; 2]>,
 }
@@ -40,26 +42,51 @@ impl Region {
         Self::new(&[Leaf::Flat, Leaf::Clear], [w, t])
     }
 
-    pub(super) fn rule<'a>(&'a self, family: &'a GameFamily, centres: &'a Centres) -> OnRegion<'a> {
+    /// The same for all w, with the parameters in `cell`.
+    pub(super) fn no_draws_on(cell: &Cell) -> Self {
+        let sides = Cell::unit(1).sides.into_iter().chain(cell.sides.clone());
+        Self::new(&[Leaf::Flat, Leaf::Clear], sides)
+    }
+
+    pub(super) fn rule<'a>(&'a self, games: Games<'a>, centres: &'a Centres) -> OnRegion<'a> {
         OnRegion {
-            family,
+            games,
             region: self,
             leaves: &self.leaves,
             centres,
         }
     }
+
+    /// Checks that `cover` fills it, with leaves of its own that hold.
+    pub(super) fn confirm(
+        &self,
+        games: Games,
+        centres: &Centres,
+        (precision, cover): (Precision, &Cover<Leaf>),
+    ) -> Result<(), Refusal> {
+        let only = |leaf: &Leaf| match self.leaves.iter().find(|allowed| *allowed == leaf) {
+            Some(leaf) => Ok(OnRegion {
+                leaves: std::slice::from_ref(leaf),
+                ..self.rule(games, centres)
+            }),
+            None => Err(Refusal::Invalid(
+                format!("a leaf `{leaf:?}` proves nothing here").to_lowercase(),
+            )),
+        };
+        confirm(precision, &self.cell, cover, only)
+    }
 }
 
-/// For a range of t, enclosures of c on it and in its middle.
-pub(super) type Centres = Mutex<BTreeMap<[Rational; 2], [Fast; 2]>>;
+/// For a box of t, enclosures of c on it and in its middle.
+pub(super) type Centres = Mutex<BTreeMap<Vec<[Rational; 2]>, [Fast; 2]>>;
 
 /// The rule that one of `leaves` holds on a box of a region.
 pub(super) struct OnRegion<'a> {
-    pub family: &'a GameFamily,
-    pub region: &'a Region,
-    pub leaves: &'a [Leaf],
+    games: Games<'a>,
+    region: &'a Region,
+    leaves: &'a [Leaf],
     /// Many boxes have the same side in t. Only the hardware tier uses this, so `verify` does not.
-    pub centres: &'a Centres,
+    centres: &'a Centres,
 }
 
 impl OnRegion<'_> {
@@ -85,17 +112,17 @@ impl OnRegion<'_> {
         best
     }
 
-    /// c on `t` and in its `middle`, where `t` encloses `side`.
+    /// c on `t` and in its `middle`, where `t` encloses `sides`.
     fn centres<T: Enclosure>(
         &self,
-        side: &[Rational; 2],
-        [t, middle]: [&T; 2],
+        sides: &[[Rational; 2]],
+        [t, middle]: [&[T]; 2],
         effort: Effort,
     ) -> [T; 2] {
         let find = || {
-            let at_middle = self.family.at(middle).centre(effort);
+            let at_middle = self.games.at(middle).centre(effort);
             [
-                self.family.at(t).centre_near(Some(&at_middle), effort),
+                self.games.at(t).centre_near(Some(&at_middle), effort),
                 at_middle,
             ]
         };
@@ -103,49 +130,51 @@ impl OnRegion<'_> {
             return find();
         }
         let table = || self.centres.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = table().get(side).copied();
+        let known = table().get(sides).copied();
         let centres = known.unwrap_or_else(|| {
             let found = find().map(|c| c.convert(53));
-            table().insert(side.clone(), found);
+            table().insert(sides.to_vec(), found);
             found
         });
-        centres.map(|c| c.convert(t.bits()))
+        centres.map(|c| c.convert(t[0].bits()))
     }
 
-    /// The frames on a box and in its middle. The last variable is t, and has this `side`.
+    /// The frames on a box and in its middle. The last variables are t, and have these `sides`.
     fn frames<T: Enclosure>(
         &self,
-        side: &[Rational; 2],
+        sides: &[[Rational; 2]],
         taylor: &Taylor<T>,
         effort: Effort,
     ) -> [Frame<T>; 2] {
         let (on_box, at_middle) = (taylor.on_box(), taylor.at_middle());
-        let (t, t_middle) = (&on_box[on_box.len() - 1], &at_middle[on_box.len() - 1]);
-        let [centre, centre_middle] = self.centres(side, [t.base(), t_middle.base()], effort);
-        let middle = Frame::new(self.family, t_middle, centre_middle);
+        let [t, t_middle] = [&on_box, &at_middle].map(|all| &all[all.len() - sides.len()..]);
+        let [whole, point] =
+            [t, t_middle].map(|t| Vec::from_iter(t.iter().map(|t| t.base().clone())));
+        let [centre, centre_middle] = self.centres(sides, [&whole, &point], effort);
+        let middle = Frame::new(self.games, t_middle, centre_middle);
         [
-            Frame::new(self.family, t, centre).tightened(taylor, &middle),
+            Frame::new(self.games, t, centre).tightened(taylor, &middle),
             middle,
         ]
     }
 
     /// Lemmas 6 and 11.
-    fn on_line<T: Enclosure>(&self, cell: &Cell, t: &[T], effort: Effort) -> Trial<Leaf> {
+    fn on_parameters<T: Enclosure>(&self, cell: &Cell, t: &[T], effort: Effort) -> Trial<Leaf> {
         let taylor = Taylor::new(t, 1);
         let [q, middle] = self
-            .frames(&cell.sides[0], &taylor, effort)
+            .frames(&cell.sides, &taylor, effort)
             .map(|frame| frame.q().neg());
         let (margin, leaf) = self.best(|leaf| match leaf {
             Leaf::Steep => Margin::of(&taylor.range(&q, &middle), middle.base()),
             Leaf::Steepening => Margin::of_range(&self.oriented(taylor.slope(0, &q, &middle))),
             _ => Margin::Refuted,
         });
-        margin.trial(leaf, 0)
+        margin.trial(leaf, cell.depth % t.len())
     }
 
     /// Lemmas 11 and 12.
     fn on_edge<T: Enclosure>(&self, w: &T, t: &T, effort: Effort) -> Trial<Leaf> {
-        let slopes = Frame::at(self.family, t, effort).slopes(&Jet::constant(w.clone()), 3);
+        let slopes = Frame::at(self.games, t, effort).slopes(&Jet::constant(w.clone()), 3);
         let (margin, leaf) = self.best(|leaf| match leaf {
             Leaf::Convex => Margin::of_range(slopes[1].base()),
             Leaf::Bending => Margin::of_range(&slopes[2].base().neg()),
@@ -157,7 +186,7 @@ impl OnRegion<'_> {
     /// Lemmas 10 to 12.
     fn on_plane<T: Enclosure>(&self, cell: &Cell, sides: &[T], effort: Effort) -> Trial<Leaf> {
         let taylor = Taylor::new(sides, 1);
-        let [frame, middle] = self.frames(&cell.sides[1], &taylor, effort);
+        let [frame, middle] = self.frames(&cell.sides[1..], &taylor, effort);
         let (w, w_middle) = (&taylor.on_box()[0], &taylor.at_middle()[0]);
         let slack = LazyCell::new(|| frame.slopes(w, 1)[0].complement());
         let deflated = LazyCell::new(|| frame.deflated(w));
@@ -206,10 +235,11 @@ impl Rule for OnRegion<'_> {
 
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<Leaf> {
         let sides = cell.enclose::<T>(bits);
+        let n = self.games.parameters.len();
         match (&self.region.bracket, &sides[..]) {
             (Some(bracket), [w]) => self.on_edge(w, &enclose(bracket, bits), effort),
-            (None, [_]) => self.on_line(cell, &sides, effort),
-            (None, [_, _]) => self.on_plane(cell, &sides, effort),
+            (None, t) if t.len() == n => self.on_parameters(cell, t, effort),
+            (None, [_, t @ ..]) if t.len() == n => self.on_plane(cell, &sides, effort),
             _ => Trial::Fails,
         }
     }

@@ -7,7 +7,7 @@ use rug::Rational;
 use super::frame::Frame;
 use super::region::{Centres, Region};
 use crate::kernel::arith::{Big, Enclosure, Jet, Real, Shape, Signed};
-use crate::kernel::game::{GameFamily, Side};
+use crate::kernel::game::{GameFamily, Games, Side};
 use crate::kernel::proof::checker::{Margin, Rule, Trial};
 use crate::kernel::proof::cover::holds;
 use crate::kernel::proof::format::Leaf;
@@ -15,7 +15,7 @@ use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::roots::Taylor;
 use crate::kernel::{Cell, Effort, Precision, enclose, limits, work};
 
-/// A statement about each t of a segment.
+/// A statement about each t of a segment or of a tile.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Simple {
     /// The law is valid.
@@ -30,36 +30,38 @@ pub enum Simple {
     Witness(Rational),
 }
 
-impl Rule for (&GameFamily, &Simple) {
+impl Rule for (Games<'_>, &Simple) {
     type Leaf = ();
 
     /// Lemmas 4 to 7.
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<()> {
-        let (family, sides) = (self.0, cell.enclose::<T>(bits));
-        let (t, middle) = (&sides[0], &sides[0].mid());
+        let (games, t) = (self.0, &cell.enclose::<T>(bits));
+        let middle = &Vec::from_iter(t.iter().map(T::mid));
         let margin = match self.1 {
-            Simple::Valid if family.is_valid(t) => Margin::Positive,
-            Simple::Valid if family.is_valid(middle) => Margin::Open,
+            Simple::Valid if games.is_valid(t) => Margin::Positive,
+            Simple::Valid if games.is_valid(middle) => Margin::Open,
             Simple::Valid => Margin::Refuted,
-            Simple::Finite => match family.at(t).mean().complement() {
+            Simple::Finite => match games.at(t).mean().complement() {
                 slack if slack.is_nonnegative() => Margin::Positive,
-                slack => Margin::of(&slack, &family.at(middle).mean().complement()),
+                slack => Margin::of(&slack, &games.at(middle).mean().complement()),
             },
-            Simple::Contraction if family.at(t).contracts() => Margin::Positive,
-            Simple::Contraction => Margin::of(&t.unknown(), &family.at(middle).contraction_slack()),
+            Simple::Contraction if games.at(t).contracts() => Margin::Positive,
+            Simple::Contraction => {
+                Margin::of(&t[0].unknown(), &games.at(middle).contraction_slack())
+            }
             Simple::Steep => {
                 let (region, centres) = (Region::new(&[Leaf::Steep], []), Centres::default());
-                let rule = region.rule(family, &centres);
+                let rule = region.rule(games, &centres);
                 return rule.trial::<T>(cell, bits, effort).map(drop);
             }
             Simple::Witness(x) => {
-                let (x, taylor) = (T::from_rational(x, bits), Taylor::new(&sides, 1));
+                let (x, taylor) = (T::from_rational(x, bits), Taylor::new(t, 1));
                 let drop = |t: Vec<Jet<T>>| {
                     let x = Jet::constant(x.clone());
-                    x.sub(&family.at(&t[0]).h(&x))
+                    x.sub(&games.at(&t).h(&x))
                 };
                 let (on_box, at_middle) = (drop(taylor.on_box()), drop(taylor.at_middle()));
-                let left = match family.at(t).side(&x) {
+                let left = match games.at(t).side(&x) {
                     Some(Ordering::Less) => Margin::Positive,
                     Some(_) => Margin::Refuted,
                     None => Margin::Open,
@@ -70,7 +72,7 @@ impl Rule for (&GameFamily, &Simple) {
                 ))
             }
         };
-        margin.trial((), 0)
+        margin.trial((), cell.depth % t.len())
     }
 }
 
@@ -158,7 +160,7 @@ impl Bracketed {
         // A formula that is assumed is otherwise tested only in the middle.
         let is_refuted = |end| family.is_invalid(Big::around(end, cell.resolution() + 128));
         Refusal::unless(
-            holds(precision, &(family, &Simple::Valid), &cell)
+            holds(precision, &(family.games(), &Simple::Valid), &cell)
                 && !self.segment.iter().any(is_refuted),
             "the law is not shown to be valid on the whole segment",
         )
@@ -171,8 +173,8 @@ impl Bracketed {
         precision: Precision,
     ) -> Result<(), Refusal> {
         let [near, far] = self.ends();
-        let q = |t: &Big, effort: Effort| Frame::at(family, t, effort).q().base().clone();
-        let curvature = |t: &Big, effort: Effort| Frame::at(family, t, effort).curvature();
+        let q = |t: &Big, effort: Effort| Frame::at(family.games(), t, effort).q().base().clone();
+        let curvature = |t: &Big, effort: Effort| Frame::at(family.games(), t, effort).curvature();
         let (crosses, convex) = work::join(
             || {
                 self.is_positive(precision, &near, q)
@@ -191,7 +193,7 @@ impl Bracketed {
         let steepening = self.region(&[Leaf::Steepening], around);
         let once = holds(
             precision,
-            &steepening.rule(family, &Centres::default()),
+            &steepening.rule(family.games(), &Centres::default()),
             &steepening.cell,
         );
         Refusal::unless(once, "H'(c) is not shown to be monotone on the bracket")?;
@@ -208,7 +210,7 @@ impl Bracketed {
     ) -> Result<(), Refusal> {
         let phi = |t: &Big, effort: Effort| {
             let w = Jet::constant(Big::around(touch, t.bits()));
-            Frame::at(family, t, effort).phi(&w.perturbed(Shape::scalar().extend(1, 1), 0))
+            Frame::at(family.games(), t, effort).phi(&w.perturbed(Shape::scalar().extend(1, 1), 0))
         };
         let [near, far] = self.ends();
         let clear = self.is_positive(precision, &near, |t, effort| {

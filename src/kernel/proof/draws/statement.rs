@@ -70,14 +70,7 @@ impl DrawsStatement {
             Scene::new(typed, variables, thresholds, []),
             limits::jump_length(k as u64)?,
         );
-        let law = typed.with_values(variables);
-        let mut bindings = scene.variables.iter().filter_map(Declaration::binding);
-        if let Some(Binding { name, value }) = bindings.rfind(|b| law.variables().contains(&b.name))
-        {
-            return Err(Error::input(format!(
-                "here {name} needs a plain value, not {value}"
-            )));
-        }
+        let law = with_plain_values(typed, variables)?;
         let range = scene.ranges().last();
         let parameter = only_variable(&law, range.map(|range| range.0), scene.ranges().count())?;
         let natural = law
@@ -115,7 +108,7 @@ impl DrawsStatement {
             }
             None => natural.clone().ok_or_else(|| no_range(&family))?,
         };
-        check_law(&family)?;
+        check_law(&family.law)?;
         let valid = natural.iter().fold(span.clone(), Span::within);
         Ok(Self {
             natural: natural.map(|natural| (natural, valid == span)),
@@ -208,7 +201,7 @@ pub fn empty_range(name: &str) -> Error {
     Error::input(format!("the range of `{name}` is empty")).hint("put its lower end first")
 }
 
-fn check_order(scene: &Scene, name: &str, length: &Expr) -> Result<()> {
+pub(super) fn check_order(scene: &Scene, name: &str, length: &Expr) -> Result<()> {
     let exact = scene
         .exact(length)
         .map(|length| Ok(Big::around(&length, 64)));
@@ -238,10 +231,28 @@ fn only_variable(law: &Law, ranged: Option<&Name>, ranges: usize) -> Result<Name
     }
 }
 
-/// Refuses what does not depend on the parameter.
-fn check_law(family: &GameFamily) -> Result<()> {
-    let GameFamily { law, parameter, .. } = family;
-    let values = [(parameter.clone(), Big::unknown_at(256))];
+/// The law with the values of the `variables` put in, which must be elementary.
+pub(super) fn with_plain_values(typed: &Law, variables: &[Declaration]) -> Result<Law> {
+    let (law, mut bindings) = (
+        typed.with_values(variables),
+        variables.iter().filter_map(Declaration::binding),
+    );
+    match bindings.rfind(|b| law.variables().contains(&b.name)) {
+        Some(Binding { name, value }) => Err(Error::input(format!(
+            "here {name} needs a plain value, not {value}"
+        ))),
+        None => Ok(law),
+    }
+}
+
+/// Refuses what does not depend on the parameters.
+pub(super) fn check_law(law: &Law) -> Result<()> {
+    let parameters = Vec::from_iter(law.variables());
+    let values = Vec::from_iter(
+        parameters
+            .iter()
+            .map(|name| (name.clone(), Big::unknown_at(256))),
+    );
     Law::from_canonical(&law.to_string())
         .map_err(|error| error.within("with its values put in, the law fits no certificate"))?;
     law.check(&values, 256)?;
@@ -249,7 +260,8 @@ fn check_law(family: &GameFamily) -> Result<()> {
     match law.is_normalised()? {
         true => Ok(()),
         false => Err(Error::input(format!(
-            "the weights of {law} must add up to 1 for every {parameter}"
+            "the weights of {law} must add up to 1 for every {}",
+            parameters.join(" and ")
         ))),
     }
 }

@@ -23,7 +23,9 @@ pub struct ThresholdQuestion {
 impl ThresholdQuestion {
     /// `name` is such as `ncrit_2`, `ncrit_2(t)` or `ncrit_2(t, A, B)`.
     pub fn new(typed: &Law, variables: &[Declaration], name: &Expr) -> Result<Self> {
-        let game = name.threshold_game().ok_or_else(|| Error::input("it is no threshold"))?;
+        let game = name
+            .threshold_game()
+            .ok_or_else(|| Error::input("it is no threshold"))?;
         let Expr::Threshold(threshold, ends) = name else {
             let (law, ends) = (typed.of_thresholds(variables), Vec::new());
             return Ok(Self { law, game, ends });
@@ -51,7 +53,11 @@ impl ThresholdQuestion {
     pub fn statement(&self) -> Result<DrawsStatement> {
         let mut ends = self.ends.iter().cloned().map(Expr::from);
         let range = self.law.variables().pop_first().zip(ends.next());
-        let range = range.map(|(name, from)| Declaration::Range { name, from, to: ends.next() });
+        let range = range.map(|(name, from)| Declaration::Range {
+            name,
+            from,
+            to: ends.next(),
+        });
         DrawsStatement::new(&self.law, range.as_slice(), Vec::new(), self.game)
     }
 }
@@ -65,7 +71,11 @@ pub struct NamedPhases {
 
 impl NamedPhases {
     pub fn threshold(&self) -> Option<Threshold> {
+        let threshold = match &self.name {
+            Expr::Threshold(_, ends) if !ends.is_empty() => self.phases.only_transition(),
+            _ => self.phases.threshold(),
+        };
         let name = self.name.clone();
-        Some(Threshold { name, ..self.phases.threshold()? })
+        Some(Threshold { name, ..threshold? })
     }
 }

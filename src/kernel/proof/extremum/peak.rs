@@ -1,7 +1,5 @@
 //! The rule `peak`: a strictly concave function is highest at its critical point.
 
-use rug::Rational;
-
 use crate::kernel::arith::{Big, Real, Signed};
 use crate::kernel::proof::function::{Patch, Piece, Survey};
 use crate::kernel::roots::eliminate;
@@ -54,11 +52,7 @@ pub fn is_concave(survey: &Survey, axes: &[usize]) -> bool {
 
 /// Whether a step of interval Newton for the gradient, from the middle of `top`, lands within it.
 pub fn newton_lands(top: &Patch, on_top: &Survey, at_middle: &Survey) -> bool {
-    let lands = |(&axis, step): (&usize, Big)| {
-        let [lo, hi] = top.side(axis);
-        let radius: Rational = (hi.clone() - lo) >> 1_u32;
-        *step.abs().ends().1 <= radius
-    };
+    let lands = |(&axis, step): (&usize, Big)| top.is_within_reach(axis, &step);
     let is_fit = at_middle.is_smooth
         && at_middle.axes == on_top.axes
         && on_top.hessian.len() == on_top.axes.len();

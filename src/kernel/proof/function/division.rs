@@ -173,7 +173,9 @@ impl<'a> Piece<'a> {
     fn phase(
         &self,
         [from, to]: &[End; 2],
-        Threshold { span, transition, .. }: &Threshold,
+        Threshold {
+            span, transition, ..
+        }: &Threshold,
     ) -> Option<Phase> {
         let (at, number) = (&End::Transition(transition.clone()), |x: &Rational| {
             End::Given(x.clone().into())
@@ -202,15 +204,7 @@ impl<'a> Division<'a> {
 
     /// The highest precision that was used.
     pub fn bits(&self) -> u32 {
-        (self.pieces.iter()).fold(0, |most, piece| most.max(piece.bits.get()))
-    }
-
-    /// Gets ready for the steps of a certificate, whose search used up to `bits`.
-    pub(in crate::kernel) fn expect_certificate(&self, bits: u32) {
-        for piece in &self.pieces {
-            piece.bits.set(bits);
-            piece.forgets.set(true);
-        }
+        (self.pieces.iter()).fold(0, |most, piece| most.max(piece.highest_bits()))
     }
 
     /// The keys that a certificate has for it, with these `covers` of its pieces.

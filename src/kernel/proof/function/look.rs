@@ -9,9 +9,12 @@ use super::survey::Survey;
 use crate::kernel::arith::{Big, Bounds, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{Declaration, Expr, Name, Scope};
 use crate::kernel::game::Phase;
-use crate::kernel::proof::claim::{Measure, Signs};
+use crate::kernel::proof::claim::{Measure, Signs, Statement};
 use crate::kernel::quantity::{Evaluator, View};
-use crate::kernel::{Effort, Error, ErrorKind, FAST_BITS, Result, limits};
+use crate::kernel::{Budget, Cell, Effort, Error, ErrorKind, FAST_BITS, Result, limits};
+
+/// What a survey is charged, in boxes of a search for a root.
+const SURVEY_COST: usize = 8;
 
 /// A survey in the making.
 struct Look<'a, T> {
@@ -26,6 +29,26 @@ struct Look<'a, T> {
 }
 
 impl Function<'_> {
+    /// The survey of a box of a cover, which charges `effort`. There is none if it meets a limit.
+    pub fn survey_in_cover<T: Enclosure>(
+        &self,
+        cell: &Cell,
+        along: (&[usize], usize),
+        bits: u32,
+        effort: Effort,
+    ) -> Option<Survey> {
+        let (patch, boxes) = (&Patch::new(cell.clone()), Statement::root_boxes(cell));
+        let budget = &Budget::new(boxes);
+        let on_box = if patch.is_point() {
+            effort
+        } else {
+            Effort { budget, ..effort }
+        };
+        let survey = self.survey::<T>(patch, along, bits, [on_box, effort]);
+        (effort.budget).spend(SURVEY_COST + (boxes - budget.remaining()) as usize, bits);
+        survey.ok()
+    }
+
     /// Looks at `patch`, with derivatives up to `order` along `axes`. The two efforts are for the box
     /// and for its middle.
     pub fn survey<T: Enclosure>(

@@ -71,12 +71,14 @@ impl Patch {
     }
 
     pub fn cut(&self, axis: usize, at: &Rational) -> [Self; 2] {
-        [1, 0].map(|end| {
-            let mut part = self.clone();
-            part.cell.sides[axis][end] = at.clone();
-            part.cell.depth += 1;
-            part
-        })
+        let floor = self.floor;
+        self.cell.cut(axis, at).map(|cell| Self { cell, floor })
+    }
+
+    /// Whether a `step` from its middle along `axis` stays within it.
+    pub fn is_within_reach(&self, axis: usize, step: &Big) -> bool {
+        let [lo, hi] = self.side(axis);
+        step.is_known() && *step.abs().ends().1 <= (hi.clone() - lo) >> 1_u32
     }
 
     /// log₂ of its width along `axis`, roughly.

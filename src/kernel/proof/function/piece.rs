@@ -37,7 +37,7 @@ pub struct Piece<'a> {
     /// The highest precision that was used, or that a certificate says was.
     pub(super) bits: Cell<u32>,
     /// Whether each step of a proof finds its own facts, so that none need be kept.
-    pub(super) forgets: Cell<bool>,
+    forgets: Cell<bool>,
     surveys: RefCell<BTreeMap<Sides, Vec<Rc<Survey>>>>,
     germs: Ends,
 }
@@ -65,6 +65,16 @@ impl<'a> Piece<'a> {
 
     pub fn precision(&self) -> Precision {
         self.checker.precision
+    }
+
+    pub fn highest_bits(&self) -> u32 {
+        self.bits.get()
+    }
+
+    /// Gets ready for the steps of a certificate, whose search used up to `bits`.
+    pub(in crate::kernel) fn expect_certificate(&self, bits: u32) {
+        self.bits.set(bits);
+        self.forgets.set(true);
     }
 
     pub fn budget(&self) -> &'a Budget {

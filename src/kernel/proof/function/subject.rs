@@ -51,7 +51,7 @@ impl<'a> Function<'a> {
     }
 
     /// The same, where a range with rational ends is its own coordinate.
-    pub(super) fn on_ranges(statement: &'a Statement, expr: Expr) -> Self {
+    pub(in crate::kernel) fn on_ranges(statement: &'a Statement, expr: Expr) -> Self {
         let mut function = Self::on_cube(statement, expr);
         let ends = function
             .ends
