@@ -56,6 +56,13 @@ def is_inside(inner: Box, outer: Box) -> bool:
     return all(a <= lo <= hi <= b for (lo, hi), (a, b) in zip(inner, outer, strict=True))
 
 
+def hull(a: Box, b: Box) -> Box:
+    """The least box that holds both."""
+    return tuple(
+        (min(lo, start), max(hi, end)) for (lo, hi), (start, end) in zip(a, b, strict=True)
+    )
+
+
 def cut(box: Box, axis: int, at: fmpq) -> tuple[Box, Box]:
     lo, hi = box[axis]
     return with_side(box, axis, lo, at), with_side(box, axis, at, hi)

@@ -18,17 +18,21 @@ from .counterexamples import CounterexampleProof
 from .draws import DrawsProof
 from .errors import Malformed, Rejected, Undecided
 from .extrema import ExtremumProof
+from .phases import PhasesProof
 from .reading import Value, read_proofs
 from .solutions import SolutionsProof
 from .statement import Statement
+from .systems import SystemProof
 from .theorem import Obligation, Theorem
 
-_FROM_VERSION_2: dict[str, type[Statement]] = {
+_FROM_VERSION_2: dict[str, type[Statement] | type[PhasesProof]] = {
     "counterexample": CounterexampleProof,
     "solutions": SolutionsProof,
     "maximum": ExtremumProof,
     "minimum": ExtremumProof,
     "limit": LimitProof,
+    "system": SystemProof,
+    "phases": PhasesProof,
 }
 _CHUNK = 8
 # Forked workers inherit the obligations, which cannot be pickled.

@@ -20,11 +20,11 @@ from .forms import Form
 from .requirements import of_law, of_terms
 from .scene import Knowledge, Scene
 from .setting import Setting
-from .signs import comparisons
-from .tree import OUTCOMES, PIVOTS, QUANTITIES, SATISFYING, Node, apply, number
+from .signs import comparisons, signs_of_probabilities
+from .tree import FIXED_POINTS, OUTCOMES, PIVOTS, QUANTITIES, SATISFYING, Node, apply, minus, number
 from .writing import text
 
-_KINKS = ("abs", "min", "max", "sqrt", *OUTCOMES)
+_KINKS = ("abs", "min", "max", "sqrt", *OUTCOMES, *FIXED_POINTS)
 # A kink of ℓ is dear to approach, and no halving gets past it.
 _KINK_DEPTH = 16
 
@@ -77,12 +77,20 @@ class Conditions:
     def is_evident(self, comparison: Node) -> bool:
         """Whether it asks that a term be at least 0, or at most 1 or c_j, as its form shows."""
         a, b = comparison.args
-        if comparison.kind == "<=" and (b.number == 1 or b.kind == "c"):
+        if comparison.kind == "<=" and b.kind == "c":
             return self._is_within(a, b.index)
-        return comparison.kind == ">=" and b.number == 0 and self._is_within(a, 0)
+        is_edge = (comparison.kind, b) in ((">=", number(0)), ("<=", number(1)))
+        return is_edge and self.signs_by_form(minus(a, b)) <= SATISFYING[comparison.kind]
+
+    def signs_by_form(self, node: Node) -> set[int]:
+        """Those that the range of its form allows."""
+        form = Form.of(node.replaced(self.setting.values))
+        return signs_of_probabilities(form, lambda piece: self._piece_is_within(piece, 0))
 
     def _is_within(self, node: Node, j: int) -> bool:
         """Whether its form puts it in [0, c_j], as a mean of 0 and of pieces that lie there."""
+        if j == 0:
+            return all(-1 not in self.signs_by_form(u) for u in (node, minus(number(1), node)))
         terms = Form.of(node.replaced(self.setting.values)).terms
         if any(factor < 0 for _, factor in terms) or sum(factor for _, factor in terms) > 1:
             return False
@@ -93,9 +101,11 @@ class Conditions:
             if piece.kind == "variable" and piece.name == v.name and v.end:
                 ends = self._before(count)
                 return ends._is_within(v.start, j) and ends._is_within(v.end, j)
+        if piece.kind == "*" and j > 0:
+            return self._is_within(piece.args[0], j) and self._is_within(piece.args[1], 0)
         if piece.kind in ("c", "cm", "nl", "ml"):
             return piece.index >= j
-        return j == 0 and (piece.is_probability() or piece == number(1))
+        return j == 0 and piece.is_probability()
 
     def _has_sign(self, node: Node, wanted: set[int]) -> bool:
         if node.number is not None:
@@ -109,11 +119,11 @@ class Conditions:
     def _is_smooth(self, requirement: Node) -> bool:
         """Whether it asks for a derivative, of what has no kink by its form."""
         node = requirement.args[0]
-        if requirement.kind != "defined" or node.kind in ("g", "gamma"):
+        if requirement.kind != "defined" or node.kind in ("g", "gamma", *FIXED_POINTS):
             return False
         # A named law is smooth in s, but a formula need not be at 1.
         family = self.setting.family if node.mentions(QUANTITIES) else None
-        if node.kind == "diff":
+        if node.kind in ("diff", "call"):
             if family and _may_be_multiple_root(node, family):
                 return False
             sources = [node, family.law] if family else [node]

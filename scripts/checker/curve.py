@@ -15,8 +15,9 @@ from flint import fmpq
 
 from . import fields
 from .boxes import Box, Range, enclosures, tightest
+from .calls import fixed_points_in
 from .errors import Undecided
-from .forms import Play
+from .forms import Play, plays_in
 from .interval import Interval
 from .patch import Patch
 from .roots import log_centre
@@ -49,7 +50,8 @@ class Curve:
     def trend(self, node: Node) -> int:
         """1 if the expression rises, -1 if it falls, and 0 if neither is shown."""
         patch, in_t = self.patch, self._q(0, 1)
-        if 0 in in_t.signs():
+        # The search for a fixed point knows only the true ℓ, not the points beside its curve.
+        if 0 in in_t.signs() or plays_in(fixed_points_in([node])):
             return 0
         # A step along the curve is a positive multiple of this one.
         speed = patch.jet(variable(self.phase.proof.parameter), 1).terms[1]

@@ -9,7 +9,8 @@ from .boxes import Box
 from .definitions import Definitions, at, formula_of
 from .errors import Undecided
 from .patch import Patch
-from .tree import QUANTITIES, Node, apply, minus, number
+from .setting import Setting
+from .tree import DEFINED, QUANTITIES, Node, apply, minus, number
 
 _ZERO, _ONE = number(0), number(1)
 
@@ -21,19 +22,25 @@ def vanishes(patch: Patch, node: Node, axis: int, order: int, point: Box) -> boo
     if len(ranging) > 1 and not all(v.is_own for v in ranging):
         return False
     try:
-        if formula := formula_of(patch.setting):
-            node = Definitions(partial(at, formula)).written_out(node)
-        for _ in range(order):
-            node = _derivative(node, ranging[axis].name)
-            node = simplified(node) or node
+        node = derivative(patch.setting, node, ranging[axis].name, order)
         values = {v.name: v.at(u).start for v, (u, _) in zip(ranging, point, strict=True)}
         return bool(is_zero(node.replaced(values)))
     except Undecided:
         return False
 
 
+def derivative(setting: Setting, node: Node, name: str, order: int) -> Node:
+    """That of an expression with its values in place, which the law's formula makes elementary."""
+    if formula := formula_of(setting):
+        node = Definitions(partial(at, formula)).written_out(node)
+    for _ in range(order):
+        node = _derivative(node, name)
+        node = simplified(node) or node
+    return node
+
+
 def _derivative(node: Node, name: str) -> Node:
-    if node.mentions((*QUANTITIES, "diff")):
+    if node.mentions((*QUANTITIES, *DEFINED, "diff")):
         raise Undecided("it is not elementary")
     if name not in node.variables():
         return _ZERO

@@ -18,19 +18,27 @@ from .theorem import Theorem, read_labels
 from .tree import number
 
 
+def read_model(proof: Value, assume: bool) -> Model:
+    family = proof["law"].read(lambda text: Family(read_law(text), assume, {}))
+    misere = proof["game"].one_of("normal", "misere") == "misere"
+    if not 1 <= proof["k"].integer() <= limits.JUMP_LENGTH:
+        raise proof["k"].error(f"it must be from 1 to {limits.JUMP_LENGTH}")
+    return Model(family, proof["k"].integer(), misere)
+
+
+def heading(proof: Value, model: Model, conditions: str) -> str:
+    law = proof["law"].shown() + (f", provided that {conditions}" if conditions else "")
+    return f"For {law}, the {model.k}-jump {proof['game'].text()} game has"
+
+
 class DrawsProof:
     def __init__(self, source: Value, version: int, assume: bool) -> None:
         source["theorem"].one_of("draws")
         keys = ("theorem", "law", "parameter", "k", "game", "from", "to", "segments", "assumptions")
         source.only(*keys)
         read_labels(source)
-        family = source["law"].read(lambda text: Family(read_law(text), assume, {}))
-        self.parameter = source["parameter"].read(read_name)
-        misere = source["game"].one_of("normal", "misere") == "misere"
-        if not 1 <= source["k"].integer() <= limits.JUMP_LENGTH:
-            raise source["k"].error(f"it must be from 1 to {limits.JUMP_LENGTH}")
-        self.model = Model(family, source["k"].integer(), misere)
-        self.play = Play(self.model.k, misere)
+        self.model, self.parameter = read_model(source, assume), source["parameter"].read(read_name)
+        family, self.play = self.model.family, Play(self.model.k, self.model.misere)
         self.start, self.end = source["from"].number(), read_end(source["to"])
         source.require(family.names == [self.parameter], "the law's variable must be the parameter")
 
@@ -70,10 +78,8 @@ class DrawsProof:
         return conditions.clause([], uses_law=True, on_tail=lambda _: is_valid_beyond)
 
     def _words(self, source: Value, segments: list[Segment]) -> list[str]:
-        t, game = self.parameter, "misere" if self.model.misere else "normal"
-        draws, clause = segments[0].draws_at_ends()[0], self._conditions(segments[-1])
-        law = source["law"].shown() + (f", provided that {clause}" if clause else "")
-        lines = [f"For {law}, the {self.model.k}-jump {game} game has"]
+        t, draws = self.parameter, segments[0].draws_at_ends()[0]
+        lines = [heading(source, self.model, self._conditions(segments[-1]))]
         left, places = f"{source['from'].shown()} <=", []
         for n, transition in enumerate(self.transitions, 1):
             name = f"{t}*" + (str(n) if len(self.transitions) > 1 else "")

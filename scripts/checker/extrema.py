@@ -9,7 +9,7 @@ from functools import cache, partial
 from flint import ctx, fmpq
 
 from . import limits, pieces
-from .boxes import Box, cut, face, free_axes, is_inside, point, precision_on, succeeds
+from .boxes import Box, face, free_axes, is_inside, point, precision_on, succeeds
 from .errors import Rejected, Undecided
 from .function import plain
 from .germs.claims import Ends
@@ -29,7 +29,6 @@ from .statement import Statement
 from .tree import apply, minus, number
 
 _KEYS = {
-    "cut": ("axis", "at"),
     "face": ("axis", "end"),
     "peak": ("box",),
     "below": (),
@@ -110,19 +109,9 @@ class ExtremumProof(Statement):
 
     def _read_cover(self, n: int, piece: Piece, cover: Value) -> None:
         stack = [piece.setting.cube]
-        for item in cover.items():
-            rule = item["rule"].one_of(*_KEYS)
-            item.only("rule", *_KEYS[rule])
-            cover.require(bool(stack), "the list goes on after its tree has ended")
-            box = stack.pop()
+        for item, rule, box in cover.rules(stack, _KEYS):
             owe = partial(self.theorem.owe, item, f"the rule `{rule}`", box)
-            if rule == "cut":
-                axis, at = item["axis"].index(len(box)), item["at"].number()
-                item.require(
-                    box[axis][0] < at < box[axis][1], "it must lie strictly inside the side"
-                )
-                stack += reversed(cut(box, axis, at))
-            elif rule == "face":
+            if rule == "face":
                 axis, end = item["axis"].index(len(box)), item["end"].index(2)
                 stack.append(face(box, axis, end))
                 owe(partial(show_counts, piece, stack[-1], self.f))
@@ -137,7 +126,6 @@ class ExtremumProof(Statement):
                 place.leaves.append(Leaf(n, piece, box))
                 owe(partial(pieces.show_values, piece, box, place.brackets))
                 owe(partial(show_signs, piece, box, minus(self.f, number(self.upper)), {-1, 0}))
-        cover.require(not stack, "the list ends before its tree does, so the cover has a gap")
 
     def _show_tail(self, start: fmpq) -> None:
         Ends(self).show_tail_signs(start, minus(self.f, number(self.height())), "<")
@@ -181,8 +169,7 @@ class ExtremumProof(Statement):
             f"  It is the {kind} over each of these places, and no other point attains it:"
         )
         for place in self.places:
-            sides = zip(self.setting.ranging, place.source["at"].items(), strict=True)
-            words = ", ".join(f"{v.name} in {bracket.shown_pair()}" for v, bracket in sides)
+            words = self.brackets(place.source["at"])
             if place.to:
                 to = place.source["to"].shown_pair()
                 words += f", in {to}, or strictly between them, where every point attains it"

@@ -13,6 +13,7 @@ from functools import lru_cache, partial
 
 from flint import ctx, fmpq
 
+from .calls import fixed_points_in
 from .conditions import Conditions
 from .contact import contact_trend
 from .curve import curves
@@ -24,7 +25,7 @@ from .parts import Parts
 from .patch import Patch, Piece
 from .requirements import of_arguments, of_terms, written_out
 from .signs import ANY, Signs, signs_of_draws, signs_of_probabilities
-from .tree import QUANTITIES, SATISFYING, Node, minus
+from .tree import FIXED_POINTS, QUANTITIES, SATISFYING, Node, minus
 
 _CORNERS = ("abs", "min", "max")
 # In widths of a patch: how far away an end of its piece may be for its germs to be tried.
@@ -152,6 +153,11 @@ def is_continuous(patch: Patch, node: Node) -> bool:
         except Undecided:
             if not any(curve.is_continuous() for curve in curves(patch, play)):
                 return False
+    try:
+        for fixed_point in fixed_points_in([f, *patch.ends]):
+            patch.jet(patch.placed(fixed_point), 1)
+    except Undecided:
+        return False
     return True
 
 
@@ -187,6 +193,8 @@ def _fails(patch: Patch, requirement: Node) -> bool:
         return (any if kind == "and" else all)(_fails(patch, arg) for arg in args)
     if kind == "whole":
         return not patch.tightest(patch.placed(args[0])).value.may_be_whole()
+    if kind == "defined" and args[0].kind in FIXED_POINTS:
+        return patch.scene(patch.box, 0).refutes(patch.placed(requirement))
     if kind not in SATISFYING or Conditions(patch.setting).is_evident(requirement):
         return False
     return not signs_of(patch, minus(*args), ANY - SATISFYING[kind]) & SATISFYING[kind]

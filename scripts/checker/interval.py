@@ -8,6 +8,7 @@ not finite bounds nothing. If `lo is hi`, the interval is one narrow ball, which
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 
 from flint import arb, fmpq
 
@@ -235,6 +236,12 @@ def _power(ball: arb, n: int) -> arb:
     if ball > NIL or ball < NIL or ball.is_exact():
         return ball**n
     return arb(0, ball.abs_upper() ** n)
+
+
+def nearest_fraction(x: fmpq, denominator: int) -> fmpq:
+    """Among those whose denominator is at most the given one."""
+    near = Fraction(int(x.p), int(x.q)).limit_denominator(denominator)
+    return fmpq(near.numerator, near.denominator)
 
 
 def rational(exact: arb) -> fmpq:

@@ -13,6 +13,9 @@ EXPONENT = 10_000_000
 PRIMES = 100
 NESTING = 500
 RANGES = 6
+DEFINITIONS = 100
+PARAMETERS = 8
+EQUATIONS = 4
 # The variables of a claim and the sides of its comparisons, together.
 TERMS_OF_CLAIM = 256
 # The bits with which the format asks for an empty theorem to be found.
@@ -31,9 +34,17 @@ PRECISION = 1 << 19
 SPLIT_DEPTH = 64
 # For the facts about a function, whose margins may be as small as the digits of an answer.
 FUNCTION_DEPTH = 160
+# For the continuity of a fixed point, whose jump is dear to approach.
+JUMP_DEPTH = 24
 # The most that a proof's hint adds to the precision.
 HINTED_BITS = 1 << 15
 NEWTON_STEPS = 8
+# Parts of [0, 1] in one search for a fixed point, and the steps for which that search counts.
+MAP_PARTS = 500
+MAP_STEPS = 10
+# The entries of a system's `solutions`, and the parts of a box on which it is to be regular.
+SOLUTIONS = 2000
+REGULAR_PARTS = 2000
 # Boxes before a leaf of an extremum is taken not to be level.
 LEVEL_BOXES = 64
 # Enclosures and sign assignments for one leaf, or for one condition of a segment.
@@ -83,8 +94,8 @@ class Meter:
         finally:
             self.left = left
 
-    def spend(self) -> None:
-        self.left -= 1
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
         if self.left < 0:
             raise Rejected(f"not confirmed in {STEPS} steps")
 

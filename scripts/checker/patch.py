@@ -19,7 +19,7 @@ from .least import draw_sign, narrowed
 from .scene import Knowledge, Scene
 from .setting import Setting
 from .transitions import Phase
-from .tree import OUTCOMES, QUANTITIES, Node
+from .tree import FIXED_POINTS, OUTCOMES, QUANTITIES, Node
 
 # For an elementary expression in one variable.
 _HIGH_ORDER = 12
@@ -117,7 +117,7 @@ class Patch:
         return lambda box, order: self.scene(box, order)(node)
 
     def enclosures(self, node: Node) -> Iterator[Enclosure]:
-        is_cheap = len(self.box) == 1 and not node.mentions(QUANTITIES)
+        is_cheap = len(self.box) == 1 and not node.mentions((*QUANTITIES, *FIXED_POINTS))
         return enclosures(
             self.field(node), self.box, (*ORDERS, _HIGH_ORDER) if is_cheap else ORDERS
         )

@@ -21,15 +21,21 @@ from .splitting import show_counts, show_order, show_signs, sign_at
 from .statement import Statement
 from .syntax import read_expression
 from .transitions import Phase
-from .tree import QUANTITIES, Node, minus, number, variable
+from .tree import DEFINED, QUANTITIES, Node, minus, number, variable
 
 KEYS = ("transitions", "cuts", "covers", "hints")
 
 
 def read_pieces(statement: Statement) -> list[tuple[Piece, Value]]:
     """Each piece with its cover."""
-    pieces = _Reader(statement).pieces()
-    return list(zip(pieces, statement.source["covers"].counted(len(pieces)), strict=True))
+    source = statement.source
+    pieces = _Reader(statement, source["transitions"].items()).pieces()
+    return list(zip(pieces, source["covers"].counted(len(pieces)), strict=True))
+
+
+def read_whole(statement: Statement) -> Piece:
+    """The one piece of a proof that has neither cuts nor transitions."""
+    return _Reader(statement, []).uncut()
 
 
 def show_values(piece: Piece, box: Box, brackets: list[Range]) -> None:
@@ -55,14 +61,14 @@ def _with_ends(name: str, start: Node, end: Node) -> Variable:
 
 
 class _Reader:
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, entries: list[Value]) -> None:
         self.statement, self.source = statement, statement.source
         self.source["hints"].only("bits")
         hinted = min(self.source["hints"]["bits"].integer(), limits.HINTED_BITS)
         setting = statement.setting.with_variables()
         # The proofs of transitions, each with the expression for its point.
         self.transitions = [(play.threshold(), p) for play, p in statement.thresholds.items()]
-        self.entries = [self._read_entry(item) for item in self.source["transitions"].items()]
+        self.entries = [self._read_entry(item) for item in entries]
         brackets = {n: partial(transitions.bracket, proof) for n, proof in self.transitions}
         continuous = transitions.continuous(self.transitions)
         ranges = (_with_ends(v.name, *v.ends) for v in setting.ranging)
@@ -90,15 +96,19 @@ class _Reader:
         return Piece(setting.first(setting.variables.index(v)), bits=self.whole.bits)
 
     def pieces(self) -> list[Piece]:
-        ranging, owe = self.whole.setting.ranging, self.statement.theorem.owe
+        ranging = self.whole.setting.ranging
         if len(ranging) == 1:
             return self._cut(ranging[0])
         self.source.require(not self.source["cuts"].items(), "only a single range has cuts")
-        for v in ranging:
+        return [self.uncut()]
+
+    def uncut(self) -> Piece:
+        owe = self.statement.theorem.owe
+        for v in self.whole.setting.ranging:
             self.source.require(v.side[0] <= v.side[1], f"the range of {v.name} is empty")
             check = partial(show_order, self._before(v), *v.ends)
             owe(self.source, f"that the range of {v.name} is not empty", (), check)
-        return [self.whole]
+        return self.whole
 
     def _cut(self, v: Variable) -> list[Piece]:
         source, before, owe = self.source["cuts"], self._before(v), self.statement.theorem.owe
@@ -128,7 +138,9 @@ class _Reader:
     def _read_cut(self, source: Value, name: str) -> Node:
         if not isinstance(source.data, str):
             return self.entries[source.index(len(self.entries))]
-        parts = source.read(read_expression).walk()
+        node = source.read(partial(read_expression, scope=self.statement.scope))
+        source.require(not node.mentions(DEFINED), "a cut has no call, and no fixed point")
+        parts = node.walk()
         is_plain = not any(part.args and part.kind in (*QUANTITIES, "diff") for part in parts)
         source.require(is_plain, "a cut has no diff, and no quantity with arguments")
         return self.statement.read_term(source, name)

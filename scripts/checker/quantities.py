@@ -1,11 +1,13 @@
-"""The quantities of the game and `diff`, on jets of either kind, given the roots."""
+"""The quantities of the game, `diff` and calls, on jets of either kind, given the roots."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import factorial
+from typing import TYPE_CHECKING
 
 from . import limits
 from .definitions import is_linear
@@ -19,15 +21,19 @@ from .laws import Law
 from .renewal import Renewal
 from .scalar import C
 from .setting import Setting
-from .tree import OUTCOMES, PIVOTS, QUANTITIES, Node, variable
+from .tree import FIXED_POINTS, OUTCOMES, PIVOTS, QUANTITIES, Node, variable
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 @dataclass(kw_only=True)
 class Quantities(Evaluator[C], ABC):
     setting: Setting
     memory: dict[Node, Jet[C]] = field(default_factory=dict)
-    # Inside a `diff`: the scene around it, and the variable of each `diff` from the outermost on.
+    # Inside a `diff` or a call: the scene around it, which has all variables but the `values`.
     outer: Quantities[C] | None = None
+    # The variable of each `diff` around it.
     moved: tuple[str, ...] = ()
 
     @abstractmethod
@@ -39,6 +45,9 @@ class Quantities(Evaluator[C], ABC):
 
     @abstractmethod
     def least(self, play: Play) -> Jet[C]: ...
+
+    @abstractmethod
+    def fixed_point(self, node: Node) -> Jet[C]: ...
 
     @abstractmethod
     def rate(self, renewal: Renewal[C]) -> Jet[C]:
@@ -53,9 +62,22 @@ class Quantities(Evaluator[C], ABC):
 
     def __call__(self, node: Node) -> Jet[C]:
         # What a derivative does not move need not be smooth.
-        if self.outer and not _depends(node, self.moved[-1], self.setting.family):
+        if self.outer and inputs(node, self.setting.family).isdisjoint(self.values):
             return self.outer(node).lifted(self.shape)
         return super().__call__(node)
+
+    def inside(self, values: Mapping[str, Jet[C]], *moved: str) -> Self:
+        """The scene in which some names have these values, whose shape may extend this one."""
+        shape = next(iter(values.values())).shape
+        return replace(
+            self,
+            shape=shape,
+            values=values,
+            lipschitz=self.lipschitz and shape is self.shape,
+            memory={},
+            outer=self,
+            moved=(*self.moved, *moved),
+        )
 
     @property
     def family(self) -> Family:
@@ -63,7 +85,7 @@ class Quantities(Evaluator[C], ABC):
 
     @cached_property
     def law_values(self) -> list[Jet[C]]:
-        if self.outer and self.moved[-1] not in self.family.names:
+        if self.outer and self.values.keys().isdisjoint(self.family.names):
             return self.outer.law_values
         return [self(variable(name)) for name in self.family.names]
 
@@ -84,6 +106,12 @@ class Quantities(Evaluator[C], ABC):
             return self.shape.constant(self.transition(node))
         if kind == "diff":
             return self._derivative(node.args[0], node.name)
+        if kind in FIXED_POINTS:
+            return self.fixed_point(node)
+        if node.definition:
+            args = [_stepped(self(arg), node.primes) for arg in node.args]
+            inner = self.inside(dict(zip(node.definition.parameters, args, strict=True)))
+            return self._differentiated(inner(node.definition.value), node.primes)
         if kind in ("c", "cm"):
             return self.centre(play)
         if kind in PIVOTS:
@@ -107,12 +135,16 @@ class Quantities(Evaluator[C], ABC):
             return game.floor() if node.kind in ("H", "J") else args[0].like(1)
         if node == Play.of(node).slope_at(Play.of(node).centre()):
             return game.slope_at_centre(args[0])
-        x = args[0].stepped(node.primes) if node.primes else args[0]
+        x = _stepped(args[0], node.primes)
         if node.kind == "G":
             jet = self.law.value(x)
         else:
             jet = game.chain(x, game.k)[-1] if node.kind == "F" else game.h(x)
-        return jet.top(self.shape).scaled(self.shape.scalars.of(factorial(node.primes)))
+        return self._differentiated(jet, node.primes)
+
+    def _differentiated(self, jet: Jet[C], primes: int) -> Jet[C]:
+        """From a function's jet at an argument that is `_stepped`."""
+        return jet.top(self.shape).scaled(self.shape.scalars.of(factorial(primes)))
 
     def pivot(self, play: Play) -> Jet[C]:
         if is_linear(self.family):
@@ -121,19 +153,13 @@ class Quantities(Evaluator[C], ABC):
         return self.rate(renewal) if play.k > 1 else renewal.slopes[0]
 
     def _derivative(self, node: Node, name: str) -> Jet[C]:
-        x, moved = self(variable(name)).stepped(1), (*self.moved, name)
+        inner = self.inside({name: self(variable(name)).stepped(1)}, name)
+        return inner(node.replaced(inner.held())).top(self.shape)
+
+    def held(self) -> dict[str, Node]:
+        """The rational values that no derivative moves."""
         values = self.setting.values.items()
-        held = {v: value for v, value in values if value.number is not None and v not in moved}
-        inner = replace(
-            self,
-            shape=x.shape,
-            values={name: x},
-            lipschitz=False,
-            memory={},
-            outer=self,
-            moved=moved,
-        )
-        return inner(node.replaced(held)).top(self.shape)
+        return {v: value for v, value in values if value.number is not None and v not in self.moved}
 
     def outcome(self, node: Node) -> Jet[C]:
         play = Play.of(node)
@@ -168,7 +194,12 @@ class Quantities(Evaluator[C], ABC):
         return {"l": loss, "w": win, "d": 1 - loss - win}[node.kind[1]]
 
 
+def _stepped(x: Jet[C], primes: int) -> Jet[C]:
+    return x.stepped(primes) if primes else x
+
+
 @lru_cache(maxsize=1 << 14)
-def _depends(node: Node, name: str, family: Family | None) -> bool:
-    through_law = family is not None and name in family.names and node.mentions(QUANTITIES)
-    return through_law or name in node.variables()
+def inputs(node: Node, family: Family | None) -> frozenset[str]:
+    """The variables that an expression names, and those of the law if it needs that."""
+    through_law = family.names if family and node.mentions(QUANTITIES) else ()
+    return frozenset(node.variables().union(through_law))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn, TypeVar
 
 from flint import fmpq
 
 from . import limits
-from .boxes import Box, Range, halves
+from .boxes import Box, Range, cut, halves
 from .errors import Malformed, Rejected, Undecided
 from .syntax import quote, read_number
 
@@ -110,6 +110,23 @@ class Value:
     def counted(self, count: int) -> list[Value]:
         self.require(len(self.items()) == count, f"its length must be {count}")
         return self.items()
+
+    def rules(
+        self, stack: list[Box], keys: Mapping[str, Sequence[str]]
+    ) -> Iterator[tuple[Value, str, Box]]:
+        """The rules of a tree with cuts, apart from those. The caller may add boxes that follow."""
+        for item in self.items():
+            rule = item["rule"].one_of("cut", *keys)
+            item.only("rule", *keys.get(rule, ("axis", "at")))
+            self.require(bool(stack), "the list goes on after its tree has ended")
+            box = stack.pop()
+            if rule != "cut":
+                yield item, rule, box
+                continue
+            axis, at = item["axis"].index(len(box)), item["at"].number()
+            item.require(box[axis][0] < at < box[axis][1], "it must lie strictly inside the side")
+            stack += reversed(cut(box, axis, at))
+        self.require(not stack, "the list ends before its tree does, so the cover has a gap")
 
     def leaves(self, box: Box) -> Iterator[tuple[Value, Box]]:
         """The leaves of a cover of the box."""

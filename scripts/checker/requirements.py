@@ -10,10 +10,11 @@ A power has an enclosure on less than its domain, which has 0^0 and (-2)^x at x 
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from .calls import arguments_of, substituted
 from .definitions import Definitions
 from .family import parts
 from .rewriting import has_s
-from .tree import Node, number
+from .tree import FIXED_POINTS, Node, number
 
 _ZERO, _ONE = number(0), number(1)
 
@@ -25,7 +26,15 @@ def _node(kind: str, *args: Node) -> Node:
 def of_terms(node: Node, values: Mapping[str, Node], all_powers: bool = False) -> Iterator[Node]:
     for arg in node.args:
         yield from of_terms(arg, values, all_powers)
-    if node.args and node.kind not in ("+", "-", "*"):
+    if node.kind in FIXED_POINTS:
+        yield _node("defined", node)
+    elif node.definition:
+        call = node.replaced(values)
+        for requirement in of_terms(node.definition.value, values, all_powers):
+            yield substituted(requirement, arguments_of(call))
+        if node.primes:
+            yield _node("defined", call)
+    elif node.args and node.kind not in ("+", "-", "*"):
         yield from _of_operation(node.replaced(values), all_powers)
 
 

@@ -18,7 +18,7 @@ from .quantities import Quantities
 from .renewal import Renewal
 from .roots import centre_jet, phi, root_jet
 from .setting import Setting, Variable
-from .tree import SATISFYING, Node, variable
+from .tree import FIXED_POINTS, SATISFYING, Node, variable
 
 
 @dataclass
@@ -36,6 +36,7 @@ class Scene(Quantities):
     """With `everywhere` it gives plain enclosures, of order 0, which no Taylor form may use."""
 
     known: Knowledge
+    box: Box
     # The exact ranges of the variables that have them.
     ranges: dict[str, Range]
 
@@ -53,7 +54,7 @@ class Scene(Quantities):
         shape = shape or total(len(box), order)
         values: dict[str, Jet] = {}
         scene = Scene(
-            shape, values, everywhere, order == 1, setting=setting, known=known, ranges={}
+            shape, values, everywhere, order == 1, setting=setting, known=known, box=box, ranges={}
         )
         sides = iter(enumerate(box))
         for v in setting.variables:
@@ -99,7 +100,9 @@ class Scene(Quantities):
 
     def quantity(self, node: Node) -> Jet:
         if node not in self.memory:
-            clamp = self.everywhere and not self.outer and node.is_probability()
+            # An enclosure of a fixed point says that there is one.
+            is_probability = node.is_probability() and node.kind not in FIXED_POINTS
+            clamp = self.everywhere and not self.outer and is_probability
             self.memory[node] = self._probability(node) if clamp else super().quantity(node)
         return self.memory[node]
 
@@ -124,6 +127,8 @@ class Scene(Quantities):
                 return not self(args[0]).value.may_be_whole()
             if kind != "defined":
                 return not (self(args[0]) - self(args[1])).value.signs() & SATISFYING[kind]
+            if args[0].kind in FIXED_POINTS:
+                return self._is_absent(args[0])
             if args[0].kind in ("g", "gamma"):
                 row = [self(arg) for arg in args[0].args]
                 return self.game(Play.of(args[0])).is_outside(row)
@@ -141,6 +146,17 @@ class Scene(Quantities):
         if box != self.known.box:
             x = narrowed(model, box, x)
         return root_jet(model, box, self.law_values, self.shape, phi, x)
+
+    def fixed_point(self, node: Node) -> Jet:
+        # The search for it rests on scenes, so its module cannot be imported before this one.
+        from .fixed import jet_of
+
+        return jet_of(self, node)
+
+    def _is_absent(self, fixed_point: Node) -> bool:
+        from .fixed import is_absent
+
+        return is_absent(self, fixed_point)
 
     def rate(self, renewal: Renewal) -> Jet:
         first, rate = renewal.slopes[0], between_slopes(renewal)

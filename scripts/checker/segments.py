@@ -9,28 +9,23 @@ from itertools import pairwise
 from flint import fmpq
 
 from . import fields
-from .boxes import UNIT, Box, Field, Range, middle, narrowness, point
+from .boxes import Range, middle, narrowness, point
 from .game import Model
 from .germs.segments import EndSegment, show_not_valid
 from .germs.stretches import End
-from .least import show_cases, show_positive
 from .reading import Value
+from .regions import KEYS, WITH_DRAWS, Region
 from .theorem import Theorem
 from .tree import number
 
 _KEYS = {
-    "finite": (),
-    "contraction": (),
-    "clear": ("cover",),
-    "steep": (),
-    "witness": ("x",),
+    **KEYS,
     "tail": (),
     "continuous": ("draws", "bracket", "start", "beyond", "edge", "strip", "rest"),
     "jump": ("draws", "bracket", "window", "touch", "edge", "strip", "left", "right"),
 }
 _FROM_VERSION_2 = {"geometric": (), "end": ("at", "by", "multiples")}
 _AT_AN_END = ("contraction", "witness", "clear", "expanding")
-_LEAVES = ("flat", "clear", "steep", "steepening", "convex", "bending", "rising", "sinking")
 
 
 @dataclass(frozen=True)
@@ -47,18 +42,16 @@ class Transition:
         return self.window is not None
 
 
-class Segment:
+class Segment(Region):
     """Adds the obligations of a segment to a theorem. `end` is None for infinity."""
 
     def __init__(self, source: Value, version: int, model: Model, theorem: Theorem) -> None:
-        self.source, self.model, self.theorem = source, model, theorem
         keys = _KEYS | _FROM_VERSION_2 if version >= 2 else _KEYS
-        self.rule = source["rule"].one_of(*keys)
+        super().__init__(source, source["rule"].one_of(*keys), model, theorem)
         source.only("from", "to", "rule", *keys[self.rule])
         self.by = source["by"].one_of(*_AT_AN_END) if self.rule == "end" else self.rule
         self.start, self.end = source["from"].number(), read_end(source["to"])
         self.transition: Transition | None = None
-        self.direction = 1
         if self.end is not None:
             source.require(self.start < self.end, "`from` must be below `to`")
             self.show_valid(middle(((self.start, self.end),)))
@@ -73,47 +66,12 @@ class Segment:
         elif self.rule in ("continuous", "jump"):
             self.with_transition((self.start, self.end))
         else:
-            self.without_transition((self.start, self.end))
+            self.without_transition(((self.start, self.end),))
 
     def draws_at_ends(self) -> tuple[bool, bool]:
         if self.transition:
             return self.direction < 0, self.direction > 0
-        return (self.by in ("steep", "witness", "tail"),) * 2
-
-    def show_valid(self, box: Box) -> None:
-        check = partial(self.model.family.show_valid, box)
-        self.theorem.owe(self.source, "the validity of the law", box, check)
-
-    def show(self, statement: str, box: Box, *alternatives: Field, bits: int = 0) -> None:
-        strict = self.rule != "finite"
-        check = partial(show_positive, self.model, box, *alternatives, strict=strict, bits=bits)
-        self.theorem.owe(self.source, statement, box, check)
-
-    def cover(self, key: str, box: Box, *admitted: str) -> None:
-        for leaf, part in self.source[key].leaves(box):
-            rule = leaf.one_of(*_LEAVES)
-            leaf.require(rule in admitted, f"the cover `{key}` does not admit the leaf `{rule}`")
-            check = partial(show_cases, self.model, part, partial(self.cases, rule))
-            self.theorem.owe(leaf, f"the leaf `{rule}`", part, check)
-
-    def cases(self, leaf: str, box: Box) -> list[tuple[Field, Box]]:
-        """Fields of which one, if it is positive on its box, confirms the leaf on this box."""
-        model, d = self.model, self.direction
-        if leaf == "clear":
-            # If σ < 1 all the way to the centre, then φ > 0 before it and Q > 0 at it.
-            (lo, hi), onwards = box[0], self.cases("flat", ((box[0][0], fmpq(1)), *box[1:]))
-            above = [(fields.phi_in_w(model, 0), box)]
-            return (onwards if 1 - hi <= hi - lo else []) + above
-        sign, field = {
-            "flat": (-1, fields.phi_in_w(model, 1)),
-            "convex": (1, fields.phi_in_w(model, 2)),
-            "bending": (-1, fields.phi_in_w(model, 3)),
-            "rising": (d, fields.phi_in_w(model, 1, in_t=1)),
-            "sinking": (-d, fields.phi_in_w(model, 0, in_t=1)),
-            "steep": (-1, fields.q(model)),
-            "steepening": (-d, fields.q(model, 1)),
-        }[leaf]
-        return [(fields.signed(sign, field), box)]
+        return (self.by in (*WITH_DRAWS, "tail"),) * 2
 
     def tail(self) -> None:
         family, require = self.model.family, self.source.require
@@ -151,22 +109,6 @@ class Segment:
             self.theorem.owe(source, "that the law is not valid", point(t), check)
         segment = EndSegment(self.model, end, start, self.by, multiples)
         self.theorem.owe(source, f"`{self.by}` on its stretch", (), segment.check)
-
-    def without_transition(self, span: Range) -> None:
-        model, box = self.model, (span,)
-        if self.rule == "finite":
-            self.show("G'(1) <= 1", box, fields.finite(model))
-        elif self.rule == "contraction":
-            self.show("-F'(H(0)) < 1", box, fields.contraction(model))
-        elif self.rule == "clear":
-            self.cover("cover", (UNIT, span), "flat", "clear")
-        elif self.rule == "steep":
-            self.show("q < 0", box, fields.negated(fields.q(model)))
-        else:
-            x = self.source["x"].number()
-            self.source.require(0 < x < 1, "a witness must lie between 0 and the centre")
-            self.show("x < c", box, fields.room(model, x))
-            self.show("H(x) < x", box, fields.shortfall(model, x))
 
     def with_transition(self, span: Range) -> None:
         source, (start, end) = self.source, span

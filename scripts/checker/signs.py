@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from itertools import product
 
@@ -16,6 +16,7 @@ from .tree import COMPARISONS, SATISFYING, Node, apply, number
 Signs = frozenset[int]
 ANY: Signs = frozenset((-1, 0, 1))
 TRUE, FALSE = (Node(kind, (number(0), number(0))) for kind in "=<")
+_CHILDLESS = apply("chi", number(0))
 
 
 def comparisons(claim: Node) -> list[Node]:
@@ -40,18 +41,24 @@ def reduced(form: Form, drawless: frozenset[Play] = frozenset()) -> tuple[int, F
     return (form.without_draws(drawless) if drawless else form).normalised()
 
 
-def signs_of_probabilities(form: Form) -> set[int]:
-    """The signs that a form can have, as each piece that is a probability lies in [0, 1]."""
-    lo = hi = fmpq(0)
-    for piece, factor in form.terms:
-        if piece == UNIT:
-            lo, hi = lo + factor, hi + factor
-        elif not piece.is_probability():
-            return {-1, 0, 1}
-        elif factor < 0:
-            lo += factor
-        else:
-            hi += factor
+def signs_of_probabilities(
+    form: Form, is_probability: Callable[[Node], bool] = Node.is_probability
+) -> set[int]:
+    """The signs that the range of a form allows, if each of its pieces lies in [0, 1].
+
+    A piece G(y) even lies in [χ(0), 1]. The ends of the range are linear in χ(0).
+    """
+    if not all(piece == UNIT or is_probability(piece) for piece, _ in form.terms):
+        return {-1, 0, 1}
+    ends = []
+    for childless in (0, 1):
+        lo = hi = fmpq(0)
+        for piece, factor in form.terms:
+            usual = (childless if piece.kind == "G" else 0, 1)
+            a, b = {UNIT: (1, 1), _CHILDLESS: (childless, childless)}.get(piece, usual)
+            lo, hi = lo + min(a * factor, b * factor), hi + max(a * factor, b * factor)
+        ends += [lo, hi]
+    lo, hi = min(ends), max(ends)
     return {sign for sign, may in ((-1, lo < 0), (0, lo <= 0 <= hi), (1, hi > 0)) if may}
 
 
@@ -92,7 +99,7 @@ class Facts:
         for play in plays:
             self.links[play] = [(form, zero, plus) for form in _measures_of_draws(play)]
             if not play.misere:
-                excess = difference(play.loss(), apply("chi", number(0)))
+                excess = difference(play.loss(), _CHILDLESS)
                 self.links[play].append((excess, plus, plus))
 
     def learn(self, form: Form, signs: Collection[int]) -> None:

@@ -40,7 +40,7 @@ from .function import (
 )
 from .interval import NIL
 from .patch import Patch, Piece
-from .tree import Node, number
+from .tree import FIXED_POINTS, Node, number
 
 _NOTHING = number(0)
 # How many halvings of its piece may lie between a limit and the points that count next to it.
@@ -53,6 +53,7 @@ def show_on_parts(
     test: Callable[[Patch], bool],
     steering: Node | None = None,
     boxes: int = limits.STEPS,
+    depth: int = limits.FUNCTION_DEPTH,
 ) -> None:
     """The slopes of `steering` decide which coordinate is halved."""
 
@@ -65,7 +66,7 @@ def show_on_parts(
         except Undecided:
             return ()
 
-    show(attempt, box, piece.bits + lost_bits(piece, box), boxes, limits.FUNCTION_DEPTH)
+    show(attempt, box, piece.bits + lost_bits(piece, box), boxes, depth)
 
 
 def lost_bits(piece: Piece, box: Box) -> int:
@@ -168,12 +169,14 @@ def show_has_value(piece: Piece, box: Box, node: Node) -> None:
 
 
 def _show_approached(piece: Piece, limit: Box, text: Node) -> None:
-    """A limit is the limit of values only if the points next to it count."""
+    """A limit is the limit of values only if the points next to it count, and nothing jumps."""
     (lo, hi), end = piece.setting.cube[0], limit[0][0]
     for halvings in _NEIGHBOURHOODS:
         reach = (hi - lo) / 2**halvings
+        near = ((max(lo, end - reach), min(hi, end + reach)),)
         with suppress(Undecided):
-            return show_counts(piece, ((max(lo, end - reach), min(hi, end + reach)),), text)
+            show_counts(piece, near, text)
+            return show_continuous(piece, near, text) if _may_jump(piece, text) else None
     raise Undecided("the points next to the limit may not count")
 
 
@@ -197,7 +200,14 @@ def show_level(piece: Piece, box: Box, node: Node, text: Node, boxes: int = limi
 
 
 def show_continuous(piece: Piece, box: Box, node: Node) -> None:
-    show_on_parts(piece, box, lambda patch: is_continuous(patch, node))
+    depth = limits.JUMP_DEPTH if _may_jump(piece, node) else limits.FUNCTION_DEPTH
+    show_on_parts(piece, box, lambda patch: is_continuous(patch, node), depth=depth)
+
+
+def _may_jump(piece: Piece, node: Node) -> bool:
+    """Whether it may do so without a transition of a game."""
+    terms = [node, *(end for v in piece.setting.variables for end in v.ends)]
+    return any(term.mentions(FIXED_POINTS) for term in terms)
 
 
 def show_trend(piece: Piece, box: Box, node: Node, axis: int, direction: int = 0) -> int:

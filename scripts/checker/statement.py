@@ -1,4 +1,4 @@
-"""What claims, counterexamples, solutions and extrema share: a law, variables and thresholds."""
+"""What the theorems with `variables` share: those, a law, definitions and thresholds."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
@@ -14,11 +14,22 @@ from .enclose import Claim
 from .family import Family
 from .forms import Play
 from .reading import Value
+from .scope import read_scope
 from .setting import Setting, Variable
 from .signs import comparisons
 from .syntax import read_claim, read_expression, read_law, read_name
 from .theorem import Theorem, read_labels
-from .tree import COMPARISONS, OUTCOMES, PIVOTS, QUANTITIES, THRESHOLDS, Node, apply, number
+from .tree import (
+    COMPARISONS,
+    DEFINED,
+    OUTCOMES,
+    PIVOTS,
+    QUANTITIES,
+    THRESHOLDS,
+    Node,
+    apply,
+    number,
+)
 
 
 class Statement:
@@ -30,7 +41,7 @@ class Statement:
 
     def __init__(self, source: Value, version: int, assume: bool) -> None:
         shared = ("theorem", "law", "variables", "thresholds", "assumptions")
-        source.only(*shared, self.SUBJECT, *self.KEYS)
+        source.only(*shared, self.SUBJECT, *self.KEYS, *["definitions"] * (version >= 2))
         read_labels(source)
         self.source, self.version, self.assume = source, version, assume
         has_tail = "tail" in self.KEYS and source["tail"].data is not None
@@ -43,8 +54,8 @@ class Statement:
         self.unbounded: dict[str, list[int]] = {}
         self.words: list[str] = []
         names = {item["name"].text() for item in source["variables"].items()}
-        # These are variables, even with the stem of a pivot rate. In version 1 all such names are.
-        self.names = names if version >= 2 else None
+        scope, self.definitions = read_scope(source, names)
+        self.scope = scope if version >= 2 else None
         for item in source["variables"].items():
             self._read_variable(item)
         reader = read_expression if self.SUBJECT == "expression" else read_claim
@@ -90,7 +101,7 @@ class Statement:
         declared: Collection[str],
         reader: Callable[..., Node] = read_expression,
     ) -> Node:
-        node = source.read(partial(reader, variables=self.names))
+        node = source.read(partial(reader, scope=self.scope))
         if unknown := node.variables() - set(declared):
             raise source.error(f"the variable {min(unknown)} has no value or range before it")
         return node
@@ -124,6 +135,7 @@ class Statement:
         node, first = self._read(source, self.declared), self.setting.ranging[0].name
         names = list(self.declared)
         source.require(not node.mentions((*QUANTITIES, "diff")), "it has a diff or a quantity")
+        source.require(not node.mentions(DEFINED), "it has a call or a fixed point")
         is_early = node.variables() <= set(names[: names.index(first)])
         source.require(is_early, "its variables must come before the first range")
         return self.read_term(source, first)
@@ -134,7 +146,8 @@ class Statement:
         node = self._read(source, names[: names.index(name)])
         self._check_terms(node)
         moved = {part.name for part in node.walk() if part.kind == "diff"}
-        source.require(moved <= self.moved, "it has a diff that the statement has not")
+        is_known = moved & set(self.declared) <= self.moved
+        source.require(is_known, "it has a diff that the statement has not")
         return node.evaluated().replaced(self.setting.values)
 
     def _check_declarations(self) -> None:
@@ -159,7 +172,7 @@ class Statement:
     def _law_at_fixed_values(self, parameter: str) -> Node | None:
         values: dict[str, Node] = {}
         for name, v in self.declared.items():
-            is_elementary = not v.start.mentions((*QUANTITIES, *THRESHOLDS, "diff"))
+            is_elementary = not v.start.mentions((*QUANTITIES, *THRESHOLDS, *DEFINED, "diff"))
             if v.end is None and name != parameter and is_elementary:
                 value = v.start.replaced(values)
                 if value.variables() <= {parameter}:
@@ -258,15 +271,18 @@ class Statement:
         total = frozenset(
             placed(node)
             for node in comparisons(written)
-            if all(not side.args or side.kind == "chi" for side in node.args)
+            if all(side.size == 1 or side.kind == "chi" for side in node.args)
         )
         return Claim(placed(written), setting, self.thresholds, self.uses_law, total)
 
-    def read_ranges(self) -> None:
-        """The theorem is not empty, and the tail cuts off the one unbounded range, if any."""
+    def owe_not_empty(self) -> None:
         subject = self.written.evaluated().replaced(self.setting.values)
         check = partial(show_not_empty, self.setting, subject, self.uses_law, self.version >= 2)
         self.theorem.owe(self.source, "the theorem", (), check)
+
+    def read_ranges(self) -> None:
+        """The theorem is not empty, and the tail cuts off the one unbounded range, if any."""
+        self.owe_not_empty()
         source = self.source["tail"]
         if self.tail is None:
             source.require(not self.unbounded, "an unbounded range needs a tail")
@@ -283,7 +299,13 @@ class Statement:
         """The lines that state the law, the subject and the variables."""
         lines = [f"For {self.source['law'].shown()}," if self.law else "It holds that"]
         lines.append(f"  {words}{self.source[self.SUBJECT].shown()}")
+        lines += [f"  with {definition}" for definition in self.definitions]
         return lines + ([f"  for {', '.join(self.words)}"] if self.words else [])
+
+    def brackets(self, source: Value) -> str:
+        """A list with a bracket for each range, in words."""
+        sides = zip(self.setting.ranging, source.items(), strict=True)
+        return ", ".join(f"{v.name} in {bracket.shown_pair()}" for v, bracket in sides)
 
     def among(self) -> str:
         """The words that name the conditions of a theorem all at once."""

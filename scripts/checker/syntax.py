@@ -1,14 +1,27 @@
 """Reads numbers, expressions, claims and laws, as they are written: nothing is folded."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from flint import fmpq, fmpz
 
 from . import limits
+from .calls import of_game
 from .errors import Malformed
-from .tree import COMPARISONS, OUTCOMES, PIVOTS, QUANTITIES, THRESHOLDS, Node, number, variable
+from .tree import (
+    COMPARISONS,
+    FIXED_POINTS,
+    OUTCOMES,
+    PIVOTS,
+    QUANTITIES,
+    THRESHOLDS,
+    Definition,
+    Node,
+    number,
+    variable,
+)
 
 T = TypeVar("T")
 
@@ -24,6 +37,17 @@ _INDEXED |= dict.fromkeys(OUTCOMES, (0, 1))
 _INDEXED |= dict.fromkeys("FHJ", (1, 1)) | dict.fromkeys(("g", "gamma"), _MANY)
 _RESERVED = re.compile("and|or|implies|inf|[nm]T_.*")
 _LAWS = {"poisson": 1, "binomial": 2, "geometric": 1, "negbinomial": 2, "binary": 1, "pgf": 1}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the names mean in a text that may have pivot rates, calls and fixed points."""
+
+    # These are variables, even with the stem of a pivot rate.
+    variables: Collection[str]
+    definitions: Mapping[str, Definition]
+    # In the value of a definition: the name in the tree of each of its parameters.
+    parameters: Mapping[str, str] = field(default_factory=dict)
 
 
 def quote(text: str) -> str:
@@ -42,13 +66,13 @@ def read_number(text: str) -> fmpq:
     return fmpz(sign + whole + places) * scale / fmpz(divisor or "1")
 
 
-def read_expression(text: str, variables: Collection[str] | None = None) -> Node:
-    """A name with the stem of a pivot rate is a rate only if `variables` are given, and lack it."""
-    return _Parser(text, variables).whole(_Parser.sum)
+def read_expression(text: str, scope: Scope | None = None) -> Node:
+    """Without a scope, the names are those of version 1."""
+    return _Parser(text, scope).whole(_Parser.sum)
 
 
-def read_claim(text: str, variables: Collection[str] | None = None) -> Node:
-    return _Parser(text, variables).whole(_Parser.claim)
+def read_claim(text: str, scope: Scope | None = None) -> Node:
+    return _Parser(text, scope).whole(_Parser.claim)
 
 
 def read_law(text: str) -> Node:
@@ -66,8 +90,8 @@ def read_name(text: str) -> str:
 
 
 class _Parser:
-    def __init__(self, text: str, variables: Collection[str] | None = None) -> None:
-        self.text, self.variables = text, variables
+    def __init__(self, text: str, scope: Scope | None = None) -> None:
+        self.text, self.scope = text, scope
         self.tokens = [match[0] for match in _TOKEN.finditer(text)] + [""]
         self.position = self.nesting = 0
 
@@ -178,13 +202,34 @@ class _Parser:
             raise self.error(f"unexpected {quote(token)}")
         if token == "chi":
             return Node(token, (self.bracketed(self.children),))
+        if self.scope and token in FIXED_POINTS and self.tokens[self.position] == "(":
+            return self.shallow(self.fixed_point(token, self.scope))
         primes = 0
         while self.take("'"):
             primes += 1
         args = self.listed(self.sum) if self.tokens[self.position] == "(" else []
         if token == "diff" and self.tokens[self.position - 2] == ")":
             raise self.error("the second argument of diff must be a bare name")
+        if self.scope and token in self.scope.definitions:
+            return self.shallow(self.call(token, primes, tuple(args), self.scope))
         return self.shallow(self.named(token, primes, tuple(args)))
+
+    def call(self, name: str, primes: int, args: tuple[Node, ...], scope: Scope) -> Node:
+        definition = scope.definitions[name]
+        if len(args) != len(definition.parameters):
+            raise self.error(f"{name} has the wrong number of arguments")
+        if primes > (limits.PRIMES if len(args) == 1 else 0):
+            raise self.error(f"{name} has too many primes")
+        return Node("call", args, primes=primes, name=name, definition=definition)
+
+    def fixed_point(self, kind: str, scope: Scope) -> Node:
+        name = self.bracketed(self.next)
+        definition = scope.definitions.get(name)
+        if definition and len(definition.parameters) == 1:
+            return Node(kind, name=name, definition=definition)
+        if not re.fullmatch("G|[FHJ]_.*", name):
+            raise self.error(f"{quote(name)} is not a map with one parameter")
+        return of_game(kind, name, self.named(name, 0, (number(0),)))
 
     def children(self) -> Node:
         token = self.next()
@@ -194,7 +239,7 @@ class _Parser:
 
     def named(self, name: str, primes: int, args: tuple[Node, ...]) -> Node:
         stem, underscore, subscript = name.partition("_")
-        is_variable = stem in PIVOTS and (self.variables is None or name in self.variables)
+        is_variable = stem in PIVOTS and (self.scope is None or name in self.scope.variables)
         if underscore and stem in _INDEXED and not is_variable:
             index = int(subscript) if re.fullmatch("0|[1-9][0-9]{0,8}", subscript) else -1
             if not int(stem not in ("c", "F")) <= index <= limits.JUMP_LENGTH:
@@ -207,7 +252,7 @@ class _Parser:
         elif primes or args:
             raise self.error(f"{quote(name)} is not a function")
         else:
-            return variable(name)
+            return variable(self.scope.parameters.get(name, name) if self.scope else name)
         if not least <= len(args) <= most:
             raise self.error(f"{name} has the wrong number of arguments")
         if primes > (limits.PRIMES if kind in ("G", "F", "H", "J") else 0):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from flint import fmpq
 
@@ -21,6 +22,25 @@ PROBABILITIES = (*OUTCOMES, "c", "cm", "chi", "G", "F", "H", "J")
 # What needs the law at the current point. A threshold does not.
 QUANTITIES = (*PROBABILITIES, *PIVOTS, "g", "gamma")
 MISERE = ("ml", "mw", "md", "cm", "mcrit", "mpivot", "J", "gamma")
+FIXED_POINTS = ("lfp", "gfp")
+# What has a `definition`.
+DEFINED = ("call", *FIXED_POINTS)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """No parameter has the name of a variable, or of a parameter of another definition."""
+
+    parameters: tuple[str, ...]
+    value: Node
+
+    @cached_property
+    def variables(self) -> set[str]:
+        return self.value.variables() - set(self.parameters)
+
+    @cached_property
+    def evaluated(self) -> Definition:
+        return Definition(self.parameters, self.value.evaluated())
 
 
 @dataclass(frozen=True)
@@ -28,7 +48,8 @@ class Node:
     """`kind` is an operator, a name without its subscript, "number" or "variable".
 
     `index` is the subscript. For a power it is 1 if the exponent was written with variables, so
-    that a negative base has no value even where the exponent is whole.
+    that a negative base has no value even where the exponent is whole. For a fixed point it is the
+    j of the domain [0, c_j]. What a `definition` holds occurs in the node, but is never rewritten.
     """
 
     kind: str
@@ -37,30 +58,42 @@ class Node:
     primes: int = 0
     name: str = ""
     number: fmpq | None = None
+    definition: Definition | None = None
     size: int = field(init=False, compare=False, repr=False)
     depth: int = field(init=False, compare=False, repr=False)
     _hash: int = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         key = (self.kind, self.args, self.index, self.primes, self.name, self.number)
-        object.__setattr__(self, "_hash", hash(key))
-        object.__setattr__(self, "size", 1 + sum(arg.size for arg in self.args))
-        object.__setattr__(self, "depth", 1 + max((arg.depth for arg in self.args), default=0))
+        size, depth = 1, 1
+        if self.definition:
+            size, depth = 1 + self.definition.value.size, 1 + self.definition.value.depth
+        object.__setattr__(self, "_hash", hash((key, self.definition)))
+        object.__setattr__(self, "size", size + sum(arg.size for arg in self.args))
+        object.__setattr__(self, "depth", depth + max((arg.depth for arg in self.args), default=0))
         if self.size > limits.EXPRESSION_SIZE or self.depth > limits.EXPRESSION_DEPTH:
             raise Undecided("an expression is too large or too deeply nested")
 
     def __hash__(self) -> int:
         return self._hash
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self, into_definitions: bool = True) -> Iterator[Node]:
         stack = [self]
         while stack:
             node = stack.pop()
             yield node
             stack += node.args
+            if node.definition and into_definitions:
+                stack.append(node.definition.value)
 
     def variables(self) -> set[str]:
-        return {node.name for node in self.walk() if node.kind in ("variable", "diff")}
+        names = set()
+        for node in self.walk(into_definitions=False):
+            if node.kind in ("variable", "diff"):
+                names.add(node.name)
+            elif node.definition:
+                names |= node.definition.variables
+        return names
 
     def mentions(self, kinds: tuple[str, ...]) -> bool:
         return any(node.kind in kinds for node in self.walk())
@@ -71,7 +104,7 @@ class Node:
 
     def is_probability(self) -> bool:
         """Whether it lies in [0, 1] wherever it is defined."""
-        return self.kind in PROBABILITIES and not self.primes
+        return (self.kind in PROBABILITIES and not self.primes) or self.kind in FIXED_POINTS
 
     def integer(self) -> int | None:
         return int(self.number.p) if self.number is not None and self.number.q == 1 else None
@@ -84,7 +117,9 @@ class Node:
         """With its constants folded, inside every `diff` too."""
         if self.kind == "c" and self.index == 0:
             return number(1)
-        return folded(replace(self, args=tuple(arg.evaluated() for arg in self.args)))
+        args = tuple(arg.evaluated() for arg in self.args)
+        definition = self.definition and self.definition.evaluated
+        return folded(replace(self, args=args, definition=definition))
 
     def rewritten(self, rule: Callable[[Node], Node]) -> Node:
         """Applies a rule from the leaves up, outside every `diff`, and folds constants."""
@@ -93,7 +128,8 @@ class Node:
         if not self.args:
             return rule(self)
         args = tuple(arg.rewritten(rule) for arg in self.args)
-        return rule(folded(Node(self.kind, args, self.index, self.primes, self.name)))
+        node = Node(self.kind, args, self.index, self.primes, self.name, None, self.definition)
+        return rule(folded(node))
 
     def replaced(self, values: Mapping[str, Node]) -> Node:
         return self.rewritten(lambda n: values.get(n.name, n) if n.kind == "variable" else n)

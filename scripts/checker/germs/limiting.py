@@ -9,7 +9,8 @@ from dataclasses import replace
 from flint import fmpq
 
 from ..errors import Undecided
-from ..tree import QUANTITIES, Node, variable
+from ..quantities import inputs
+from ..tree import Node, variable
 from .arithmetic import Germ, Stretch
 from .reals import Constant, enclosure
 from .scene import Approach, GermScene
@@ -52,10 +53,7 @@ def has_kink(approach: Approach, derivative: Node, bits: int) -> bool:
 
     The limits tell of the derivative at that point only if all else stays as it is on the way.
     """
-    end, family = approach.end, approach.setting.family
-    held = derivative.variables() | set(
-        family.names if family and derivative.mentions(QUANTITIES) else ()
-    )
+    end, held = approach.end, inputs(derivative, approach.setting.family)
 
     def is_held(scene: GermScene) -> bool:
         return all(scene(variable(v)).value.constant() is not None for v in held - {end.name})

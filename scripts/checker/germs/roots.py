@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property, partial
 
 from flint import ctx, fmpq
@@ -12,7 +11,7 @@ from flint import ctx, fmpq
 from ..boxes import Box
 from ..errors import Undecided
 from ..game import Game, Model
-from ..interval import PROBABILITY, ZERO, Interval, rational
+from ..interval import PROBABILITY, ZERO, Interval, nearest_fraction, rational
 from ..jet import Jet
 from ..laws import Poisson
 from ..least import draw_sign, narrowed
@@ -211,8 +210,7 @@ def from_limit(equation: Equation, x: Germ) -> Germ:
 
 def _short_fraction(interval: Interval) -> fmpq | None:
     lo, hi = interval.ends()
-    near = Fraction(int(lo.p), int(lo.q)).limit_denominator(_SHORT_DENOMINATOR)
-    return x if lo <= (x := fmpq(near.numerator, near.denominator)) <= hi else None
+    return x if lo <= (x := nearest_fraction(lo, _SHORT_DENOMINATOR)) <= hi else None
 
 
 def _middle(interval: Interval) -> fmpq:

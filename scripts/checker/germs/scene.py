@@ -149,6 +149,9 @@ class GermScene(Quantities[Germ]):
             return turning.least(game)
         return root_jet(partial(least_equation, game), game, roots.least)
 
+    def fixed_point(self, node: Node) -> Jet[Germ]:
+        raise Undecided("a fixed point has no germ")
+
     def rate(self, renewal: Renewal[Germ]) -> Jet[Germ]:
         return rate_jet(renewal)
 
