@@ -43,7 +43,9 @@ def taylor(f: Function, x: arb, terms: int) -> list[arb]:
         series = f(arb_series([x, arb(1)][:terms], prec=terms))
     except (ValueError, ZeroDivisionError):
         return [arb("nan")] * terms
-    return [series[i] for i in range(terms)]
+    series = series if isinstance(series, arb_series) else arb_series([series], prec=terms)
+    # A term past the precision of a series is unknown, though it reads as 0.
+    return [series[i] if i < series.prec else arb("nan") for i in range(terms)]
 
 
 def value(f: Function, x: arb) -> arb:

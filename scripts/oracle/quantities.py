@@ -1,4 +1,4 @@
-"""The value of a text at a point: quantities of the game, `diff`, and claims."""
+"""The value of a text at a point: quantities of the game, `diff`, definitions and claims."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from enum import Enum
 
 from flint import arb, arb_series, ctx, fmpq
 
+from .definitions import Definitions, slot
 from .elementary import Point, evaluate
-from .game import Exhausted, Game, taylor
+from .fixed_points import outermost, search
+from .game import Exhausted, Function, Game, taylor
 from .laws import generating_function, is_valid
 from .syntax import Tree, heads, parse
 from .transition import Transition
@@ -37,13 +39,17 @@ class Oracle:
     def __init__(self, law: str) -> None:
         self.law = parse(law)
         self.transitions: dict[str, Transition] = {}
+        self.definitions = Definitions()
+        # For a map that is built from them, all real x at which it equals x.
+        self.solutions: dict[str, list[str]] = {}
+        self.checks_domains = True
         self.memory: dict[tuple[object, ...], Value] = {}
 
     def answer(self, text: str, point: Point) -> Value | bool | Gap:
         """The value of an expression or the truth of a claim, if the point counts."""
         tree = parse(text)
         try:
-            names_law = any(QUANTITY.fullmatch(head) for head in heads(tree))
+            names_law = any(map(QUANTITY.fullmatch, heads(self.definitions.written_out(tree))))
             if names_law and not self.remember(point, "valid", lambda: is_valid(self.law, point)):
                 return Gap.INVALID
             if tree.head in (*COMPARISONS, *CONNECTIVES):
@@ -99,6 +105,10 @@ class Oracle:
             return self.transitions[tree.head].at
         if tree.head == "diff":
             return self.derivative(tree.parts[0], tree.parts[1].head, point)
+        if tree.head in ("lfp", "gfp"):
+            return self.fixed_point(tree.parts[0].head, tree.head == "lfp", point)
+        if tree.head.rstrip("'") in self.definitions:
+            return self.call(tree.head, [self.value(part, point) for part in tree.parts], point)
         match = QUANTITY.fullmatch(tree.head)
         if match is None:
             # kjump may name a transition that has not been confirmed.
@@ -114,11 +124,39 @@ class Oracle:
             return self.probability(game, name, point)
         x = self.value(tree.parts[0], point)
         end = self.value(Tree(f"c_{k - 1}"), point)
-        if sign(x) < 0 or sign(minus(x, end)) > 0:
+        if self.checks_domains and (sign(x) < 0 or sign(minus(x, end)) > 0):
             raise Undefined
         return self.function(game, name.replace("J", "H"), x, order, point)
 
+    def call(self, head: str, arguments: list[Value], point: Point) -> Value:
+        def f(*values: Value) -> Value:
+            slots = {slot(i).head: x for i, x in enumerate(values)}
+            return self.value(self.definitions[head.rstrip("'")], {**point, **slots})
+
+        value = f(*arguments)
+        if "'" not in head:
+            return value
+        require_still(point)
+        return derived(f, arguments[0], head.count("'"))
+
+    def fixed_point(self, name: str, is_least: bool, point: Point) -> Value:
+        if name in self.solutions:
+            solutions = [self.value(parse(x), point) for x in self.solutions[name]]
+            return outermost(solutions, is_least)
+        require_still(point)
+        if name[0] in "HJ":
+            return self.game(point, int(name[2:]), name[0] == "J").fixed_points()[is_least - 1]
+        # Any other map has a value on all of [0, 1], though a ball may stray past an edge.
+        lenient, call = copy(self), Tree(name, (Tree("#"),))
+        lenient.checks_domains = False
+
+        def excess(x: arb_series) -> Value:
+            return lenient.value(call, {**point, "#": x}) - x
+
+        return self.remember(point, f"{name} {is_least}", lambda: search(excess, is_least))
+
     def derivative(self, term: Tree, variable: str, point: Point) -> Value:
+        require_still(point)
         # A derivative has a value only where its term has one.
         self.value(term, point)
         result = self.value(term, {**point, variable: arb_series([point[variable], 1], prec=2)})
@@ -136,8 +174,8 @@ class Oracle:
 
     def function(self, game: Game, name: str, x: Value, order: int, point: Point) -> Value:
         moved = self.moving(game, point)
-        if moved is None and not isinstance(x, arb_series):
-            return taylor(getattr(game, name), inexact(x), order + 1)[order] * math.factorial(order)
+        if moved is None and (order > 0 or not isinstance(x, arb_series)):
+            return derived(getattr(game, name), x, order)
         if order > 0:
             raise Blurred
         return getattr(moved or game, name)(x if isinstance(x, arb_series) else still(x))
@@ -168,3 +206,18 @@ class Oracle:
 
 def still(x: Value) -> arb_series:
     return arb_series([x], prec=2)
+
+
+def require_still(point: Point) -> None:
+    """A series has one variable, so the oracle takes no derivative within another."""
+    if any(isinstance(x, arb_series) for x in point.values()):
+        raise Blurred
+
+
+def derived(f: Function, x: Value, order: int) -> Value:
+    """A derivative of f at x. If x is a series, it is one with two terms."""
+    series = taylor(f, inexact(plain(x)), order + 1 + isinstance(x, arb_series))
+    value = series[order] * math.factorial(order)
+    if not isinstance(x, arb_series):
+        return value
+    return arb_series([value, series[-1] * math.factorial(order + 1) * x[1]], prec=min(x.prec, 2))

@@ -78,6 +78,7 @@ class Scene:
     variables: list[Variable] = field(default_factory=list)
     terms: list[str] = field(default_factory=list)
     has_partial_term: bool = False
+    lets: list[str] = field(default_factory=list)
 
     def spell(self, template: str) -> str:
         for normal, misere in MISERE.items() if self.misere else ():
@@ -166,6 +167,8 @@ class Scene:
 
     def options(self, region: Region) -> list[str]:
         words = ["--law", self.law] if self.law else []
+        for text in self.lets:
+            words += ["--let", text]
         for name, text in self.fixed.items():
             words += ["--at", f"{name}={text}"]
         for span in region.ranges:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from oracle.definitions import Definitions
 from oracle.quantities import Gap, Oracle
 from oracle.syntax import Tree, parse
 from oracle.values import is_below, rational
@@ -14,6 +15,7 @@ from .promises import is_infinite, promise
 from .regions import Region
 from .runs import Json, Run
 from .scenes import Scene
+from .tiles import certified_tiles, printed_tiles
 
 # For each command, its theorem and the key of the text.
 THEOREMS = {
@@ -21,6 +23,7 @@ THEOREMS = {
     "solve": ("solutions", "equation"),
     "maximize": ("maximum", "expression"),
     "minimize": ("minimum", "expression"),
+    "phases": ("phases", "law"),
 }
 PROBE = "G(2/7)"
 
@@ -39,6 +42,8 @@ def statement_faults(
     theorem, key = THEOREMS[question.command]
     if run.status == "refuted":
         theorem = "counterexample"
+    if theorem == "solutions" and len(region.ranges) > 1:
+        theorem, key = "system", "equations"
     theorems = [proof["theorem"] for proof in proofs]
     if key == "expression" and theorems[0] == "limit":
         yield from approached_faults(run, proofs, question, scene, region)
@@ -47,7 +52,11 @@ def statement_faults(
         yield f"the certificate proves {theorems}, and not one {theorem}"
         return
     [proof] = proofs
-    yield from text_faults(key, proof[key], question.text)
+    if not is_written_out(proof, key, question.text, region.oracle.definitions):
+        yield f"the certificate has {proof[key]}, with {proof.get('definitions', 'no definitions')}"
+    if theorem == "phases":
+        yield from diagram_faults(run, proof, scene, region)
+        return
     # A checker refuses a proof that lacks a law which it needs.
     if proof["law"] is not None:
         yield from law_faults(proof["law"], region)
@@ -59,6 +68,8 @@ def statement_faults(
     elif theorem == "solutions":
         entries = [{**entry, "at": [entry["at"]]} for entry in proof["solutions"]]
         yield from row_faults(run.rows, entries, names, question.digits)
+    elif theorem == "system":
+        yield from row_faults(run.rows, proof["solutions"], names, question.digits)
     elif theorem != "claim":
         yield from row_faults(run.rows, proof["places"], names, question.digits)
         for row in run.rows:
@@ -85,6 +96,23 @@ def approached_faults(
             yield from bracket_faults("value", proof["value"], value, question.digits)
         elif proof["value"] != [value["lo"]] * 2:
             yield f"the certificate has the limit {proof['value']}, and the row has {value['lo']}"
+
+
+def diagram_faults(run: Run, proof: Json, scene: Scene, region: Region) -> Iterator[str]:
+    yield from variable_faults(proof["parameters"], {}, region)
+    if (proof["k"], proof["game"] == "misere") != (scene.k, scene.misere):
+        yield f"the certificate is for the {proof['game']} game with k = {proof['k']}"
+    if set(certified_tiles(proof).values()) != set(printed_tiles(run)):
+        yield "the certificate has other tiles than the rows"
+
+
+def is_written_out(proof: Json, key: str, text: str, definitions: Definitions) -> bool:
+    """Whether the proof has this text. kjump writes out some calls, so all are written out here."""
+    stated = Definitions(
+        f"{entry['name']}({', '.join(entry['parameters'])}) = {entry['value']}"
+        for entry in proof.get("definitions", [])
+    ).written_out(parse(proof[key]))
+    return meaning(stated) == meaning(definitions.written_out(parse(text)))
 
 
 def meaning(tree: Tree) -> Tree:
@@ -132,7 +160,7 @@ def row_faults(
     for row, entry in zip(rows, entries, strict=True):
         for name, bracket in zip(names, entry["at"], strict=True):
             yield from bracket_faults(name, bracket, row["at"][name], digits)
-        if entry["to"]:
+        if entry.get("to"):
             yield from bracket_faults(names[0], entry["to"], row["to"][names[0]], digits)
 
 
