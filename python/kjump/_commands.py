@@ -39,6 +39,21 @@ def critical(
     return call("critical", [], ProofSettings, settings, game=game, local=local)
 
 
+def phases(
+    *, game: Game | None = None, resolution: Count | None = None, **settings: Unpack[ProofSettings]
+) -> Result:
+    """Tiles the rectangle of a law's two ranges with boxes that are proved to have draws or none.
+    The smallest have `resolution` to a side, which is 256 by default. One diagram has a `figure`.
+
+    Keys: box, draws, void. `Settings` describes the other arguments.
+
+    >>> diagram = phases(law="poisson(a + b)", over={"a": (0, 1), "b": (2, 4)}, resolution=8)
+    >>> sorted({str(row["draws"]) for row in diagram.rows})
+    ['False', 'None', 'True']
+    """
+    return call("phases", [], ProofSettings, settings, game=game, resolution=resolution)
+
+
 def outcomes(*, game: Game | None = None, **settings: Unpack[Settings]) -> Result:
     """The probabilities that the first player loses, wins and draws.
 
@@ -99,7 +114,8 @@ def plot(
 
 
 def solve(equation: str, **settings: Unpack[ProofSettings]) -> Result:
-    """Every solution of an equation in one range.
+    """Every solution of an equation in one range, or of up to four equations, joined by `and`,
+    in as many ranges.
 
     Keys: at, and for an interval to. `Settings` describes the other arguments.
 

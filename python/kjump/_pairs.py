@@ -6,7 +6,7 @@ from typing import Any
 
 from ._errors import Error
 from ._laws import law
-from ._texts import exact, is_a, listed, path, ranged
+from ._texts import exact, is_a, listed, path, ranged, several
 
 Pair = tuple[str, str | None]
 
@@ -38,6 +38,10 @@ def setting(name: str, settings: Mapping[str, Any], takes_ranges: bool) -> Itera
             yield name, None
     elif name == "law":
         yield from law(value, settings.get("law_layout")).items()
+    elif name == "let" and isinstance(value, Mapping):
+        yield from ((name, f"{exact(head)} = {exact(body)}") for head, body in value.items())
+    elif name == "let":
+        yield from ((name, exact(text)) for text in several(value))
     elif name == "lambda_":
         yield "over", f"lambda={ranged(value, takes_ranges)}"
     elif name in ("at", "over") or (name == "to" and not isinstance(value, str)):

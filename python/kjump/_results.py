@@ -23,7 +23,7 @@ from ._values import Formula
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-RANGE_COMMANDS = {"critical", "maximize", "minimize", "plot", "prove", "solve"}
+RANGE_COMMANDS = {"critical", "maximize", "minimize", "phases", "plot", "prove", "solve"}
 
 
 @dataclass(frozen=True, repr=False)

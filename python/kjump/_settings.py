@@ -44,6 +44,7 @@ class Inputs(Jumps, total=False):
     law_layout: Literal["counts", "observations", "wide"] | None
     law_columns: str | int | Iterable[str | int] | None
     assume_valid: bool
+    let: str | Iterable[str] | Mapping[str, Exact] | None
     at: Mapping[str, Values] | None
     over: Mapping[str, Values] | None
     lambda_: Values | None
@@ -67,6 +68,9 @@ class Settings(Inputs, Accuracy, Output, Resources, total=False):
         Takes on trust a law that is neither proved nor refuted.
     k
         The longest jump: a number, several of them, or a text such as "1..5". The default is 2.
+    let
+        Definitions of functions and constants: a text such as "E(x) = 1 - G(1 - x)", several of
+        them, or a dict such as {"E(x)": "1 - G(1 - x)", "p": 0.1}. Each may use those before it.
     at
         A value for each name, or several, which give a row each. An int, a Fraction, a Decimal and
         a text are exact. A float means its shortest decimal, so 2.41 is 241/100.

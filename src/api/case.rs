@@ -8,13 +8,14 @@ use crate::kernel::expr::{Binding, Declaration, Expr};
 use crate::kernel::game::GameKey;
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Play};
-use crate::language::{Number, Parser};
+use crate::language::{Definitions, Number, Parser};
 use crate::search::{Call, Left, Options, Question};
 
 /// What the cases for one k and one game have in common.
 pub struct Sheet {
     pub call: Arc<Call>,
     pub law: Law,
+    pub definitions: Definitions,
     pub options: Options,
     pub k: Option<usize>,
     pub play: Option<Play>,
@@ -157,7 +158,8 @@ impl Case {
     /// The numbers of variables with these names and exact texts. There are none if one of them
     /// needs a variable that has no value.
     pub(crate) fn numbers(&self, values: &[(&str, &str)]) -> Option<Vec<Number>> {
-        let parser = Parser::new(self.k()).declaring(values.iter().map(|(name, _)| *name));
+        let mut parser = Parser::new(self.k()).declaring(values.iter().map(|(name, _)| *name));
+        parser.definitions = self.sheet.definitions.clone();
         let mut variables = Vec::<Declaration>::new();
         for &(name, text) in values {
             let (name, value) = (name.into(), parser.expression(text).ok()?);

@@ -176,7 +176,12 @@ impl Request {
         let mut outline = self.outline()?;
         for k in self.jumps()? {
             Checks::check_size(k)?;
-            outline.add(&self.chosen_law(), Some(k), None, Vec::new())?;
+            outline.add(
+                (&self.chosen_law(), &Default::default()),
+                Some(k),
+                None,
+                Vec::new(),
+            )?;
         }
         Ok(outline.plan(|case| {
             let mut answer = Answer::new(Checks::run(case.game().1)?, Vec::new());

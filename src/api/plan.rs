@@ -9,6 +9,7 @@ use super::points::{Points, count_points};
 use super::variables::Variable;
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Play, Result};
+use crate::language::Definitions;
 use crate::limits;
 use crate::search::{Answer, Call, Footprint, Options, check_memory};
 
@@ -51,7 +52,7 @@ impl Outline {
 
     pub(super) fn add(
         &mut self,
-        law: &Law,
+        (law, definitions): (&Law, &Definitions),
         k: Option<usize>,
         play: Option<Play>,
         variables: Vec<Variable>,
@@ -59,6 +60,7 @@ impl Outline {
         let sheet = Sheet {
             call: self.call.clone(),
             law: law.clone(),
+            definitions: definitions.clone(),
             options: self.options,
             k,
             play,

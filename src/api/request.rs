@@ -249,12 +249,18 @@ impl Request {
             ks.iter().copied().max().unwrap_or(0),
         ))?;
         for k in ks {
-            let variables = read_variables(&self.variables, &self.parser(k, Some(&law))?)?;
+            let parser = self.parser(k, Some(&law))?;
+            let variables = read_variables(&self.variables, &parser)?;
             let mut needs = Needs::of(variables.iter().flat_map(Variable::expressions), &law);
             needs.variables.extend(law.variables());
             let variables = checked(variables, needs, &law, freedom)?;
             for &play in plays {
-                outline.add(&law, Some(k), Some(play), variables.clone())?;
+                outline.add(
+                    (&law, &parser.definitions),
+                    Some(k),
+                    Some(play),
+                    variables.clone(),
+                )?;
             }
         }
         outline.law = Some(law);
@@ -280,7 +286,7 @@ impl Request {
             self.check_used(needs.law, parser.used_k())?;
             outline.law = needs.law.then(|| law.clone());
             outline.add(
-                &law,
+                (&law, &parser.definitions),
                 parser.used_k().then_some(k),
                 None,
                 checked(variables, needs, &law, freedom)?,

@@ -29,6 +29,8 @@ pub const CLAIM_PARTS: usize = 256;
 /// Definitions in one question, and the parameters of one.
 pub const DEFINITIONS: usize = 100;
 pub const PARAMETERS: usize = 8;
+/// The nodes of a definition, with those of the ones that it uses at each use.
+pub const DEFINED_NODES: usize = 100_000;
 /// Equations of a system.
 pub const EQUATIONS: usize = 4;
 /// Size of a certificate.

@@ -16,6 +16,7 @@ pub mod symbolic;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub use definitions::Definitions;
 pub use latex::escape;
 pub use lexer::Token;
 pub use number::{Number, StoredNumber};

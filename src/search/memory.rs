@@ -111,12 +111,11 @@ fn coefficients(expr: &Expr, law: &Law) -> u64 {
         Expr::Term(term, _) => term,
         Expr::Diff(..) => return inner.saturating_mul(2),
         Expr::Use(how, definition, _) => {
-            let order = if let Use::Call { primes } = how {
-                *primes as u64
-            } else {
-                ROOT
-            };
-            return inner.max(coefficients(&definition.value, law).saturating_mul(order + 1));
+            let own = coefficients(&definition.value, law);
+            return inner.max(match how {
+                Use::Call { primes } => own.saturating_mul(*primes as u64 + 1),
+                Use::FixedPoint(_) => own.saturating_add(Footprint::of_game(law, 1).coefficients),
+            });
         }
         _ => return inner,
     };

@@ -5,10 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use super::identities::plain;
 use super::tree::{Expr, Name, Symbol, Term};
-use crate::kernel::Play;
+use crate::kernel::{Play, limits};
 
-/// A call is written out only if that takes at most about so many nodes.
-const MAX_NODES: usize = 100_000;
 /// It joins the name of a function to that of its parameter. No user can type it.
 const JOINT: char = '#';
 
@@ -71,23 +69,30 @@ impl Definition {
         }
     }
 
-    /// Its value at `arguments`. `None` if that is too long, or if it holds a `diff`, which would
-    /// move the arguments too.
+    /// Its value at `arguments`.
     pub fn written_out(&self, arguments: &[Expr]) -> Option<Expr> {
+        self.put_in(arguments, &self.value)
+    }
+
+    /// A `part` of its value at `arguments`. `None` if that is too long, or if it holds a `diff`,
+    /// which would move the arguments too.
+    pub fn put_in(&self, arguments: &[Expr], part: &Expr) -> Option<Expr> {
         let argument = |name: &str| {
             let index = self.parameters.iter().position(|own| own == name)?;
             arguments.get(index)
         };
         let (mut nodes, mut has_diff) = (0, false);
-        self.value.visit(&mut |node| {
+        part.visit(&mut |node| {
             has_diff |= matches!(node, Expr::Diff(..));
             nodes += match node {
-                Expr::Variable(name) if nodes <= MAX_NODES => argument(name).map_or(1, Expr::nodes),
+                Expr::Variable(name) if nodes <= limits::DEFINED_NODES => {
+                    argument(name).map_or(1, Expr::nodes)
+                }
                 _ => 1,
             };
         });
-        let value = || self.value.substitute(&|name| argument(name).cloned());
-        (!has_diff && nodes <= MAX_NODES).then(value)
+        let value = || part.substitute(&|name| argument(name).cloned());
+        (!has_diff && nodes <= limits::DEFINED_NODES).then(value)
     }
 }
 

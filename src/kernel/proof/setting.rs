@@ -72,6 +72,8 @@ impl Setting {
                 ..names
             };
             let value = Grammar::read_among(inside, &function.value, Grammar::sum)?;
+            let (nodes, most) = (value.nodes() as u64, limits::DEFINED_NODES as u64);
+            limits::within("the size of a definition", nodes, 0, most)?;
             definitions.push(Arc::new(Definition::new(name, parameters, value)));
         }
         read(Names {

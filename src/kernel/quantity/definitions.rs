@@ -4,7 +4,9 @@ use rug::Rational;
 
 use super::scene::Scene;
 use crate::kernel::Play;
-use crate::kernel::expr::{Expr, Name, Symbol, Term, applied, as_plain, plain, shift, simplified};
+use crate::kernel::expr::{
+    Expr, Name, Symbol, Term, Use, applied, as_plain, plain, shift, simplified,
+};
 use crate::kernel::game::{GameKey, Kind};
 use crate::kernel::law::ARGUMENT;
 
@@ -45,13 +47,14 @@ impl Scene {
     pub fn constant(&self, expr: &Expr, values: &[(Name, Expr)]) -> Option<Rational> {
         let expr = by_least(&simplified(expr, values));
         let evident = expr.evident_value();
-        if evident.is_some() || !expr.needs_law() {
+        if evident.is_some() || !expr.needs_law() && !expr.has_arguments() {
             return evident;
         }
         let by = |written: &dyn Fn(&Expr) -> Expr| {
             let own = written(&expr);
             let is_multiple = |zero: Expr| is_multiple(&own, &written(&zero));
-            let mut zeros = expr.terms().into_iter().flat_map(equations);
+            let zeros = expr.terms().into_iter().flat_map(equations);
+            let mut zeros = zeros.chain(residuals(&expr));
             (own.evident_value()).or_else(|| zeros.any(is_multiple).then(Rational::new))
         };
         by(&in_g).or_else(|| {
@@ -115,6 +118,20 @@ fn equations(Term { symbol, index, .. }: Term) -> Vec<Expr> {
         Symbol::Lose(play) => vec![excess(Symbol::H(play))],
         _ => Vec::new(),
     }
+}
+
+/// f(z) - z, for each fixed point z of a map f in `expr`.
+fn residuals(expr: &Expr) -> Vec<Expr> {
+    let mut all = Vec::new();
+    expr.visit(&mut |z| {
+        if let Expr::Use(Use::FixedPoint(_), map, _) = z {
+            all.extend(
+                map.written_out(std::slice::from_ref(z))
+                    .map(|image| image - z.clone()),
+            );
+        }
+    });
+    all
 }
 
 /// The quotient only proposes the factor, as it has no value where `zero` is 0.

@@ -2,8 +2,8 @@
 
 use super::evaluator::Evaluator;
 use super::residual::Residual;
-use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real};
-use crate::kernel::expr::{Definition, Extreme};
+use crate::kernel::arith::{Big, Dual, Enclosure, Fast, Jet, Real};
+use crate::kernel::expr::{Definition, Expr, Extreme, Use};
 use crate::kernel::roots::{First, Function, first_zero, implicit};
 use crate::kernel::{Error, FAST_BITS, MPFR_BITS, Result};
 
@@ -23,6 +23,36 @@ impl<T: Enclosure> Evaluator<'_, T> {
         (self.shared.fixed_points.borrow_mut()).insert(key.clone(), first);
         (self.memory.fixed_points.borrow_mut()).insert(key, jet.clone());
         Ok(jet)
+    }
+
+    /// `expr` with `lfp` for `gfp`, for each map that is proved to have just one fixed point.
+    pub fn with_single_fixed_points(&self, expr: &Expr) -> Expr {
+        match expr {
+            Expr::Diff(..) => expr.copied(),
+            Expr::Use(Use::FixedPoint(Extreme::Greatest), map, _) if self.is_single(map) => {
+                Expr::Use(Use::FixedPoint(Extreme::Least), map.clone(), Vec::new())
+            }
+            _ => expr.map_children(&mut |child| self.with_single_fixed_points(child)),
+        }
+    }
+
+    /// Whether both fixed points were found, and r is strictly monotone from one to the other.
+    fn is_single(&self, map: &Definition) -> bool {
+        let found = |extreme| {
+            let known = self.shared.fixed_points.borrow();
+            Some(known.get(&(extreme, map.name.clone()))?.range().clone())
+        };
+        let Some((least, greatest)) = found(Extreme::Least).zip(found(Extreme::Greatest)) else {
+            return false;
+        };
+        let (plain, both) = (
+            self.plain::<T>(self.shared.bits),
+            least.hull(&greatest.neg()),
+        );
+        Residual::new(&plain, map, Extreme::Least).is_ok_and(|r| {
+            let Dual { value, slope } = r.dual(&both);
+            least.is_known() && greatest.is_known() && value.is_known() && slope.is_nonzero()
+        })
     }
 
     /// Searches on the cheapest tier that separates it from the other fixed points.

@@ -130,6 +130,7 @@ impl<T: Enclosure> Function<T> for Residual<'_, '_, T> {
         let y = &Jet::constant(y.clone());
         let excludes = match self.image(y) {
             Err(error) => error.kind() == ErrorKind::Domain,
+            Ok(image) if image.base().is_known() => false,
             Ok(_) => {
                 let r = self.map.value.clone() - Expr::Variable(self.map.parameters[0].clone());
                 bounds(&self.at(y), &r).is_some_and(|r| r.value.is_nonzero())

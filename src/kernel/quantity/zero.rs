@@ -11,7 +11,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
     /// Whether `expr`, which has a value, is proved to be 0 (Lemma 17).
     pub fn vanishes(&self, expr: &Expr) -> bool {
         let values = self.known_values(expr);
-        let mut expr = simplified(expr, &values);
+        let mut expr = self.with_single_fixed_points(&simplified(expr, &values));
         for (&game, least) in self.shared.leasts.borrow().iter() {
             if least.phase == Phase::NoDraws {
                 expr = expr.without_draws(game);

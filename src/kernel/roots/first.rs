@@ -72,7 +72,8 @@ pub fn first_zero<T: Enclosure>(
         let (at, is_stable) = (start, true);
         return Some(First::End { at, is_stable });
     }
-    let mut zeros = isolate(f, domain.clone(), budget);
+    // The formula of `f` may have zeros where `f` itself has no value.
+    let mut zeros = isolate(f, domain.clone(), budget).filter(|zero| !f.excludes(zero.range()));
     let mut first = zeros.next()?;
     // Newton's steps are too few to reach a zero thousands of decades from 0.
     if let Zero::Simple(root) = &mut first {
@@ -146,8 +147,11 @@ fn witness<T: Enclosure>(
         Zero::Simple(root) => Some(root.range.upper()).filter(reaches),
         Zero::Unclear(range, _) => {
             let mut ends = [range.upper(), widened(&range).upper()].into_iter();
-            let exact = || f.exact_zero(&range).filter(reaches);
-            ends.find(crosses).or_else(exact)
+            let exact = |x: &T| f.exact_zero(x).filter(reaches);
+            // A whole interval of zeros may start at a corner.
+            let step = lower.float(-f64::from(lower.bits()) / 3.0).exp();
+            let start = range.lower().hull(&range.lower().add(&step)).meet(&range);
+            (exact(&start).or_else(|| ends.find(crosses))).or_else(|| exact(&range))
         }
     };
     let mut places = [first].into_iter().chain(later).take(PLACES);

@@ -18,7 +18,7 @@ pub trait Function<T: Enclosure> {
         Dual { value, slope }
     }
 
-    /// Whether it has no zero in `x`, where it has no enclosure.
+    /// Whether it has no zero in `x`, for a reason that its enclosure does not show.
     fn excludes(&self, _x: &T) -> bool {
         false
     }

@@ -7,6 +7,7 @@ use crate::kernel::expr::{
     Definition, EXTREMES, Expr, Extreme, Name, Symbol, Use, brief, may_be_defined, meaning, plain,
     shown,
 };
+use crate::kernel::law::ARGUMENT;
 use crate::kernel::{Error, Play, Result, size};
 use crate::language::definitions::Definitions;
 use crate::language::{Parser, Reader, Token};
@@ -69,6 +70,7 @@ impl Reader<'_> {
         let (start, name) = (self.position(), self.free_word()?);
         let fault = match () {
             _ if self.parser.definitions.pending.contains(&name) => "is defined twice",
+            _ if name == ARGUMENT => "is the generating function's own variable",
             _ if self
                 .parser
                 .declared

@@ -24,7 +24,10 @@ const BATCH: usize = 64;
 /// Trials for one tile, with a simple rule and with a cover. Beyond them, halving the tile is cheaper.
 const TRIALS: [usize; 2] = [1, 32];
 /// The same for a tile of the smallest size.
-const LAST_TRIALS: [usize; 2] = [7, 96];
+const LAST_TRIALS: [usize; 2] = [3, 48];
+
+/// A cover is hardest next to the centre, so a tile is halved at once unless one leaf holds from this w on.
+const LAST_STRETCH: (u32, u32) = (31, 32);
 
 /// A box of a phase diagram.
 #[derive(Clone, Debug)]
@@ -250,16 +253,17 @@ impl<'a> Tiling<'a> {
         {
             return None;
         }
-        let [simple, covered] = if size(block) == [1, 1] {
-            LAST_TRIALS
-        } else {
-            TRIALS
-        };
+        let is_last = size(block) == [1, 1];
+        let [simple, covered] = if is_last { LAST_TRIALS } else { TRIALS };
         let attempt = |rule, trials| rectangle.attempt(cell, rule, (checker, trials));
+        let by_cover = || {
+            let may_hold = is_last || rectangle.is_clear_from(LAST_STRETCH.into(), cell, checker);
+            may_hold.then(|| attempt(Rule::Clear { cover: Vec::new() }, covered))?
+        };
         match own {
             Phase::NoDraws => attempt(Rule::Finite {}, 1)
                 .or_else(|| attempt(Rule::Contraction {}, simple))
-                .or_else(|| attempt(Rule::Clear { cover: Vec::new() }, covered)),
+                .or_else(by_cover),
             Phase::Draws => attempt(Rule::Steep {}, simple).or_else(|| {
                 let x = witness(&games.at(&middle), checker, 0.0)?;
                 attempt(Rule::Witness { x: (&x).into() }, simple)

@@ -65,6 +65,18 @@ impl Test {
         Some((left, right, Signs::NONNEGATIVE))
     }
 
+    /// The same test of what `f` makes of its expressions.
+    fn map(&self, f: impl Fn(&Expr) -> Option<Expr>) -> Option<Self> {
+        Some(match self {
+            Self::Sign(x, signs) => Self::Sign(f(x)?, *signs),
+            Self::Base(x, y) => Self::Base(f(x)?, f(y)?),
+            Self::Exponent(x, y) => Self::Exponent(f(x)?, f(y)?),
+            Self::Within(x, edge) => Self::Within(f(x)?, *edge),
+            Self::Defined(x) => Self::Defined(f(x)?),
+            Self::Law => Self::Law,
+        })
+    }
+
     pub fn claim(&self) -> Option<Claim> {
         let (left, right, signs) = self.difference()?;
         let compare = |relation| Claim::Compare(left.clone(), relation, right.clone());
@@ -182,12 +194,24 @@ fn domain(expr: &Expr, values: &[(Name, Expr)], require: &mut dyn FnMut(Test)) {
             _ => {}
         },
         Expr::Use(how, definition, arguments) => {
-            let is_call = matches!(how, Use::Call { .. }) && expr.nodes() <= MAX_NODES;
-            let value = is_call.then(|| definition.written_out(arguments)).flatten();
-            match value.filter(|value| value.nodes() <= MAX_NODES) {
-                Some(value) => domain(&value, values, require),
-                None => require(Test::Defined(expr.copied())),
+            let is_short_call = matches!(how, Use::Call { .. }) && expr.nodes() <= MAX_NODES;
+            let at_arguments = |x: &Expr| {
+                definition
+                    .put_in(arguments, x)
+                    .filter(|x| x.nodes() <= MAX_NODES)
+            };
+            let mut tests = Vec::new();
+            match is_short_call {
+                true => domain(&definition.value, values, &mut |test| {
+                    tests.push(test.map(at_arguments))
+                }),
+                false => tests.push(None),
             }
+            let tests: Option<Vec<Test>> = tests.into_iter().collect();
+            (tests
+                .unwrap_or_else(|| vec![Test::Defined(expr.copied())])
+                .into_iter())
+            .for_each(require);
         }
         _ => {}
     }

@@ -14,7 +14,7 @@ use crate::kernel::expr::{Declaration, Expr, Name};
 use crate::kernel::game::{GameKey, Games, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::proof::certificate::Certificate;
-use crate::kernel::proof::checker::Checker;
+use crate::kernel::proof::checker::{Checker, Trial};
 use crate::kernel::proof::cover::holds;
 use crate::kernel::proof::format::{DiagramProof, Exact, Parameter, Proof, Tile};
 use crate::kernel::proof::goal::Proved;
@@ -170,6 +170,13 @@ impl Rectangle {
             .is_valid(&Vec::from_iter(cell.middle().iter().map(around)))
     }
 
+    /// Whether one leaf of `clear` holds on all of `cell`, from w = `start` on. It only steers.
+    pub fn is_clear_from(&self, start: Rational, cell: &Cell, checker: &Checker) -> bool {
+        let (region, centres) = (Region::no_draws_on(start, cell), Centres::default());
+        let trial = checker.trial(&region.rule(self.games(), &centres), &region.cell);
+        matches!(trial, Trial::Holds(_))
+    }
+
     /// `tile`, if about so many `trials` prove its rule on `cell`. A cover that it needs is found anew.
     pub fn attempt(
         &self,
@@ -183,7 +190,7 @@ impl Rectangle {
                 .cover(&(games, &rule), cell, trials, |_| true)
                 .map(|_| tile),
             None => {
-                let region = Region::no_draws_on(cell);
+                let region = Region::no_draws_on(0.into(), cell);
                 let cover =
                     checker.cover(&region.rule(games, &centres), &region.cell, trials, |_| {
                         true
@@ -202,7 +209,7 @@ impl Rectangle {
         let holds = match (tile, tile.simple()?) {
             (_, Some(rule)) => holds(Precision::STRICT, &(self.games(), &rule), cell),
             (Tile::Clear { cover }, _) => {
-                let region = Region::no_draws_on(cell);
+                let region = Region::no_draws_on(0.into(), cell);
                 region.confirm(
                     self.games(),
                     &Centres::default(),

@@ -16,6 +16,9 @@ use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::roots::Taylor;
 use crate::kernel::{Cell, Effort, Precision, enclose};
 
+/// Where 1 - σ is larger than this, `flat` will hold on smaller boxes about as soon as `clear`.
+const AMPLE_SLACK: f64 = 0.05;
+
 /// A box that a proof must cover, and the only leaves that may do so.
 #[derive(Clone, PartialEq)]
 pub struct Region {
@@ -42,9 +45,9 @@ impl Region {
         Self::new(&[Leaf::Flat, Leaf::Clear], [w, t])
     }
 
-    /// The same for all w, with the parameters in `cell`.
-    pub(super) fn no_draws_on(cell: &Cell) -> Self {
-        let sides = Cell::unit(1).sides.into_iter().chain(cell.sides.clone());
+    /// The same from w = `start` on, with the parameters in `cell`.
+    pub(super) fn no_draws_on(start: Rational, cell: &Cell) -> Self {
+        let sides = [[start, 1.into()]].into_iter().chain(cell.sides.clone());
         Self::new(&[Leaf::Flat, Leaf::Clear], sides)
     }
 
@@ -90,6 +93,11 @@ pub(super) struct OnRegion<'a> {
 }
 
 impl OnRegion<'_> {
+    /// That of its Taylor forms. Two parameters leave so many more boxes that the second order pays.
+    fn order(&self) -> usize {
+        self.games.parameters.len()
+    }
+
     /// d times `x`.
     fn oriented<T: Real>(&self, x: T) -> T {
         if self.region.draws == Side::Above {
@@ -160,7 +168,7 @@ impl OnRegion<'_> {
 
     /// Lemmas 6 and 11.
     fn on_parameters<T: Enclosure>(&self, cell: &Cell, t: &[T], effort: Effort) -> Trial<Leaf> {
-        let taylor = Taylor::new(t, 1);
+        let taylor = Taylor::new(t, self.order());
         let [q, middle] = self
             .frames(&cell.sides, &taylor, effort)
             .map(|frame| frame.q().neg());
@@ -185,7 +193,7 @@ impl OnRegion<'_> {
 
     /// Lemmas 10 to 12.
     fn on_plane<T: Enclosure>(&self, cell: &Cell, sides: &[T], effort: Effort) -> Trial<Leaf> {
-        let taylor = Taylor::new(sides, 1);
+        let taylor = Taylor::new(sides, self.order());
         let [frame, middle] = self.frames(&cell.sides[1..], &taylor, effort);
         let (w, w_middle) = (&taylor.on_box()[0], &taylor.at_middle()[0]);
         let slack = LazyCell::new(|| frame.slopes(w, 1)[0].complement());
@@ -202,8 +210,15 @@ impl OnRegion<'_> {
             true => Margin::of_range(&self.oriented(f.coefficient(2).neg())),
             false => Margin::Open,
         };
+        let slack_in_middle = LazyCell::new(|| middle.slopes(w_middle, 1)[0].complement());
+        // On a tile, the middle tells which of the two leaves is worth its cost.
+        let has_choice = self.order() > 1 && self.leaves.len() > 1;
+        let room = has_choice.then(|| slack_in_middle.base().estimate());
+        let is_steep = room.is_some_and(|room| room < 0.0);
         let (margin, leaf) = self.best(|leaf| match leaf {
-            Leaf::Flat => positive(&slack, &|| middle.slopes(w_middle, 1)[0].complement()),
+            Leaf::Flat if is_steep => Margin::Refuted,
+            Leaf::Flat => positive(&slack, &|| slack_in_middle.clone()),
+            Leaf::Clear if room.is_some_and(|room| room > AMPLE_SLACK) => Margin::Open,
             Leaf::Clear => positive(&deflated, &|| middle.deflated(w_middle)),
             Leaf::Rising => falls(&slack),
             Leaf::Sinking => falls(&frame.phi(w)),
@@ -215,8 +230,8 @@ impl OnRegion<'_> {
             .any(|leaf| matches!(leaf, Leaf::Flat | Leaf::Rising))
         {
             _ if margin == Margin::Positive => return Trial::Holds(leaf),
-            true => &*slack,
-            false => &*deflated,
+            true if !is_steep => &*slack,
+            _ => &*deflated,
         };
         let relative = |side: &T, [lo, hi]: &[Rational; 2]| {
             side.log_width() - T::from_rational(&(hi.clone() - lo), 53).log_magnitude()

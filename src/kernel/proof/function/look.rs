@@ -104,6 +104,7 @@ impl<'a, T: Enclosure> Look<'a, T> {
             return Err(limit);
         }
         if has_bounds {
+            self.expr = whole.with_single_fixed_points(&self.expr);
             self.rewrite(Rewriting::Algebra);
         }
         let mut rough = whole.leasts();
