@@ -22,6 +22,8 @@ Doubt = Sequence[arb] | None
 
 UNIT: Range = (fmpq(0), fmpq(1))
 ORDERS = (1, 3)
+# In w and two parameters order 3 is dear, and order 2 is mostly enough.
+_ORDERS_OF_TILES = (1, 2, 3)
 # No coordinate is left behind by more halvings than this, whatever the doubts say.
 LAG = 12
 BISECTIONS = 12
@@ -177,7 +179,10 @@ class Refuted(Undecided):
 
 def positive(cases: Sequence[tuple[Field, Box]], strict: bool = True) -> Doubt:
     """Tries to show, without splitting, that one of the fields is positive on its box."""
-    hopeful = [(enclosures(field, box), box) for field, box in cases]
+    hopeful = [
+        (enclosures(field, box, _ORDERS_OF_TILES if len(box) == 3 else ORDERS), box)
+        for field, box in cases
+    ]
     doubt: Sequence[arb] = ()
     refuted = 0
     while hopeful:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from .tree import FIXED_POINTS, Definition, Node, apply, folded, variable
+from .tree import FIXED_POINTS, Definition, Node, apply, folded, minus, variable
 
 
 def parameter_name(name: str, owner: str) -> str:
@@ -45,6 +45,16 @@ def substituted(node: Node, arguments: Mapping[str, Node]) -> Node:
     used = tuple(sorted(node.variables() & arguments.keys()))
     args = tuple(arguments[name] for name in used)
     return Node("call", args, definition=Definition(used, node)) if used else node
+
+
+def residual_at(z: Node) -> Node:
+    """f(z) - z, for a fixed point z of the map f."""
+    assert z.definition
+    (parameter,), value = z.definition.parameters, z.definition.value
+    if z.index == 0:
+        return minus(substituted(value, {parameter: z}), z)
+    c = Node("c", index=z.index)
+    return minus(apply("*", c, substituted(value, {parameter: apply("/", z, c)})), z)
 
 
 def without_calls(expression: Node) -> Node:

@@ -96,9 +96,9 @@ def _location(scene: Scene, node: Node) -> _Location | None:
     return _answer(_Question(node, scene.box[: len(setting.ranging)], facts, setting, known))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=limits.SEARCHES)
 def _answer(question: _Question) -> _Location | None:
-    limits.meter.spend(limits.MAP_STEPS)
+    limits.meter.search()
     with suppress(Undecided), limits.meter.apart():
         r = Residual(question.fixed_point, question.setting, question.known, question.box)
         return _search(r)

@@ -36,8 +36,26 @@ Test = Callable[[Patch], bool]
 
 @lru_cache(maxsize=1024)
 def plain(patch: Patch, node: Node) -> Node:
-    """After the steps "values", "phases" and "branches"."""
-    return patch.placed(node).rewritten(partial(branch, partial(signs_of, patch)))
+    """After the steps "values", "phases", "branches" and "fixed points"."""
+    f = patch.placed(node).rewritten(partial(branch, partial(signs_of, patch)))
+    found = fixed_points_in([f])
+    # The step gains nothing unless both occur.
+    pairs = ((z, replace(z, kind="lfp")) for z in found if z.kind == "gfp")
+    same = {z: least for z, least in pairs if least in found and _are_one(patch, least, z)}
+    return f.rewritten(lambda part: same.get(part, part)) if same else f
+
+
+def _are_one(patch: Patch, least: Node, greatest: Node) -> bool:
+    """Whether f(x) - x is strictly monotone from one fixed point of f to the other."""
+    assert least.definition
+    (parameter,), value = least.definition.parameters, least.definition.value
+    with suppress(Undecided):
+        scene = patch.scene(patch.box, 0)
+        # Without its index, a fixed point is in the units of its map.
+        a, b = (scene(replace(z, index=0)).value for z in (least, greatest))
+        x = scene.shape.constant(a.hull(b)).stepped(1)
+        return 0 not in (scene.inside({parameter: x})(value) - x).terms[1].signs()
+    return False
 
 
 def signs_of(patch: Patch, node: Node, *goals: Collection[int], void: Test | None = None) -> Signs:

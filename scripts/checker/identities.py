@@ -1,4 +1,4 @@
-"""Shows that an expression is constant, by algebra, definitions, known values and the law."""
+"""Shows that an expression is constant, by the steps of rewriting from algebra on."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from flint import fmpq
 
 from . import limits
 from .algebra import simplified
+from .calls import fixed_points_in, residual_at, without_calls
 from .definitions import Definitions, at, formula_of
 from .errors import Undecided
 from .forms import Form, Play, plays_in
@@ -58,7 +59,14 @@ class _Values:
 
 def constant(node: Node, setting: Setting) -> fmpq | None:
     """The rational value that an expression has at every point that counts, if that is shown."""
-    return _constant(node, formula_of(setting) if node.mentions(QUANTITIES) else None)
+    formula = formula_of(setting) if node.mentions(QUANTITIES) else None
+    value = _constant(node, formula)
+    for fixed_point in fixed_points_in([node]) if value is None else ():
+        with suppress(Undecided):
+            zero = without_calls(residual_at(fixed_point)).replaced(setting.values)
+            if _is_multiple(node, zero, formula):
+                return fmpq(0)
+    return value
 
 
 @lru_cache(maxsize=1 << 12)
@@ -85,6 +93,14 @@ def _attempts(node: Node, formula: Node | None) -> Iterator[fmpq | None]:
             for argument, value in values.equations(node):
                 if by_algebra(apply("/", written, minus(values.g(argument), value))) is not None:
                     yield fmpq(0)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_multiple(node: Node, other: Node, formula: Node | None) -> bool:
+    """Whether it is a rational multiple of the other, once both are written out."""
+    ratio = apply("/", node, other)
+    writers = (_Values(law).definitions for law in dict.fromkeys((None, formula)))
+    return any(by_algebra(writer.written_out(ratio)) is not None for writer in writers)
 
 
 def branch(signs_of: Callable[..., frozenset[int]], node: Node) -> Node:

@@ -23,7 +23,8 @@ EMPTINESS_PRECISION = 4096
 
 # Past the others a proof is not confirmed.
 NUMBER_BITS = 1 << 20
-# Of an expression with the values of its variables in place.
+# Of an expression with the values of its variables in place. The size is also the format's limit
+# for a definition.
 EXPRESSION_SIZE = 100_000
 EXPRESSION_DEPTH = 1000
 # The n of nl_k(n), and that of chi(n) for a negative binomial law.
@@ -39,9 +40,9 @@ JUMP_DEPTH = 24
 # The most that a proof's hint adds to the precision.
 HINTED_BITS = 1 << 15
 NEWTON_STEPS = 8
-# Parts of [0, 1] in one search for a fixed point, and the steps for which that search counts.
+# The searches for a fixed point in one obligation, and the parts of [0, 1] in each.
+SEARCHES = 4000
 MAP_PARTS = 500
-MAP_STEPS = 10
 # The entries of a system's `solutions`, and the parts of a box on which it is to be regular.
 SOLUTIONS = 2000
 REGULAR_PARTS = 2000
@@ -83,7 +84,7 @@ class Meter:
         self.reset()
 
     def reset(self) -> None:
-        self.left = STEPS
+        self.left, self.searches = STEPS, 0
 
     @contextmanager
     def apart(self) -> Iterator[None]:
@@ -94,8 +95,14 @@ class Meter:
         finally:
             self.left = left
 
-    def spend(self, steps: int = 1) -> None:
-        self.left -= steps
+    def search(self) -> None:
+        """Fixed points may nest, so their searches are counted even where steps are apart."""
+        self.searches += 1
+        if self.searches > SEARCHES:
+            raise Rejected(f"not confirmed in {SEARCHES} searches for a fixed point")
+
+    def spend(self) -> None:
+        self.left -= 1
         if self.left < 0:
             raise Rejected(f"not confirmed in {STEPS} steps")
 

@@ -50,9 +50,8 @@ def inverse(matrix: Matrix) -> Matrix:
 def is_regular(matrix: Matrix) -> bool:
     """Whether no matrix in it is singular.
 
-    The determinant is linear in each row and in each column. So by Baumann's theorem it is enough
-    that it has one sign at the corners where entry (i, j) is at the end that yᵢ zⱼ picks, for all
-    vectors y and z of signs.
+    By Baumann's theorem that is so exactly if the determinant has one strict sign on some of its
+    corners: those with entry (i, j) at the end that yᵢ zⱼ picks, for any vectors y and z of signs.
     """
     ends, n = [[entry.ends() for entry in row] for row in matrix], len(matrix)
     determinants = [

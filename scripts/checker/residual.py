@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 
 from flint import fmpq
 
@@ -84,7 +85,8 @@ class Residual:
         return self._series(part, 0, everywhere=True)[0].finite()
 
     def is_apart(self, part: Range) -> bool:
-        return any(0 not in value.signs() for value in self._values(part))
+        """The faces of a part are dearer than its halves, so they are not tried."""
+        return any(0 not in value.signs() for value in islice(self._values(part), 2))
 
     # The facts about a function.
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from . import limits
 from .calls import parameter_name
+from .errors import Undecided
 from .reading import Value
 from .syntax import Scope, read_expression, read_name
 from .tree import FIXED_POINTS, OUTCOMES, PIVOTS, Definition
@@ -47,7 +48,11 @@ def _read_name(source: Value) -> str:
 def _read_definition(source: Value, name: str, parameters: list[str], scope: Scope) -> Definition:
     renamed = {each: parameter_name(each, name) for each in parameters}
     inner = Scope(scope.variables, scope.definitions, renamed)
-    value = source.read(partial(read_expression, scope=inner))
+    try:
+        value = source.read(partial(read_expression, scope=inner))
+    except Undecided:
+        # A tree is given up at the size and past the depth that the format allows a definition.
+        raise source.error("its tree is too large, or too deep") from None
     definition = Definition(tuple(renamed.values()), value)
     if unknown := definition.variables - set(scope.variables):
         raise source.error(f"the variable {min(unknown)} has no value or range")

@@ -176,7 +176,9 @@ def _show_approached(piece: Piece, limit: Box, text: Node) -> None:
         near = ((max(lo, end - reach), min(hi, end + reach)),)
         with suppress(Undecided):
             show_counts(piece, near, text)
-            return show_continuous(piece, near, text) if _may_jump(piece, text) else None
+            if _may_jump(piece, text):
+                show_on_parts(piece, near, partial(is_continuous, node=text), depth=0)
+            return
     raise Undecided("the points next to the limit may not count")
 
 

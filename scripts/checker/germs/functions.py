@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ..errors import Undecided
 from ..patch import Patch, Piece
-from ..tree import Node, minus
+from ..tree import FIXED_POINTS, Node, minus
 from .arithmetic import Stretch
 from .scene import Approach
 from .stretches import End, widest_stretch
@@ -22,6 +22,8 @@ def sign_near(patch: Patch, node: Node, u: fmpq, order: int) -> int:
 
     It says nothing of the point u itself. It is 0 if germs show no strict sign.
     """
+    if node.mentions(FIXED_POINTS):
+        return 0
     (t,), ((lo, hi),) = patch.piece.setting.ranging, patch.box
     at, far = t.at(u).start, t.at(hi if u <= lo else lo).start
     with suppress(Undecided):
