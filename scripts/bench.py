@@ -22,6 +22,8 @@ from flint import arb, ctx
 BASELINE = Path(__file__).parents[1] / "benches" / "arb_baseline.py"
 SWEEP = "--lambda 0.001..10:0.001"
 # Runs go on until there are this many, or a job has taken this long.
+MIXED = '"pmf(0: 1-t, 2: a*t, 10: (1-a)*t)"'
+INFLATED = '"mix(q: pmf(0: 1), 1-q: poisson(lambda))"'
 RUNS, SECONDS = 10, 60
 Json = dict[str, Any]
 
@@ -53,6 +55,10 @@ WAITS = [
     ("crossings-inf", 'solve "nl_3 = nl_2" --lambda 0..inf', 5),
     ("pivot-inf", 'solve "npivot_k = 1" -k 1..10 --lambda 0..inf', 5),
     ("pivot-100", "eval npivot_100 --lambda 0.5,3,700", 1),
+    ("curve", 'eval ncrit_2(m) --law "negbinomial(r, r/(r+m))" --over r=3..10:0.07', 5),
+    ("curve-jumps", f"eval ncrit_1(t) --law {MIXED} --over a=0.3..0.7:0.004", 5),
+    ("phases-jumps", f"phases -k 1 --law {MIXED} --over a=0..1 --over t=0.7..1", 30),
+    ("phases-window", f"phases --law {INFLATED} --over q=0..0.1 --lambda 1..12", 30),
 ]
 
 

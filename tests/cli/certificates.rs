@@ -6,6 +6,7 @@ mod corpus;
 mod draws;
 mod files;
 mod laws;
+mod maps;
 mod pivot;
 mod work;
 

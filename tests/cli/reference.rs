@@ -28,6 +28,11 @@ fn pivot() {
 }
 
 #[test]
+fn maps() {
+    passes("maps");
+}
+
+#[test]
 fn scale() {
     passes("scale");
 }
@@ -35,10 +40,11 @@ fn scale() {
 #[test]
 fn random_laws_agree_with_arb() {
     let sizes = ["--cases", "80", "--families", "3", "--seed", "7"];
+    let maps = ["--maps", "12", "--systems", "3", "--diagrams", "1"];
     let command = ["scripts/crosscheck.py", KJUMP, "--questions", "60"];
-    let run = python(&[&command[..], &sizes[..]].concat());
+    let run = python(&[&command[..], &sizes[..], &maps[..]].concat());
     assert_eq!(run.code, Some(0), "{}{}", run.stdout, run.stderr);
     let summary = run.stdout.lines().last().unwrap();
     let certified: u32 = summary.split(' ').next().unwrap().parse().unwrap();
-    assert!(certified >= 350, "{}", run.stdout);
+    assert!(certified >= 375, "{}", run.stdout);
 }

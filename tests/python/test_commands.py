@@ -42,6 +42,12 @@ CASES = {
         "nd_k", k="1..2", over={"lambda": "0..5"}, log_y=True
     ),
     "solve nd_1=nd_2 --lambda 1..5": lambda: kjump.solve("nd_1=nd_2", lambda_="1..5"),
+    "solve f(x)=y&&x+y=1 --let f(x)=x^2 --over x=0..1 --over y=0..1": lambda: kjump.solve(
+        "f(x)=y&&x+y=1", let="f(x)=x^2", over={"x": (0, 1), "y": (0, 1)}
+    ),
+    "phases --law poisson(a+b) --over a=0..1 --over b=2..4 --resolution 8": lambda: kjump.phases(
+        law="poisson(a+b)", over={"a": (0, 1), "b": (2, 4)}, resolution=8
+    ),
     "maximize 1/x --over x=0..1": lambda: kjump.maximize("1/x", over={"x": (0, 1)}),
     "minimize x^2-x --over x=-inf..inf": lambda: kjump.minimize(
         "x^2-x", over={"x": (-float("inf"), Decimal("Infinity"))}

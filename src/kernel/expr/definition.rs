@@ -1,28 +1,14 @@
-//! Functions that the user has defined.
+//! The names inside a definition, and its value at given arguments.
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::identities::plain;
-use super::tree::{Expr, Name, Symbol, Term};
+use super::tree::{Definition, Expr, Name, Symbol, Term};
 use crate::kernel::{Play, limits};
 
 /// It joins the name of a function to that of its parameter. No user can type it.
 const JOINT: char = '#';
-
-/// A function. Within one question its name tells it from all others, so only that is compared.
-#[derive(Debug)]
-pub struct Definition {
-    pub name: Name,
-    /// Their names are [local](Self::local), so they are never taken for variables.
-    pub parameters: Vec<Name>,
-    pub value: Expr,
-    /// The function of the game that it is, if it is one.
-    pub built_in: Option<Term>,
-    /// Those of its value. They are kept, as a chain of definitions may double them each time.
-    pub(super) nodes: usize,
-    pub(super) depth: usize,
-}
 
 /// A name as it was typed.
 pub fn shown(name: &str) -> &str {

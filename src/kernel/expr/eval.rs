@@ -2,9 +2,8 @@
 
 use rug::Rational;
 
-use super::definition::Definition;
 use super::names::no_value;
-use super::tree::{Expr, Function, Name, Operator, Term, Use};
+use super::tree::{Definition, Expr, Function, Name, Operator, Term, Use};
 use crate::kernel::arith::{Real, Signed};
 use crate::kernel::{Error, Result, limits, work};
 

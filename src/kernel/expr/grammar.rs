@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rug::Rational;
 
-use super::definition::{Definition, shown};
+use super::definition::shown;
 use super::names::{
     EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, meaning, yields_to_variables,
 };
-use super::tree::{Claim, Expr, Name, Operator, Symbol, Term, Use};
+use super::tree::{Claim, Definition, Expr, Name, Operator, Symbol, Term, Use};
 use crate::kernel::arith::decimal;
 use crate::kernel::{Error, Result, limits, work};
 

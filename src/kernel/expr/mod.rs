@@ -17,7 +17,7 @@ mod tree;
 mod walk;
 
 pub use build::CHAIN;
-pub use definition::{Definition, shown};
+pub use definition::shown;
 pub use eval::{Elementary, Scope, evaluate, past_magnitude};
 pub use form::Form;
 pub use grammar::{Grammar, Names, expected, number, subscripted};
@@ -29,6 +29,6 @@ pub use names::{
 pub use polynomial::Polynomial;
 pub use sturm::Roots;
 pub use tree::{
-    Binding, Claim, Declaration, Expr, Extreme, Function, Name, Operator, Relation, Symbol, Term,
-    Use,
+    Binding, Claim, Declaration, Definition, Expr, Extreme, Function, Name, Operator, Relation,
+    Symbol, Term, Use,
 };

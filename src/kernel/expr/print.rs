@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::definition::{Definition, shown};
+use super::definition::shown;
 use super::names::{EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, spelling};
-use super::tree::{Claim, Expr, Operator, Relation, Symbol, Term, Use};
+use super::tree::{Claim, Definition, Expr, Operator, Relation, Symbol, Term, Use};
 use crate::kernel::arith::decimal;
 use crate::kernel::work;
 

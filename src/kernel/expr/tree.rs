@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rug::Rational;
 
-use super::definition::Definition;
 use crate::kernel::Play;
 
 /// A variable's name, in its plain spelling: `lambda` for `λ`.
@@ -31,6 +30,20 @@ pub enum Expr {
     /// A threshold in a variable that is named, as in `ncrit_2(t, A, B)`. Its arguments are the
     /// finite ends of its range, if it has one.
     Threshold(Arc<(Term, Name)>, Vec<Expr>),
+}
+
+/// A function that the user has defined. Within one question its name tells it from all others, so only that is compared.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Name,
+    /// Their names are [local](Self::local), so they are never taken for variables.
+    pub parameters: Vec<Name>,
+    pub value: Expr,
+    /// The function of the game that it is, if it is one.
+    pub built_in: Option<Term>,
+    /// Those of its value. They are kept, as a chain of definitions may double them each time.
+    pub(super) nodes: usize,
+    pub(super) depth: usize,
 }
 
 /// What is taken of a definition.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::definition::{Definition, is_local};
+use super::definition::is_local;
 use super::identities::plain;
-use super::tree::{Claim, Expr, Function, Name, Operator, Relation, Symbol, Term, Use};
+use super::tree::{Claim, Definition, Expr, Function, Name, Operator, Relation, Symbol, Term, Use};
 use crate::kernel::{Play, work};
 
 /// The memory of one node, with what the allocator adds.

@@ -101,10 +101,19 @@ impl<T: Enclosure> Search<'_, T> {
             return Piece::NoZero;
         }
         if value.is_known() && slope.is_nonzero() {
-            return self.monotone(Root {
-                range: x.clone(),
-                slope,
-            });
+            let range = x.clone();
+            let has_ends = || {
+                [x.lower(), x.upper()]
+                    .iter()
+                    .all(|end| self.f.value(end).is_known())
+            };
+            return match self.monotone(Root { range, slope }) {
+                // An enclosure may follow a formula past the edge of its domain.
+                piece @ Piece::Monotone(_) if depth < x.bits() && !has_ends() => {
+                    bisect(x).map_or(piece, Piece::Split)
+                }
+                piece => piece,
+            };
         }
         let (hopeless, reason) = match value.is_known() {
             true => (value.is_noise(&middle), Reason::Precision),

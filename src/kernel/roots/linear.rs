@@ -31,12 +31,14 @@ impl<T: Enclosure> Linear<T> {
 
     /// Encloses -y at each common zero. It is unknown unless no matrix among the slopes is singular.
     pub fn step(&self) -> Vec<T> {
-        eliminate(self.slopes.clone(), self.values.clone())
+        eliminate_by(self.slopes.clone(), self.values.clone(), T::log_magnitude)
     }
 
     pub fn is_regular(&self) -> bool {
         let ones = self.values.iter().map(|value| value.int(1)).collect();
-        eliminate(self.slopes.clone(), ones).iter().all(T::is_known)
+        eliminate_by(self.slopes.clone(), ones, T::log_magnitude)
+            .iter()
+            .all(T::is_known)
     }
 
     /// Whether rounding hides the sign of a value, and is more than the `offsets` can change it.
@@ -90,11 +92,17 @@ pub(super) fn preconditioner<T: Enclosure>(jacobian: &Matrix<T>, at: &[T]) -> Op
 }
 
 /// Encloses the solution of A y = b for every A in `a` and b in `b`, by Gaussian elimination.
-pub fn eliminate<T: Enclosure>(mut a: Matrix<T>, mut b: Vec<T>) -> Vec<T> {
+/// The rows may be of any sizes, so the pivots are those with the most digits.
+pub fn eliminate<T: Enclosure>(a: Matrix<T>, b: Vec<T>) -> Vec<T> {
+    eliminate_by(a, b, |pivot| pivot.accuracy().min(32.0))
+}
+
+/// The same, with the pivots of the highest `merit`.
+fn eliminate_by<T: Enclosure>(mut a: Matrix<T>, mut b: Vec<T>, merit: fn(&T) -> f64) -> Vec<T> {
     for column in 0..b.len() {
-        let accuracy = |row: &usize| a[*row][column].accuracy().min(32.0);
+        let merit = |row: &usize| merit(&a[*row][column]);
         let usable = (column..b.len()).filter(|&row| a[row][column].is_nonzero());
-        let pivot = usable.max_by(|p, q| accuracy(p).total_cmp(&accuracy(q)));
+        let pivot = usable.max_by(|p, q| merit(p).total_cmp(&merit(q)));
         a.swap(column, pivot.unwrap_or(column));
         b.swap(column, pivot.unwrap_or(column));
         for row in (0..b.len()).filter(|&row| row != column) {

@@ -15,7 +15,8 @@ use crate::kernel::proof::Checker;
 use crate::kernel::proof::draws::{Checked, Rectangle};
 use crate::kernel::proof::format::Tile as Rule;
 use crate::kernel::{
-    Budget, Cell, Error, FAST_BITS, MPFR_BITS, Part, Parts, Precision, Reason, Result, Step, branch,
+    Budget, Cell, Error, FAST_BITS, MPFR_BITS, Part, Parts, Precision, Reason, Result, Step,
+    branch, limits,
 };
 use crate::search::{Answer, Footprint, Left, Question};
 
@@ -23,9 +24,11 @@ use crate::search::{Answer, Footprint, Left, Question};
 const BATCH: usize = 64;
 /// Trials for one tile, with a simple rule and with a cover. Beyond them, halving the tile is cheaper.
 const TRIALS: [usize; 2] = [1, 32];
-/// The same for a tile of the smallest size.
+/// The same for a tile of the smallest size. A coarse grid has fewer of those, and gives each more.
 const LAST_TRIALS: [usize; 2] = [3, 48];
 
+/// `verify` splits a tile for a simple rule only so far.
+const MOST_SIMPLE_TRIALS: usize = limits::CHECKER_SPLITS as usize / 4;
 /// A cover is hardest next to the centre, so a tile is halved at once unless one leaf holds from this w on.
 const LAST_STRETCH: (u32, u32) = (31, 32);
 
@@ -254,7 +257,12 @@ impl<'a> Tiling<'a> {
             return None;
         }
         let is_last = size(block) == [1, 1];
-        let [simple, covered] = if is_last { LAST_TRIALS } else { TRIALS };
+        let coarseness = (Tile::RESOLUTION as usize / (self.lines[0].len() - 1)).max(1);
+        let [simple, covered] = match is_last {
+            true => LAST_TRIALS.map(|trials| trials * coarseness),
+            false => TRIALS,
+        };
+        let simple = simple.min(MOST_SIMPLE_TRIALS);
         let attempt = |rule, trials| rectangle.attempt(cell, rule, (checker, trials));
         let by_cover = || {
             let may_hold = is_last || rectangle.is_clear_from(LAST_STRETCH.into(), cell, checker);

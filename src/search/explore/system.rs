@@ -15,7 +15,7 @@ use crate::search::claims::{NO_POINT, Region, regions};
 use crate::search::{Answer, Footprint, Left, Obstacle, Question};
 
 /// Ends a hopeless search within some seconds.
-const DEFAULT_BOXES: u64 = 400_000;
+const DEFAULT_BOXES: u64 = 1_500_000;
 /// Newton's steps at one precision.
 const STEPS: usize = 24;
 /// The bits of a precision that rounding may take from a solution.
@@ -179,6 +179,10 @@ impl Hunt<'_> {
             }
             if is_at_rest {
                 return Some(Patch::new(Cell::new(sides)).at_least(bits));
+            }
+            // It presses against the edge of the ranges.
+            if point == at.cell.middle() {
+                break;
             }
         }
         None
