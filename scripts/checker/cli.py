@@ -176,3 +176,6 @@ def main() -> int:
         if isinstance(error, BrokenPipeError):
             return 3
         return _undecided(f"the result cannot be printed: {error!r}")
+    finally:
+        if hasattr(signal, "SIGALRM"):
+            signal.alarm(0)

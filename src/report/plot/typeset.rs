@@ -286,3 +286,14 @@ impl Reader<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Text;
+
+    #[test]
+    fn the_font_spells_misere() {
+        let outlines = |word: &str| Text::new(&format!(r"\mathrm{{{word}}}")).outlines;
+        assert_ne!(outlines("mis\u{e8}re"), outlines("mis?re"));
+    }
+}

@@ -121,8 +121,9 @@ impl<'a, T: Enclosure> Look<'a, T> {
 
         let survey = &mut *self.survey;
         survey.is_smooth &= !touches_corner;
+        survey.may_jump = !whole.has_continuous_fixed_points();
         survey.is_continuous = survey.has_values
-            && whole.has_continuous_fixed_points()
+            && !survey.may_jump
             && along
                 .as_ref()
                 .map_or(rough.is_empty(), |along| along.is_continuous);

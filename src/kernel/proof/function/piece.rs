@@ -103,13 +103,14 @@ impl<'a> Piece<'a> {
         Ok(self.remember(patch, survey))
     }
 
-    /// Whether a box that ends at a `limit` counts.
+    /// Whether a box that ends at a `limit` counts, with no fixed point of a map that may jump there.
     fn is_approached(&self, limit: &Patch) -> Result<bool> {
         let ([lo, hi], at) = (self.domain().side(0).clone(), &limit.side(0)[0]);
         for halvings in [4_u32, 16, 64] {
             let toward = |end: &Rational| at + ((end.clone() - at) >> halvings);
             let near = limit.with_side(0, [toward(&lo), toward(&hi)]);
-            if self.survey(&near, &[], 0)?.counts {
+            let survey = self.survey(&near, &[], 0)?;
+            if survey.counts && !survey.may_jump {
                 return Ok(true);
             }
         }

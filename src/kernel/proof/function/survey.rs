@@ -27,6 +27,8 @@ pub struct Survey {
     /// Whether the law is proved valid throughout.
     pub is_valid: bool,
     pub is_continuous: bool,
+    /// Whether it holds an `lfp` or a `gfp` that is not proved to be continuous.
+    pub may_jump: bool,
     /// Whether the derivatives are those of a function that is smooth around the patch.
     pub is_smooth: bool,
     /// The games whose least fixed point may not be smooth.
@@ -57,6 +59,7 @@ impl Survey {
             nearly_counts: false,
             is_valid: false,
             is_continuous: false,
+            may_jump: false,
             is_smooth: false,
             rough: Vec::new(),
             slopes: vec![Big::unknown_at(bits); axes.len()],
