@@ -8,7 +8,7 @@ use super::{Factor, Germ, Monomial};
 use crate::kernel::Precision;
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
 use crate::kernel::ends::{Approach, Stretch};
-use crate::kernel::expr::{Binding, Declaration, Expr, Grammar};
+use crate::kernel::expr::{Binding, Declaration, Expr, Grammar, Names};
 use crate::kernel::game::Side;
 use crate::kernel::law::Law;
 use crate::kernel::quantity::{Evaluator, Scene};
@@ -40,7 +40,7 @@ fn germ(
     approach: &Approach,
     (start, terms, bits): (u32, usize, u32),
 ) -> Option<Germ> {
-    let expr = Grammar::read_among(&|_| false, text, Grammar::sum).unwrap();
+    let expr = Grammar::read_among(Names::of_variables(&|_| false), text, Grammar::sum).unwrap();
     let range = [Declaration::Range {
         name: "t".into(),
         from: 0.into(),
@@ -59,7 +59,7 @@ fn germ(
 
 /// The plain enclosure at one point.
 fn value(law: &Law, text: &str, t: Expr) -> Big {
-    let expr = Grammar::read_among(&|_| false, text, Grammar::sum).unwrap();
+    let expr = Grammar::read_among(Names::of_variables(&|_| false), text, Grammar::sum).unwrap();
     let variables = [Declaration::Value(Binding {
         name: "t".into(),
         value: t,
