@@ -1,6 +1,7 @@
 """kjump inside someone else's process. A call with 10^12 trees ends only if it is stopped."""
 
 import _thread
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,6 +13,8 @@ ENDLESS = {"lambda_": 2, "trees": 1e12}
 
 
 def test_ctrl_c_raises_and_the_next_call_works():
+    # A shell's background job starts with Ctrl-C ignored, and this test would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         kjump.simulate(**ENDLESS)
