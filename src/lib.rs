@@ -18,7 +18,7 @@
 //!
 //! | Feature | What it adds; all are on by default |
 //! |---|---|
-//! | `plot` | figures as SVG, PDF and PNG, and [`Request::paper`] |
+//! | `plot` | figures as SVG, PDF, PNG and pgfplots, and [`Request::paper`] |
 //! | `cli` | the `kjump` command |
 //! | `mimalloc` | that command's allocator |
 
@@ -46,8 +46,8 @@ mod report;
 mod search;
 
 pub use api::{
-    Case, Ending, Formula, Game, Leftover, Naming, Place, Plan, Plot, Reach, Request, Sampled,
-    Status, Table, evaluate, prove,
+    Axes, Case, Ending, Formula, Game, Leftover, Naming, Place, Plan, Plot, Reach, Request,
+    Sampled, Status, Table, evaluate, prove,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -59,12 +59,13 @@ pub use kernel::proof::draws::Coverage;
 pub use kernel::proof::{Certificate, Theorem, Verification};
 pub use kernel::{Error, ErrorKind, Play, Result, TextSpan};
 pub use language::Number;
+pub use language::latex::Tex;
 pub use language::law_file::LawLayout;
 pub use language::symbolic::Checks;
 #[cfg(feature = "plot")]
 pub use paper::{CriticalValue, Finding, Paper, PivotThreshold};
 #[cfg(feature = "plot")]
-pub use report::plot::{Figure, Image};
+pub use report::plot::{Design, Figure, Image, Size};
 pub use search::claims::Verdict;
 pub use search::curves::Sample;
 pub use search::draws::Tile;

@@ -4,6 +4,8 @@ pub use crate::kernel::limits::*;
 
 /// Significant digits of a result.
 pub const DIGITS: u64 = 10_000_000;
+/// Fixed decimal places, and the digits before the point of a number that has them.
+pub const DECIMALS: u64 = 1000;
 /// Memory for one row, by estimate, and for all the rows that are worked on at once.
 pub const CASE_BYTES: u64 = 3_000_000_000;
 /// Rows of one table.
@@ -44,5 +46,7 @@ pub const CURVES: u64 = 56;
 pub const CURVE_SAMPLES: usize = 5000;
 /// Separate points in one plot.
 pub const PLOT_POINTS: u64 = 100_000;
+/// Points and tiles of a figure for pgfplots, which TeX holds in its memory.
+pub const TEX_POINTS: usize = 20_000;
 /// The terms of an expansion.
 pub const SERIES_TERMS: u64 = 24;

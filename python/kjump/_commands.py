@@ -1,4 +1,4 @@
-"""One function for each command. docs/commands.md describes their rows."""
+"""One function for each command. docs/commands.md links to the keys of their rows."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from ._results import Certificate, Result, call
 from ._settings import (
     ConjectureSettings,
     Count,
+    DiagramSettings,
     Exact,
+    FigureSettings,
     FormulaSettings,
     Game,
+    Labels,
     PaperSettings,
     Path,
     ProofSettings,
@@ -40,7 +43,10 @@ def critical(
 
 
 def phases(
-    *, game: Game | None = None, resolution: Count | None = None, **settings: Unpack[ProofSettings]
+    *,
+    game: Game | None = None,
+    resolution: Count | None = None,
+    **settings: Unpack[DiagramSettings],
 ) -> Result:
     """Tiles the rectangle of a law's two ranges with boxes that are proved to have draws or none.
     The smallest have `resolution` to a side, which is 256 by default. One diagram has a `figure`.
@@ -51,7 +57,7 @@ def phases(
     >>> sorted({str(row["draws"]) for row in diagram.rows})
     ['False', 'None', 'True']
     """
-    return call("phases", [], ProofSettings, settings, game=game, resolution=resolution)
+    return call("phases", [], DiagramSettings, settings, game=game, resolution=resolution)
 
 
 def outcomes(*, game: Game | None = None, **settings: Unpack[Settings]) -> Result:
@@ -70,7 +76,7 @@ def fixed_points(
     game: Game | None = None,
     automaton: bool = False,
     figure: bool = False,
-    **settings: Unpack[Settings],
+    **settings: Unpack[FigureSettings],
 ) -> Result:
     """Every fixed point of H_k, or of J_k in misère play. `automaton` adds the laws of the tree
     automaton, each with its `pivot` rate and whether it is `interpretable`. `figure` draws the map
@@ -82,35 +88,47 @@ def fixed_points(
     [False, True, False]
     """
     return call(
-        "fixed-points", [], Settings, settings, game=game, automaton=automaton, figure=figure
+        "fixed-points", [], FigureSettings, settings, game=game, automaton=automaton, figure=figure
     )
 
 
-def table(expression: str | Iterable[str], /, *more: str, **settings: Unpack[Settings]) -> Result:
-    """The values of expressions, at a point or on a grid. `eval` is the same function.
+def table(
+    expression: str | Iterable[str],
+    /,
+    *more: str,
+    label: Labels | None = None,
+    **settings: Unpack[Settings],
+) -> Result:
+    """The values of expressions, at a point or on a grid. `eval` is the same function. `label` has
+    a title in TeX for the column of each.
 
     Key: values, by expression. `Settings` describes the other arguments.
 
     >>> print(table("c_1", at={"lambda": 1}, digits=5).rows[0]["values"]["c_1"])
     0.56714
     """
-    return call("eval", [*several(expression), *more], Settings, settings)
+    return call("eval", [*several(expression), *more], Settings, settings, label=label)
 
 
 def plot(
     expression: str | Iterable[str],
     /,
     *more: str,
+    label: Labels | None = None,
+    log_x: bool = False,
     log_y: bool = False,
-    **settings: Unpack[Settings],
+    y_range: tuple[Exact, Exact] | str | None = None,
+    **settings: Unpack[FigureSettings],
 ) -> Result:
     """Draws expressions along a range, on a grid or against k. The rows are the certified points.
+    `label` has an entry of the legend for each, in TeX. `y_range` is what the vertical axis shows.
 
     Key: values, by expression. `Settings` describes the other arguments.
 
     >>> plot("nd_k", k=[1, 2], over={"lambda": (0, 10)}).save("draws.pdf")
     """
-    return call("plot", [*several(expression), *more], Settings, settings, log_y=log_y)
+    own = {"label": label, "log_x": log_x, "log_y": log_y, "y_range": y_range}
+    return call("plot", [*several(expression), *more], FigureSettings, settings, **own)
 
 
 def solve(equation: str, **settings: Unpack[ProofSettings]) -> Result:

@@ -18,6 +18,7 @@ SWITCHES = {
     "general",
     "k_columns",
     "local",
+    "log_x",
     "log_y",
 }
 READERS = {
@@ -26,6 +27,7 @@ READERS = {
     "law_file": path,
     "output": path,
     "certificate": path,
+    "theorem": path,
 }
 
 
@@ -40,8 +42,10 @@ def setting(name: str, settings: Mapping[str, Any], takes_ranges: bool) -> Itera
         yield from law(value, settings.get("law_layout")).items()
     elif name == "let" and isinstance(value, Mapping):
         yield from ((name, f"{exact(head)} = {exact(body)}") for head, body in value.items())
-    elif name == "let":
+    elif name in ("let", "label", "mark", "mark_label"):
         yield from ((name, exact(text)) for text in several(value))
+    elif name == "y_range":
+        yield name, ranged(value, True)
     elif name == "lambda_":
         yield "over", f"lambda={ranged(value, takes_ranges)}"
     elif name in ("at", "over") or (name == "to" and not isinstance(value, str)):

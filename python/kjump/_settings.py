@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
 Exact: TypeAlias = int | Fraction | Decimal | float | str
 Values: TypeAlias = Exact | Iterable[Exact]
+Labels: TypeAlias = str | Iterable[str]
 Count: TypeAlias = int | float | str
 Path: TypeAlias = str | os.PathLike[str]
 Game: TypeAlias = Literal["normal", "misere", "both"]
@@ -32,6 +33,17 @@ class Output(TypedDict, total=False):
     format: Format | None
     bounds: bool
     k_columns: bool
+    decimals: Count | None
+    caption: str | None
+    tex_caption: str | None
+
+
+class Design(TypedDict, total=False):
+    x_label: str | None
+    y_label: str | None
+    mark: Values | None
+    mark_label: Labels | None
+    size: str | None
 
 
 class Jumps(TypedDict, total=False):
@@ -83,6 +95,11 @@ class Settings(Inputs, Accuracy, Output, Resources, total=False):
         The significant digits, which are 15 by default, and the limits on the searches.
     output, format, bounds, k_columns
         A file to write, whole or not at all, and the style of its table.
+    decimals, caption, tex_caption
+        Fixed decimal places, and the caption of a LaTeX float, as plain text or as TeX.
+    x_label, y_label, mark, mark_label, size
+        For a figure: the titles of its axes in TeX, one or several expressions whose places get a
+        line, a label in TeX for each of those, and a size such as "8x6cm".
     timeout
         After so many seconds, the call returns what is certified and lists the rest as left.
     threads
@@ -94,9 +111,18 @@ class Settings(Inputs, Accuracy, Output, Resources, total=False):
 
 
 class ProofSettings(Settings, total=False):
-    """With a file for the certificate."""
+    """With a file for the certificate, and one for its theorem in LaTeX."""
 
     certificate: Path | None
+    theorem: Path | None
+
+
+class FigureSettings(Settings, Design, total=False):
+    pass
+
+
+class DiagramSettings(ProofSettings, Design, total=False):
+    pass
 
 
 class FormulaSettings(Inputs, Output, Resources, total=False):
@@ -108,7 +134,7 @@ class ConjectureSettings(Jumps, Output, Resources, total=False):
 
 
 class VerifySettings(Output, Resources, total=False):
-    pass
+    theorem: Path | None
 
 
 class PaperSettings(Accuracy, Resources, total=False):

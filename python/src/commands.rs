@@ -29,11 +29,12 @@ pub fn answer(command: &str, texts: &Texts, run: &mut Run) -> Result<Results> {
         "minimize" => run.report(tabulate::extremum(&request.minimize(text)?)),
         "limit" => run.report(tabulate::limit(&request.limit(text, to()?, side)?)),
         "conjecture" => run.report(tabulate::conjecture(&request.conjecture()?)),
-        "plot" => run.plot(&request.plot(&all, settings.has("log_y"))?),
+        "plot" => run.plot(&request.plot(&all, &settings.axes())?),
         "verify" => run.verify(texts),
         "paper" => run.paper(),
         "critical" => {
-            let reach = Reach::chosen(settings.has("local"), settings.has("certificate"));
+            let wants_proof = settings.has("certificate") || settings.has("theorem");
+            let reach = Reach::chosen(settings.has("local"), wants_proof);
             run.report(tabulate::critical(&request.critical(reach)?))
         }
         "phases" => {

@@ -82,7 +82,7 @@ class DrawsProof:
         lines = [heading(source, self.model, self._conditions(segments[-1]))]
         left, places = f"{source['from'].shown()} <=", []
         for n, transition in enumerate(self.transitions, 1):
-            name = f"{t}*" + (str(n) if len(self.transitions) > 1 else "")
+            name = f"{t}_c" + (str(n) if len(self.transitions) > 1 else "")
             # The transition itself has draws exactly if it is a jump.
             closed = draws == transition.jump
             lines.append(_stretch(draws, f"{left} {t} {'<=' if closed else '<'} {name}"))

@@ -7,11 +7,12 @@ use super::variables::{Needs, Variable};
 use crate::kernel::expr::{Binding, Declaration, Expr};
 use crate::kernel::game::GameKey;
 use crate::kernel::law::Law;
-use crate::kernel::{Error, Play};
+use crate::kernel::{Error, Play, Result};
 use crate::language::{Definitions, Number, Parser};
-use crate::search::{Call, Left, Options, Question};
+use crate::search::{Answer, Call, Left, Options, Question};
 
 /// What the cases for one k and one game have in common.
+#[derive(Clone)]
 pub struct Sheet {
     pub call: Arc<Call>,
     pub law: Law,
@@ -95,6 +96,50 @@ impl Sheet {
         }
     }
 
+    /// The numbers of `texts`, to at least 15 digits, where variables have these exact `values`. A value that
+    /// needs another variable is left out.
+    pub fn numbers(
+        &self,
+        k: Option<usize>,
+        values: &[(&str, &str)],
+        texts: &[&str],
+    ) -> Result<Answer<Vec<Number>>> {
+        let names = self.variables.iter().map(|variable| &*variable.name);
+        let mut parser = Parser::new(k).declaring(names);
+        parser.definitions = self.definitions.clone();
+        let mut variables = Vec::<Declaration>::new();
+        let missing = |expr: &Expr, variables: &[Declaration]| {
+            let mut needs = Needs::of([expr], &self.law).variables.into_iter();
+            needs.find(|needed| variables.iter().all(|known| known.name() != needed))
+        };
+        for &(name, text) in values {
+            let (name, value) = (name.into(), parser.expression(text)?);
+            if missing(&value, &variables).is_none() {
+                variables.push(Declaration::Value(Binding { name, value }));
+            }
+        }
+        let expressions: Vec<_> = texts
+            .iter()
+            .map(|text| parser.expression(text))
+            .collect::<Result<_>>()?;
+        if let Some(name) = expressions
+            .iter()
+            .find_map(|expr| missing(expr, &variables))
+        {
+            return Err(Error::input(format!(
+                "it depends on `{name}`, which has no single value"
+            )));
+        }
+        // The question keeps its own options, under which its thresholds are already proved.
+        let digits = self.options.digits.max(Options::default().digits);
+        let point = Point {
+            declarations: variables,
+            texts: Vec::new(),
+        };
+        self.question(&point)
+            .values(&expressions, &self.options.digits(digits as u64)?)
+    }
+
     /// Says where an error happened, if there are variables.
     pub fn locate(&self, error: Error, point: &Point) -> Error {
         match self.place(point) {
@@ -153,32 +198,6 @@ impl Case {
 
     pub(crate) fn place(&self) -> Place {
         self.sheet.place(&self.point)
-    }
-
-    /// The numbers of variables with these names and exact texts. There are none if one of them
-    /// needs a variable that has no value.
-    pub(crate) fn numbers(&self, values: &[(&str, &str)]) -> Option<Vec<Number>> {
-        let mut parser = Parser::new(self.k()).declaring(values.iter().map(|(name, _)| *name));
-        parser.definitions = self.sheet.definitions.clone();
-        let mut variables = Vec::<Declaration>::new();
-        for &(name, text) in values {
-            let (name, value) = (name.into(), parser.expression(text).ok()?);
-            let mut needs = Needs::of([&value], &self.sheet.law).variables;
-            needs.retain(|needed| variables.iter().all(|known| known.name() != needed));
-            needs.is_empty().then_some(())?;
-            variables.push(Declaration::Value(Binding { name, value }));
-        }
-        // The question keeps its own options, under which its thresholds are already proved.
-        let question = Question {
-            variables: &variables,
-            ..self.question()
-        };
-        let options = &question
-            .options
-            .digits(Options::default().digits as u64)
-            .ok()?;
-        let names = Vec::from_iter(values.iter().map(|(name, _)| Expr::variable(name)));
-        Some(question.values(&names, options).ok()?.value)
     }
 
     /// `left`, with this case's k, game and values.

@@ -9,7 +9,8 @@ use crate::kernel::Result;
 use crate::kernel::arith::Big;
 use crate::kernel::expr::{Declaration, Expr};
 use crate::kernel::law::Law;
-use crate::language::symbolic::{Expanded, Listing, aligned};
+use crate::language::latex::aligned;
+use crate::language::symbolic::{Expanded, Listing};
 use crate::search::Answer;
 
 const VALIDITY_BITS: u32 = 256;
@@ -47,9 +48,9 @@ impl Formula {
         [&self.values[..], &self.listing.definitions, &[result]].concat()
     }
 
-    /// The same equations in LaTeX.
+    /// The same equations in LaTeX, broken to fit the page.
     pub fn latex(&self) -> String {
-        aligned(self.equations().iter())
+        aligned(&self.equations())
     }
 
     /// Python text for SymPy.

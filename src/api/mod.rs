@@ -14,12 +14,12 @@ mod runner;
 mod status;
 mod variables;
 
-pub use case::{Case, Leftover, Place};
+pub use case::{Case, Leftover, Place, Sheet};
 pub use commands::Reach;
 pub use formula::{Formula, Naming};
 pub use game::{Game, evaluate, prove};
 pub use plan::{Outline, Plan};
-pub use plot::{Across, Curve, Label, Plot, Sampled, Task, check_curves};
+pub use plot::{Across, Axes, Curve, Label, Plot, Sampled, Task, check_curves};
 pub use request::Request;
 pub use runner::{Ending, Table, bug};
 pub use status::Status;

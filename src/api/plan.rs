@@ -121,6 +121,17 @@ impl<T> Plan<T> {
         })
     }
 
+    /// Answers a case again, to this many digits.
+    pub(crate) fn with_digits(&self) -> impl Fn(&Case, usize) -> Result<Answer<T>> + use<T> {
+        let work = self.work.clone();
+        move |case, digits| {
+            let mut case = case.clone();
+            let options = &mut Arc::make_mut(&mut case.sheet).options;
+            *options = options.digits(digits as u64)?;
+            work(&case)
+        }
+    }
+
     /// An error unless it has one case, as a phase diagram's figure needs.
     pub(crate) fn check_single(&self) -> Result<()> {
         let error = || {

@@ -8,11 +8,13 @@ use super::case::Case;
 use super::plan::{Outline, Plan};
 use super::request::{Freedom, Request};
 use super::variables::Variable;
+use crate::kernel::arith::Big;
 use crate::kernel::expr::{Declaration, Expr, Name, Symbol, applied, brief, plain};
 use crate::kernel::{Error, ErrorKind, Play, Result};
+use crate::language::Parser;
 use crate::language::parser::Values;
 use crate::limits;
-use crate::search::curves::{Polyline, Sample, Scale, Source, Trace, Value};
+use crate::search::curves::{BITS, Polyline, Sample, Scale, Source, Trace, Value, Window};
 use crate::search::point::FixedPoint;
 use crate::search::{Answer, Left, Question};
 
@@ -51,7 +53,7 @@ pub struct Plot {
 pub struct Sampled {
     /// In increasing order.
     pub samples: Vec<Sample>,
-    /// Where values are drawn at 0, from which they cannot be told.
+    /// Undecided values that a figure does not need: they are drawn at 0, or lie at a pole.
     pub negligible: Vec<Left>,
     labels: Vec<Label>,
     lines: Vec<Polyline>,
@@ -71,7 +73,41 @@ pub enum Across {
 pub struct Task {
     pub texts: Vec<String>,
     pub across: Across,
-    pub scale: Scale,
+    pub scales: [Scale; 2],
+    /// The heights to show, if the user has chosen them.
+    pub window: Option<Window>,
+}
+
+/// The axes of a plot, for which its curves are sampled. By default both are linear, and show all of the curves.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Axes {
+    /// Whether the horizontal axis is logarithmic. That of a positive grid with a ratio always is.
+    pub log_x: bool,
+    /// Whether the vertical axis is.
+    pub log_y: bool,
+    /// What the vertical axis shows, such as `"0..1/2"`.
+    pub y_range: Option<String>,
+}
+
+impl Axes {
+    fn window(&self) -> Result<Option<Window>> {
+        let Some(text) = &self.y_range else {
+            return Ok(None);
+        };
+        let scale = Scale::logarithmic_if(self.log_y);
+        let place = |end: &Expr| Some(scale.place(&Big::around(&end.rational()?, BITS))?.middle());
+        let ends = match Parser::new(None).values(text) {
+            Ok(Values::Range { from, to: Some(to) }) => place(&from).zip(place(&to)),
+            _ => None,
+        };
+        let (lo, hi) = ends.filter(|(lo, hi)| lo < hi).ok_or_else(|| {
+            let positive = if self.log_y { "positive " } else { "" };
+            Error::input(format!("the setting `y_range` takes two {positive}numbers in increasing order, and not `{}`", brief(text)))
+                .hint("write it like 0.1..1/2")
+        })?;
+        Ok(Some(Window::between(lo, hi)))
+    }
 }
 
 impl Across {
@@ -111,36 +147,34 @@ impl Across {
         }
     }
 
-    pub fn scale(&self) -> Scale {
-        match self {
-            Self::Points(_, scale) => *scale,
-            _ => Scale::Linear,
-        }
+    fn is_geometric(&self) -> bool {
+        matches!(self, Self::Points(_, Scale::Log))
     }
 }
 
 impl Task {
     fn sample(&self, case: &Case, expressions: &[Expr]) -> Result<Answer<Sampled>> {
-        let (question, scale, axis) = (case.question(), self.scale, self.across.name());
+        let (question, axis) = (case.question(), self.across.name());
         let source = Source {
             expressions,
             question,
-            scale,
+            scales: self.scales,
+            window: self.window.as_ref(),
         };
         let k = case.k().filter(|_| !matches!(self.across, Across::K));
         let labels = Vec::from_iter(self.texts.iter().map(|text| Label::of(text, k, case, axis)));
         let trace = match (&self.across, case.k()) {
             (Across::Range(_), _) => Trace::along(source)?,
             (Across::K, Some(k)) => {
-                one_point(source.point(&Rational::from(k).into(), Scale::Linear, k.to_string())?)?
+                one_point(source.point(&Rational::from(k).into(), k.to_string())?)?
             }
-            (across, _) => {
+            _ => {
                 let text = case
                     .values()
                     .find(|value| value.0 == axis)
                     .unwrap_or_default()
                     .1;
-                one_point(source.point(&Expr::variable(axis), across.scale(), text.into())?)?
+                one_point(source.point(&Expr::variable(axis), text.into())?)?
             }
         };
         let Trace {
@@ -183,7 +217,7 @@ fn one_point(sample: Sample) -> Result<Trace> {
 
 impl Answer<Sampled> {
     /// A copy of what a figure needs, in which a line stands for its samples. If there are rows too,
-    /// the values that cannot be told from 0 are left.
+    /// the undecided values that it does not need are left.
     pub(crate) fn for_figure(&mut self, has_rows: bool) -> Sampled {
         let Sampled {
             samples,
@@ -243,8 +277,8 @@ pub fn check_curves(count: u64) -> Result<()> {
 
 impl Request {
     /// Samples expressions along the one range, or else on the last grid, against k or on the last
-    /// list. With `log_y`, a range is sampled for a logarithmic vertical axis.
-    pub fn plot(&self, expressions: &[impl AsRef<str>], log_y: bool) -> Result<Plot> {
+    /// list.
+    pub fn plot(&self, expressions: &[impl AsRef<str>], axes: &Axes) -> Result<Plot> {
         let (mut outline, all) = self.for_distinct(Freedom::Ranges, expressions)?;
         let (across, count) = (Across::of(&outline)?, expressions.len() as u64);
         let values = outline.size * count;
@@ -266,8 +300,9 @@ impl Request {
                 .iter()
                 .map(|text| text.as_ref().into())
                 .collect(),
+            scales: [axes.log_x || across.is_geometric(), axes.log_y].map(Scale::logarithmic_if),
+            window: axes.window()?,
             across,
-            scale: Scale::logarithmic_if(log_y),
         };
         let own = task.clone();
         let plan = outline.plan(move |case| own.sample(case, &all[case.sheet.index]));
@@ -281,7 +316,8 @@ impl Plot {
         let Task {
             texts,
             across,
-            scale,
+            scales,
+            ..
         } = &self.task;
         let (mut groups, mut places): (Vec<Sampled>, _) = (Vec::new(), HashMap::new());
         for sampled in all {
@@ -301,7 +337,7 @@ impl Plot {
         } in groups
         {
             if !matches!(across, Across::Range(_)) {
-                let trace = Trace::of_points(samples, across.name(), &names, *scale)?;
+                let trace = Trace::of_points(samples, across.name(), &names, scales[1])?;
                 curves.notes.extend(located(trace.notes, &labels));
                 lines = trace.lines;
             }
@@ -335,7 +371,8 @@ impl Case {
                 variables,
                 ..self.question()
             },
-            scale: Scale::Linear,
+            scales: [Scale::Linear; 2],
+            window: None,
         })?;
         let sides = trace.left.iter_mut().flat_map(|left| &mut left.region);
         sides.for_each(|side| side.0 = ARGUMENT.trim().into());

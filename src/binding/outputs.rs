@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::settings::Settings;
 use crate::kernel::{Error, Result};
 use crate::report::plot::{Figure, Image};
-use crate::report::table::{Destination, Files, Format, Remarks, StoredReport, Style};
+use crate::report::table::{Destination, Files, Format, Remarks, StoredReport, Style, Theorems};
 
 /// What the file `output` gets.
 #[derive(Clone, Copy)]
@@ -14,22 +14,28 @@ enum Content {
     Figure(Image),
 }
 
-/// The files `output` and `certificate`, which are open and not yet touched.
+/// The files `output`, `certificate` and `theorem`, which are open and not yet touched.
 pub struct Outputs {
     output: Option<(Destination, Content)>,
     certificate: Option<Destination>,
+    /// It is staged already.
+    pub theorem: Option<Destination>,
 }
 
 impl Outputs {
     /// Fails now if one cannot be written, or is among the `inputs`.
-    pub fn open(settings: &Settings, inputs: &[PathBuf], draws: bool) -> Result<Self> {
+    pub fn open(settings: &Settings, inputs: &[PathBuf], draws: bool) -> Result<(Self, Theorems)> {
         let mut files = Files::reading(inputs);
+        let theorems = Theorems::open(settings.path("theorem"), &mut files)?;
         let certificate = settings
             .path("certificate")
             .map(|path| files.create(path))
             .transpose()?;
         let path = settings.path("output");
-        let image = path.and_then(Image::of_file).filter(|_| draws);
+        let image = settings.image(true)?.filter(|_| draws);
+        if image.is_some() {
+            settings.design()?.check(image)?;
+        }
         let unused = ["format", "bounds", "k_columns"]
             .into_iter()
             .find(|name| settings.has(name));
@@ -47,10 +53,15 @@ impl Outputs {
             };
             Ok((files.create(path)?, content))
         };
-        Ok(Self {
-            output: path.map(open).transpose()?,
-            certificate,
-        })
+        let (output, theorem) = (path.map(open).transpose()?, None);
+        Ok((
+            Self {
+                output,
+                certificate,
+                theorem,
+            },
+            theorems,
+        ))
     }
 
     /// Makes each file that will be written end up as FILE.partial.
@@ -58,6 +69,7 @@ impl Outputs {
         let files = self
             .certificate
             .iter_mut()
+            .chain(&mut self.theorem)
             .chain(self.output.as_mut().map(|(file, _)| file));
         files
             .filter_map(Destination::set_aside)
@@ -78,7 +90,7 @@ impl Outputs {
         certificate: Option<&str>,
         figure: Option<&Figure>,
     ) -> Result<()> {
-        let mut staged = Vec::new();
+        let mut staged = Vec::from_iter(self.theorem);
         if let Some((file, text)) = self.certificate.zip(certificate) {
             staged.push(file.stage(text.as_bytes())?);
         }
@@ -102,7 +114,9 @@ pub fn save(
     inputs: &[PathBuf],
     draws: bool,
 ) -> Result<()> {
-    Outputs::open(settings, inputs, draws)?.fill(report, None, None)
+    Outputs::open(settings, inputs, draws)?
+        .0
+        .fill(report, None, None)
 }
 
 /// Writes a file whole or not at all.

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use super::outputs::Outputs;
 use super::settings::Settings;
 use crate::api::{Case, Plan, Plot, Request, Sampled, check_curves};
-use crate::kernel::proof::Certificate;
 use crate::kernel::{Error, Result};
 use crate::limits;
 use crate::paper::output::Directory;
-use crate::report::plot::{Figure, Image};
+use crate::report::plot::{Design, Figure, Image};
 use crate::report::table::{
-    Heading, PackedRows, Proofs, Row, StoredReport, Tabulation, read_certificate, tabulate,
+    Heading, PackedRows, Proofs, Row, Source, StoredReport, Tabulation, Theorems, tabulate,
 };
 use crate::search::Answer;
 use crate::search::draws::Tile;
@@ -27,7 +26,7 @@ pub struct Results {
 }
 
 /// Makes the figure of one case.
-type Draw<T> = fn(&Case, &T) -> Figure;
+type Draw<T> = fn(&Case, &T, &Design) -> Result<Answer<Figure>>;
 
 /// One call of a command.
 pub struct Run {
@@ -58,26 +57,28 @@ impl Run {
         self.request.cancel.reason().is_some()
     }
 
-    fn open(&self, mut heading: Heading) -> StoredReport {
+    fn open(&self, heading: Heading) -> Result<StoredReport> {
+        let mut heading = self.settings.presentation()?.apply(heading)?;
         heading.command = [self.words.clone(), self.settings.flags(heading.law())].concat();
         let mut report = StoredReport::new(heading);
         self.notes.iter().for_each(|note| report.remarks.note(note));
-        report
+        Ok(report)
     }
 
-    fn outputs(&self, draws: bool) -> Result<Outputs> {
+    fn outputs(&self, draws: bool) -> Result<(Outputs, Theorems)> {
         Outputs::open(&self.settings, &self.inputs, draws)
     }
 
     /// A report with the rows of every case. What `extra` takes from each answer goes to `keep`, in order.
     fn fill<T: Send + 'static, E: Send + 'static>(
         &self,
-        table: Tabulation<T>,
+        mut table: Tabulation<T>,
         extra: impl Fn(&Case, &mut Answer<T>) -> Result<E> + Send + Sync + 'static,
         mut keep: impl FnMut(E) -> Result<()>,
     ) -> Result<StoredReport> {
         check_size(table.plan.outline.size)?;
-        let mut report = self.open(table.heading.clone());
+        let mut report = self.open(table.heading)?;
+        table.heading = report.heading.clone();
         let pack = |case: &Case, mut rows: Vec<Row>| {
             rows.iter_mut().for_each(|row| row.evaluate_points(case));
             PackedRows::new(&rows)
@@ -112,12 +113,8 @@ impl Run {
 
     /// A diagram is drawn if it is the only one.
     pub fn phases(&self, plan: &Plan<Vec<Tile>>) -> Result<Results> {
-        let wants_figure = self
-            .settings
-            .path("output")
-            .and_then(Image::of_file)
-            .is_some();
-        let draw: Draw<Vec<Tile>> = |case, tiles| Figure::of_tiles(case, tiles);
+        let wants_figure = self.settings.image(true)?.is_some();
+        let draw: Draw<Vec<Tile>> = |case, tiles, design| Figure::of_tiles(case, tiles, design);
         match plan.check_single() {
             Err(error) if wants_figure => Err(error),
             single => self.report_and_draw(tabulate::phases(plan), single.ok().map(|()| draw)),
@@ -129,10 +126,11 @@ impl Run {
         table: Tabulation<T>,
         draw: Option<Draw<T>>,
     ) -> Result<Results> {
-        let (outputs, is_asked_for) = (
-            self.outputs(draw.is_some())?,
-            self.settings.has("certificate"),
-        );
+        let ((mut outputs, mut theorems), design) =
+            (self.outputs(draw.is_some())?, self.settings.design()?);
+        design.check(draw.map(|_| Image::Tex))?;
+        let is_asked_for = self.settings.has("certificate") || theorems.is_wanted();
+        let call = &table.plan.outline.call;
         // Proofs that are too large end the run only if their file was asked for.
         let (mut proofs, mut figure) = (Ok(Proofs::default()), None);
         let mut keep = |proof| match proofs.as_mut().map(|proofs| proofs.add(proof)) {
@@ -146,7 +144,8 @@ impl Run {
         let take = move |case: &Case, answer: &mut Answer<T>| {
             Ok((
                 answer.certificate.take(),
-                draw.map(|draw| draw(case, &answer.value)),
+                draw.map(|draw| draw(case, &answer.value, &design))
+                    .transpose()?,
             ))
         };
         let mut report = self.fill(table, take, |(proof, own)| {
@@ -163,6 +162,15 @@ impl Run {
             }
             text => text?,
         };
+        let command = &report.heading.command;
+        if let Some(text) = &certificate {
+            theorems.add_own(text, (command, self.settings.path("certificate")), call)?;
+        }
+        outputs.theorem = theorems.stage(command, &mut report.remarks)?;
+        let figure = figure
+            .map(|own| report.remarks.of_figure(own))
+            .transpose()?
+            .flatten();
         self.finish(
             outputs,
             Results {
@@ -173,8 +181,13 @@ impl Run {
         )
     }
 
-    fn draw(&self, outputs: Outputs, mut report: StoredReport, figure: Figure) -> Result<Results> {
-        let figure = figure.is_drawable(&mut report.remarks)?.then_some(figure);
+    fn draw(
+        &self,
+        outputs: Outputs,
+        mut report: StoredReport,
+        figure: Answer<Figure>,
+    ) -> Result<Results> {
+        let figure = report.remarks.of_figure(figure)?;
         self.finish(
             outputs,
             Results {
@@ -186,34 +199,23 @@ impl Run {
     }
 
     pub fn plot(&self, plot: &Plot) -> Result<Results> {
-        let (outputs, mut all) = (self.outputs(true)?, Vec::new());
+        let (outputs, mut all) = (self.outputs(true)?.0, Vec::new());
         let extra = |_: &Case, answer: &mut Answer<Sampled>| Ok(answer.for_figure(true));
-        let mut report = self.fill(tabulate::plot(plot), extra, |sampled| {
+        let report = self.fill(tabulate::plot(plot), extra, |sampled| {
             all.push(sampled);
             Ok(())
         })?;
-        let figure = plot.figure(all)?;
-        figure
-            .notes
-            .into_iter()
-            .for_each(|note| report.remarks.note(note));
-        self.draw(outputs, report, figure.value)
+        self.draw(outputs, report, plot.figure(all, &self.settings.design()?)?)
     }
 
     /// They are drawn if the setting `figure` or the file `output` asks for that.
     pub fn fixed_points(&self, plan: &Plan<Vec<FixedPoint>>, automaton: bool) -> Result<Results> {
         let table = tabulate::fixed_points(plan, automaton);
-        if !self.settings.has("figure")
-            && self
-                .settings
-                .path("output")
-                .and_then(Image::of_file)
-                .is_none()
-        {
+        if !self.settings.has("figure") && self.settings.image(false)?.is_none() {
             return self.report(table);
         }
         check_curves(plan.outline.size)?;
-        let (outputs, mut maps) = (self.outputs(true)?, Vec::new());
+        let (outputs, mut maps) = (self.outputs(true)?.0, Vec::new());
         let report = self.fill(table, Case::marked_graph, |map| {
             maps.push(map);
             Ok(())
@@ -221,7 +223,7 @@ impl Run {
         self.draw(
             outputs,
             report,
-            Figure::of_fixed_points(&maps, plan.outline.law.as_ref())?,
+            Figure::of_fixed_points(&maps, &plan.outline, &self.settings.design()?)?,
         )
     }
 
@@ -230,19 +232,21 @@ impl Run {
         let files = certificates.iter().filter(|(_, text)| text.is_none());
         self.inputs
             .extend(files.map(|(name, _)| PathBuf::from(name)));
-        let outputs = self.outputs(false)?;
+        let (mut outputs, mut theorems) = self.outputs(false)?;
         let max_work = self.settings.count("max_work")?.unwrap_or(1);
-        let mut report = self.open(Heading::of_verification());
+        let mut report = self.open(Heading::of_verification())?;
         for (name, text) in certificates {
-            let certificate = match text {
-                Some(text) => Certificate::from_json(text),
-                None => read_certificate(Path::new(name)),
-            };
-            let rows =
-                self.request
-                    .verify_rows((name, certificate), max_work, &mut report.remarks)?;
+            let source = text.as_ref().map_or(Source::File(Path::new(name)), |text| {
+                Source::Memory(name, text)
+            });
+            let rows = (self.request).verify_rows(
+                (source, max_work),
+                &mut theorems,
+                &mut report.remarks,
+            )?;
             report.push(PackedRows::new(&rows)?)?;
         }
+        outputs.theorem = theorems.stage(&report.heading.command, &mut report.remarks)?;
         self.finish(
             outputs,
             Results {
@@ -256,7 +260,7 @@ impl Run {
     /// Here `output` is the directory.
     pub fn paper(&self) -> Result<Results> {
         let asked = Directory::open(self.settings.path("output").unwrap_or(Path::new("")))?;
-        let mut report = self.open(Heading::new(Some(&self.request.chosen_law())));
+        let mut report = self.open(Heading::new(Some(&self.request.chosen_law())))?;
         let paper = self.request.paper()?;
         let rows = paper.publish(
             asked,

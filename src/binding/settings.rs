@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use crate::api::Request;
+use crate::api::{Axes, Request};
 use crate::kernel::expr::brief;
 use crate::kernel::{Error, Play, Result};
+use crate::language::latex::Tex;
 use crate::language::law_file::Hints;
 use crate::language::settings::{self, LawSource};
-use crate::report::table::{Format, Style, flag};
+use crate::report::plot::{Design, Image, Size};
+use crate::report::table::{Format, Presentation, Style, flag};
 use crate::search::Options;
 
 const GAMES: [(&str, &[Play]); 4] = [
@@ -20,14 +22,16 @@ const GAMES: [(&str, &[Play]); 4] = [
     ("both", &[Play::Normal, Play::Misere]),
 ];
 
-const CONFLICTS: [[&str; 2]; 4] = [
+const CONFLICTS: [[&str; 2]; 6] = [
     ["law", "law_file"],
     ["general", "law"],
     ["general", "law_file"],
     ["local", "certificate"],
+    ["local", "theorem"],
+    ["caption", "tex_caption"],
 ];
 
-/// Names and texts, in order. A switch has no text, `at`, `over` and `let` may come again, and `law_table` is
+/// Names and texts, in order. A switch has no text, `at`, `over`, `let`, labels and marks may come again, and `law_table` is
 /// what a law file would hold.
 pub struct Settings(pub Vec<(String, Option<String>)>);
 
@@ -55,6 +59,57 @@ impl Settings {
     fn read<T>(&self, name: &str, read: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
         let value = self.text(name).map(read).transpose();
         value.map_err(|error| error.within(format!("the setting `{name}`")))
+    }
+
+    fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
+        let own = self.0.iter().filter(move |(key, _)| key == name);
+        own.filter_map(|(_, text)| text.as_deref())
+    }
+
+    fn labels(&self, name: &str) -> Result<Vec<Tex>> {
+        let all: Result<_> = self.texts(name).map(Tex::label).collect();
+        all.map_err(|error| error.within(format!("the setting `{name}`")))
+    }
+
+    pub(super) fn presentation(&self) -> Result<Presentation> {
+        Ok(Presentation {
+            decimals: self.count("decimals")?,
+            labels: self.labels("label")?,
+            caption: self
+                .read("tex_caption", Tex::parse)?
+                .or(self.text("caption").map(Tex::plain)),
+        })
+    }
+
+    pub(super) fn design(&self) -> Result<Design> {
+        let Presentation {
+            labels, caption, ..
+        } = self.presentation()?;
+        Ok(Design {
+            labels,
+            caption,
+            x_label: self.read("x_label", Tex::label)?,
+            y_label: self.read("y_label", Tex::label)?,
+            marks: self.texts("mark").map(String::from).collect(),
+            mark_labels: self.labels("mark_label")?,
+            size: self.read("size", Size::parse)?,
+        })
+    }
+
+    pub fn axes(&self) -> Axes {
+        Axes {
+            log_x: self.has("log_x"),
+            log_y: self.has("log_y"),
+            y_range: self.text("y_range").map(String::from),
+        }
+    }
+
+    /// What the file `output` gets, if it is a figure. See [`Format::image`].
+    pub(super) fn image(&self, may_draw: bool) -> Result<Option<Image>> {
+        let format = self.format()?;
+        Ok(self
+            .path("output")
+            .and_then(|path| Format::image(format, path, may_draw)))
     }
 
     pub fn count(&self, name: &str) -> Result<Option<u64>> {
@@ -144,9 +199,7 @@ impl Settings {
         self.check_conflicts()?;
         let jumps = self.text("k").map(settings::jumps).transpose()?;
         request = jumps.into_iter().fold(request, Request::k);
-        let definitions = self.0.iter().filter(|(key, _)| key == "let");
-        request =
-            (definitions.filter_map(|(_, text)| text.as_deref())).fold(request, Request::define);
+        request = self.texts("let").fold(request, Request::define);
         let source = (self.text("law").map(LawSource::Formula))
             .or(self.path("law_file").map(LawSource::File))
             .or(self.text("law_table").map(LawSource::Table));
@@ -190,7 +243,11 @@ impl Settings {
             let (flag, text) = match name.as_str() {
                 "law_table" => ("--law".into(), law),
                 "law_layout" | "law_columns" if has_table => continue,
-                "figure" => continue,
+                "figure" | "x_label" | "y_label" | "mark" | "mark_label" | "size"
+                    if !self.has("output") =>
+                {
+                    continue;
+                }
                 _ => (flag(name), text.as_deref()),
             };
             words.push(flag);

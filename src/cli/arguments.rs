@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use crate::kernel::Result;
+use crate::language::latex::Tex;
 use crate::report::table::tell;
 
 pub const BAD_INPUT: u8 = 2;
@@ -35,6 +36,10 @@ pub fn parse<C: clap::Parser>(words: &[OsString]) -> Result<C, u8> {
         let _ = error.print();
         0
     })
+}
+
+pub fn label(word: &str) -> Result<Tex> {
+    Tex::label(&typed(word)?)
 }
 
 /// The value parser for an expression or a path: the argument as it was typed.

@@ -2,9 +2,10 @@
 
 use super::arguments::typed;
 use super::ends::{ExpandFlags, LimitFlags};
+use super::figure::{AxesFlags, FigureFlags};
 use super::formula::FormulaFlags;
 use super::options::{Games, Inputs, Jumps, Resources};
-use super::output::Output;
+use super::output::{LabelFlags, Output, ProofFiles};
 use super::paper::PaperFlags;
 use super::run::Run;
 use super::verify::VerifyFlags;
@@ -29,14 +30,14 @@ pub enum Command {
         #[command(flatten)]
         games: Games,
         /// Certify solutions of the transition's equations, and claim nothing else
-        #[arg(long, conflicts_with = "certificate")]
+        #[arg(long, conflicts_with_all = ["certificate", "theorem"])]
         local: bool,
         #[command(flatten)]
-        file: CertificateFile,
+        files: ProofFiles,
     },
     /// Where a law with two parameters has draws: boxes that are proved to have them, or none
     ///
-    /// -o FILE.svg, FILE.pdf or FILE.png gets the diagram. Otherwise the boxes are a table.
+    /// -o FILE.svg, FILE.pdf, FILE.png or FILE.tex gets the diagram. Otherwise the boxes are a table.
     #[command(
         after_help = "Example: kjump phases --law \"negbinomial(r, r/(r+m))\" --over r=1..8 --over m=1..12 -o phases.pdf"
     )]
@@ -49,7 +50,9 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = count, default_value_t = Tile::RESOLUTION)]
         resolution: u64,
         #[command(flatten)]
-        file: CertificateFile,
+        files: ProofFiles,
+        #[command(flatten)]
+        design: FigureFlags,
     },
     /// The probabilities that the first player loses, wins and draws
     #[command(after_help = "Example: kjump outcomes -k 1..3 --lambda 0.5..5:0.5")]
@@ -71,6 +74,16 @@ pub enum Command {
         /// Add the law of the tree automaton at each fixed point, its pivot rate, and whether it is interpretable
         #[arg(long)]
         automaton: bool,
+        /// Write the figure to FILE.tex, in place of the table
+        #[arg(
+            long,
+            requires = "output",
+            conflicts_with = "format",
+            help_heading = "Figure"
+        )]
+        figure: bool,
+        #[command(flatten)]
+        design: FigureFlags,
     },
     /// The values of expressions, at a point or on a grid
     #[command(after_help = "Example: kjump eval \"c_2\" \"H_2'(c_2)\" --lambda 2.41 --digits 100")]
@@ -81,10 +94,12 @@ pub enum Command {
         expressions: Vec<String>,
         #[command(flatten)]
         common: Common,
+        #[command(flatten)]
+        labels: LabelFlags,
     },
     /// Draws expressions along a range, on a grid or against k
     ///
-    /// -o FILE.svg, FILE.pdf or FILE.png gets the figure. Otherwise the certified points are a table.
+    /// -o FILE.svg, FILE.pdf, FILE.png or FILE.tex gets the figure. Otherwise the certified points are a table.
     #[command(after_help = "Example: kjump plot \"nd_k\" -k 1..3 --lambda 0..10 -o draws.pdf")]
     Plot {
         /// Such as "nd_k" or "H_2(x)"; each has a curve for each k
@@ -92,9 +107,12 @@ pub enum Command {
         expressions: Vec<String>,
         #[command(flatten)]
         common: Common,
-        /// A logarithmic vertical axis
-        #[arg(long)]
-        log_y: bool,
+        #[command(flatten)]
+        labels: LabelFlags,
+        #[command(flatten)]
+        axes: AxesFlags,
+        #[command(flatten)]
+        design: FigureFlags,
     },
     /// Every solution of an equation in a range, or of up to four equations in as many ranges
     #[command(after_help = "Example: kjump solve \"nl_3 = nl_2\" --lambda 1..10")]
@@ -105,7 +123,7 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
-        file: CertificateFile,
+        files: ProofFiles,
     },
     /// The global maximum of an expression on a range or a box
     #[command(after_help = "Example: kjump maximize \"nd_2 - nd_1\" --lambda 2..10")]
@@ -133,7 +151,7 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
         #[command(flatten)]
-        file: CertificateFile,
+        files: ProofFiles,
     },
     /// The limit of an expression, at infinity or at a point
     #[command(
@@ -198,13 +216,6 @@ pub struct Common {
 }
 
 #[derive(clap::Args)]
-pub struct CertificateFile {
-    /// Write the proofs to FILE, for `kjump verify`
-    #[arg(long, value_name = "FILE", value_parser = typed)]
-    certificate: Option<String>,
-}
-
-#[derive(clap::Args)]
 pub struct ExtremumFlags {
     /// Such as "nd_2 - nd_1" or "H_2(x) - x"
     #[arg(value_parser = typed)]
@@ -212,7 +223,7 @@ pub struct ExtremumFlags {
     #[command(flatten)]
     common: Common,
     #[command(flatten)]
-    file: CertificateFile,
+    files: ProofFiles,
 }
 
 #[derive(clap::Args, Clone, Copy)]
@@ -248,20 +259,24 @@ impl Command {
                 common,
                 games,
                 local,
-                file,
+                files,
             } => {
                 let (request, run) = common.start(Some(games))?;
-                let plan = request.critical(Reach::chosen(local, file.certificate.is_some()))?;
-                run.report_with_proofs(tabulate::critical(&plan), file.certificate)
+                let plan = request.critical(Reach::chosen(
+                    local,
+                    files.certificate.is_some() || files.theorem.path().is_some(),
+                ))?;
+                run.report_with_proofs(tabulate::critical(&plan), &files)
             }
             Self::Phases {
                 common,
                 games,
                 resolution,
-                file,
+                files,
+                design,
             } => {
                 let (request, run) = common.start(Some(games))?;
-                run.phases(&request.phases(resolution)?, file.certificate)
+                run.phases(&request.phases(resolution)?, &files, design.into())
             }
             Self::Outcomes { common, games } => {
                 let (request, run) = common.start(Some(games))?;
@@ -271,57 +286,59 @@ impl Command {
                 common,
                 games,
                 automaton,
+                figure,
+                design,
             } => {
                 let (request, run) = common.start(Some(games))?;
-                run.fixed_points(&request.fixed_points(automaton)?, automaton)
+                run.fixed_points(
+                    &request.fixed_points(automaton)?,
+                    automaton,
+                    (figure, design.into()),
+                )
             }
             Self::Eval {
                 expressions,
                 common,
+                labels,
             } => {
-                let (request, run) = common.start(None)?;
+                let (request, mut run) = common.start(None)?;
+                run.output.labels = labels.label;
                 run.report(tabulate::eval(&request.eval(&expressions)?, expressions))
             }
             Self::Plot {
                 expressions,
                 common,
-                log_y,
+                labels,
+                axes,
+                design,
             } => {
-                let (request, run) = common.start(None)?;
-                run.plot(&request.plot(&expressions, log_y)?)
+                let (request, mut run) = common.start(None)?;
+                run.output.labels = labels.label;
+                run.plot(&request.plot(&expressions, &axes.into())?, design.into())
             }
             Self::Solve {
                 equation,
                 common,
-                file,
+                files,
             } => {
                 let (request, run) = common.start(None)?;
-                run.report_with_proofs(
-                    tabulate::solve(&request.solve(&equation)?),
-                    file.certificate,
-                )
+                run.report_with_proofs(tabulate::solve(&request.solve(&equation)?), &files)
             }
             Self::Maximize(ExtremumFlags {
                 expression,
                 common,
-                file,
+                files,
             }) => {
                 let (request, run) = common.start(None)?;
-                run.report_with_proofs(
-                    tabulate::extremum(&request.maximize(&expression)?),
-                    file.certificate,
-                )
+                run.report_with_proofs(tabulate::extremum(&request.maximize(&expression)?), &files)
             }
             Self::Minimize(ExtremumFlags {
                 expression,
                 common,
-                file,
+                files,
             }) => {
                 let (request, run) = common.start(None)?;
-                run.report_with_proofs(
-                    tabulate::extremum(&request.minimize(&expression)?),
-                    file.certificate,
-                )
+                run.report_with_proofs(tabulate::extremum(&request.minimize(&expression)?), &files)
             }
             Self::Check { claim, common } => {
                 let (request, run) = common.start(None)?;
@@ -330,10 +347,10 @@ impl Command {
             Self::Prove {
                 claim,
                 common,
-                file,
+                files,
             } => {
                 let (request, run) = common.start(None)?;
-                run.report_with_proofs(tabulate::proofs(&request.prove(&claim)?), file.certificate)
+                run.report_with_proofs(tabulate::proofs(&request.prove(&claim)?), &files)
             }
             Self::Duration {
                 common,

@@ -2,7 +2,7 @@
 
 use super::arguments::typed;
 use super::options::Inputs;
-use super::output::Output;
+use super::output::{Output, ProofFiles};
 use crate::api::Status;
 use crate::kernel::Result;
 use crate::kernel::game::Side;
@@ -25,9 +25,8 @@ pub struct LimitFlags {
     inputs: Inputs,
     #[command(flatten)]
     output: Output,
-    /// Write the proofs to FILE, for `kjump verify`
-    #[arg(long, value_name = "FILE", value_parser = typed)]
-    certificate: Option<String>,
+    #[command(flatten)]
+    files: ProofFiles,
 }
 
 #[derive(clap::Args)]
@@ -53,10 +52,10 @@ impl LimitFlags {
         let (request, run) = self.inputs.start(self.output)?;
         let Some(terms) = terms else {
             let plan = request.limit(&self.expression, place, side)?;
-            return run.report_with_proofs(tabulate::limit(&plan), self.certificate);
+            return run.report_with_proofs(tabulate::limit(&plan), &self.files);
         };
         let plan = request.expand(&self.expression, place, side, terms)?;
-        run.report_with_proofs(tabulate::expand(&plan), self.certificate)
+        run.report_with_proofs(tabulate::expand(&plan), &self.files)
     }
 
     pub fn run(self) -> Result<Status> {

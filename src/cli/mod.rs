@@ -4,6 +4,7 @@ mod arguments;
 mod assignments;
 mod commands;
 mod ends;
+mod figure;
 mod formula;
 mod options;
 mod output;

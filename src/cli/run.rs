@@ -7,12 +7,13 @@ use std::sync::OnceLock;
 
 use indicatif::ProgressBar;
 
-use super::output::Output;
+use super::output::{Output, ProofFiles};
 use super::stop::Watch;
 use crate::api::{Case, Outline, Status};
 use crate::kernel::{Error, Result};
 use crate::report::table::{
-    Destination, Files, Heading, Proofs, Report, Row, Tabulation, check_k_column_rows, tell,
+    Destination, Files, Format, Heading, Proofs, Report, Row, Tabulation, Theorems,
+    check_k_column_rows, tell,
 };
 use crate::search::{Answer, check_memory};
 
@@ -33,10 +34,14 @@ pub struct Run {
 /// The arguments of the one command that this process runs.
 pub static WORDS: OnceLock<Vec<OsString>> = OnceLock::new();
 
+pub fn command() -> Vec<String> {
+    let words = WORDS.get().into_iter().flatten();
+    words.map(|word| word.to_string_lossy().into()).collect()
+}
+
 /// The heading of a report on that command.
 pub fn on_this_command(mut heading: Heading) -> Heading {
-    let words = WORDS.get().into_iter().flatten();
-    heading.command = words.map(|word| word.to_string_lossy().into()).collect();
+    heading.command = command();
     heading
 }
 
@@ -54,11 +59,10 @@ impl Run {
     }
 
     pub fn open(&self, heading: Heading, files: Files) -> Result<Report> {
-        let mut report = Report::new(
-            self.output.style()?,
-            on_this_command(heading),
-            self.destination(files)?,
-        );
+        let (style, presentation) = (self.output.style()?, self.output.presentation());
+        presentation.check(style.format)?;
+        let heading = on_this_command(presentation.apply(heading)?);
+        let mut report = Report::new(style, heading, self.destination(files)?);
         self.notes.iter().for_each(|note| report.remarks.note(note));
         Ok(report)
     }
@@ -67,29 +71,32 @@ impl Run {
         self.finish(self.fill(table, self.files(), |_, _| Ok(()), Ok)?, None)
     }
 
-    /// The same, with the certificates of the answers in one file, if there is a `path` for it.
+    /// The same, with the certificates of the answers in one file, and their theorems in another.
     pub fn report_with_proofs<T: Send + 'static>(
         &self,
         table: Tabulation<T>,
-        path: Option<String>,
+        paths: &ProofFiles,
     ) -> Result<Status> {
-        let (report, certificate) =
-            self.fill_with_proofs(table, (self.files(), path), |_, _| (), drop)?;
-        self.finish(report, certificate)
+        let (report, staged) =
+            self.fill_with_proofs(table, (self.files(), paths), |_, _| (), drop)?;
+        self.finish(report, staged)
     }
 
-    /// [`Self::fill`], and the certificate if there is a proof, staged for its `path`.
+    /// [`Self::fill`], and the files at those `paths` that have a proof to hold, staged.
     pub fn fill_with_proofs<T: Send + 'static, E: Send + 'static>(
         &self,
         table: Tabulation<T>,
-        (mut files, path): (Files, Option<String>),
+        (mut files, paths): (Files, &ProofFiles),
         extra: impl Fn(&Case, &T) -> E + Send + Sync + 'static,
         mut keep: impl FnMut(E),
-    ) -> Result<(Report, Option<Destination>)> {
-        let file = path
-            .map(|path| files.create(Path::new(&path)))
-            .transpose()?;
-        let (is_wanted, mut proofs) = (file.is_some(), Proofs::default());
+    ) -> Result<(Report, Vec<Destination>)> {
+        let (path, call) = (
+            paths.certificate.as_deref().map(Path::new),
+            &table.plan.outline.call,
+        );
+        let file = path.map(|path| files.create(path)).transpose()?;
+        let mut theorems = Theorems::open(paths.theorem.path(), &mut files)?;
+        let (is_wanted, mut proofs) = (file.is_some() || theorems.is_wanted(), Proofs::default());
         let take = move |case: &Case, answer: &mut Answer<T>| {
             Ok((
                 answer.certificate.take().filter(|_| is_wanted),
@@ -100,18 +107,22 @@ impl Run {
             keep(extra);
             proofs.add(proof)
         })?;
-        let Some(file) = file else {
-            return Ok((report, None));
-        };
-        proofs.remark(&mut report.remarks);
-        let staged = proofs.into_text()?.map(|text| file.stage(text.as_bytes()));
-        Ok((report, staged.transpose()?))
+        if is_wanted {
+            proofs.remark(&mut report.remarks);
+        }
+        let mut staged = Vec::new();
+        if let Some(text) = proofs.into_text()? {
+            staged.extend(file.map(|file| file.stage(text.as_bytes())).transpose()?);
+            theorems.add_own(&text, (&command(), path), call)?;
+        }
+        staged.extend(theorems.stage(&command(), &mut report.remarks)?);
+        Ok((report, staged))
     }
 
     /// A report with the rows of every case. What `extra` takes from each answer goes to `keep`, in order.
     pub fn fill<T: Send + 'static, E: Send + 'static>(
         &self,
-        table: Tabulation<T>,
+        mut table: Tabulation<T>,
         files: Files,
         extra: impl Fn(&Case, &mut Answer<T>) -> Result<E> + Send + Sync + 'static,
         mut keep: impl FnMut(E) -> Result<()>,
@@ -121,7 +132,13 @@ impl Run {
             self.open(table.heading.clone(), files)?,
             self.output.style()?,
         );
-        let render = move |_: &Case, rows: Vec<Row>| style.render(&rows);
+        table.heading = report.heading().clone();
+        let render = move |case: &Case, mut rows: Vec<Row>| {
+            if style.format == Format::Csv {
+                rows.iter_mut().for_each(|row| row.evaluate_points(case));
+            }
+            style.render(&rows)
+        };
         let mut write = |(extra, rows, remarks)| {
             report.remarks.add(remarks);
             report.push(rows)?;
@@ -153,7 +170,7 @@ impl Run {
         }
     }
 
-    /// Completes a report, and the certificate and the figure that are staged beside it. If the run was
+    /// Completes a report, and the files that are staged beside it. If the run was
     /// cut short, none takes the place of the file asked for.
     pub fn finish(
         &self,

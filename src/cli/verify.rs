@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::options::{Inputs, Resources};
-use super::output::Output;
+use super::output::{Output, TheoremFile};
+use super::run::command;
 use crate::api::Status;
 use crate::kernel::Result;
 use crate::language::settings::count;
 use crate::limits;
-use crate::report::table::{Heading, read_certificate};
+use crate::report::table::{Heading, Source, Theorems};
 
 /// Check certificates, and print the theorems that they prove
 #[derive(clap::Args)]
@@ -24,6 +25,8 @@ pub struct VerifyFlags {
     resources: Resources,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    theorem: TheoremFile,
 }
 
 impl VerifyFlags {
@@ -36,12 +39,18 @@ impl VerifyFlags {
         .start(self.output)?;
         let max_work = limits::within("--max-work", self.max_work, 1, u64::MAX)?;
         run.inputs.clone_from(&self.files);
-        let mut report = run.open(Heading::of_verification(), run.files())?;
+        let mut files = run.files();
+        let mut theorems = Theorems::open(self.theorem.path(), &mut files)?;
+        let mut report = run.open(Heading::of_verification(), files)?;
         for path in &self.files {
-            let certificate = (&*path.to_string_lossy(), read_certificate(path));
-            let rows = request.verify_rows(certificate, max_work, &mut report.remarks)?;
+            let rows = request.verify_rows(
+                (Source::File(path), max_work),
+                &mut theorems,
+                &mut report.remarks,
+            )?;
             report.rows(&rows)?;
         }
-        run.finish(report, None)
+        let theorems = theorems.stage(&command(), &mut report.remarks)?;
+        run.finish(report, theorems)
     }
 }

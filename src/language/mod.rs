@@ -22,4 +22,5 @@ pub use lexer::Token;
 pub use number::{Number, StoredNumber};
 pub use pasted::narrow;
 pub use reader::{Parser, Reader};
+pub use rounding::fixed_point;
 pub use slips::{intended, missing_value, nearest, unknown_function};

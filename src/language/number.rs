@@ -1,12 +1,14 @@
 //! A certified number, ready to print.
 
 use std::cmp::Ordering;
+use std::f64::consts::{LOG2_10, LOG10_2};
 use std::fmt;
 
-use rug::Rational;
 use rug::float::Round;
+use rug::{Float, Integer, Rational};
 
-use crate::kernel::arith::{Big, Decimal, Double, Enclosure, Signed};
+use super::rounding::{fixed_point, whole};
+use crate::kernel::arith::{Big, Decimal, Double, Enclosure, Signed, ten_to};
 use crate::limits;
 
 /// Bounds show this many digits more than the value.
@@ -21,6 +23,7 @@ pub struct Number {
     source: Source,
     digits: usize,
     value: Option<Decimal>,
+    fixed: Option<Box<Fixed>>,
 }
 
 /// How a stored report keeps a number. `Number` itself cannot be read, so no program can make one up.
@@ -30,6 +33,14 @@ pub struct StoredNumber {
     source: Source,
     digits: usize,
     value: Option<Decimal>,
+    fixed: Option<Box<Fixed>>,
+}
+
+/// A number to a fixed number of decimal places.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+struct Fixed {
+    value: Option<String>,
+    bounds: [String; 2],
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -50,7 +61,59 @@ impl Number {
     /// One that cannot be told from a tie has one digit more. A proved zero is `"0"`. An infinite
     /// limit or mean is `"inf"` or `"-inf"`, and so are both its bounds.
     pub fn value(&self) -> Option<String> {
-        (self.value.as_ref().map(Decimal::to_string)).or_else(|| self.infinity().map(String::from))
+        self.has_value().then(|| self.to_string())
+    }
+
+    pub(crate) fn has_value(&self) -> bool {
+        self.is_decided() || self.fixed_value().is_some()
+    }
+
+    fn fixed_value(&self) -> Option<&String> {
+        self.fixed.as_ref()?.value.as_ref()
+    }
+
+    /// The bounds that a table shows.
+    pub(crate) fn shown_bounds(&self) -> [String; 2] {
+        (self.fixed.as_ref()).map_or_else(|| [self.lo(), self.hi()], |fixed| fixed.bounds.clone())
+    }
+
+    /// Shows it to `places` decimals from now on, unless it is a proved 0 or too large. If its value lacks
+    /// digits for that, this tells how many it needs.
+    pub(crate) fn round_to(&mut self, places: usize) -> Option<usize> {
+        let enclosure = self.enclosure();
+        let whole_digits = (enclosure.log_magnitude() * LOG10_2).max(0.0) + 2.0;
+        if self.is_zero() || !enclosure.is_known() || whole_digits > limits::DECIMALS as f64 {
+            return None;
+        }
+        let (lo, hi) = enclosure.ends();
+        let end = |end: &Float, places: usize, round| {
+            let scale = ten_to(places as u32);
+            let count = match &self.source {
+                Source::Exact(value) => whole(Rational::from(value * &scale), round),
+                // The product is exact.
+                _ => {
+                    Float::with_val(end.prec() + scale.significant_bits(), end * &scale)
+                        .to_integer_round(round)
+                        .unwrap_or((Integer::ZERO, Ordering::Equal))
+                        .0
+                }
+            };
+            fixed_point(&count, places)
+        };
+        let at = |places| {
+            Some(end(lo, places, Round::Nearest))
+                .filter(|text| *text == end(hi, places, Round::Nearest))
+        };
+        let (value, needed) = (at(places), whole_digits as usize + places);
+        let is_lacking = value.is_none() && self.is_decided();
+        self.fixed = Some(Box::new(Fixed {
+            value: value.or_else(|| at(places + 1)),
+            bounds: [end(lo, places, Round::Down), end(hi, places, Round::Up)],
+        }));
+        if self.fixed_value().is_some() {
+            self.digits = self.digits.max(needed);
+        }
+        is_lacking.then_some(needed)
     }
 
     fn infinity(&self) -> Option<&'static str> {
@@ -83,7 +146,7 @@ impl Number {
 
     /// The precision at which an enclosure is narrower than a quarter of its last digit.
     pub(crate) fn bits_for(digits: usize) -> u32 {
-        (digits as f64 * std::f64::consts::LOG2_10).ceil() as u32 + 3
+        (digits as f64 * LOG2_10).ceil() as u32 + 3
     }
 
     pub(crate) fn exact(value: Rational, digits: usize) -> Self {
@@ -91,6 +154,7 @@ impl Number {
             value: Some(Decimal::from_rational(&value, digits, Round::Nearest)),
             source: Source::Exact(value),
             digits,
+            fixed: None,
         }
     }
 
@@ -107,6 +171,7 @@ impl Number {
             source: Source::Enclosed(enclosure),
             digits,
             value,
+            fixed: None,
         }
     }
 
@@ -125,6 +190,7 @@ impl Number {
                     source,
                     digits,
                     value,
+                    fixed: None,
                 };
             }
         }
@@ -137,6 +203,7 @@ impl Number {
             source: Source::AtLeast(floor),
             digits,
             value: None,
+            fixed: None,
         }
     }
 
@@ -148,6 +215,7 @@ impl Number {
             },
             digits: 1,
             value: None,
+            fixed: None,
         }
     }
 
@@ -228,6 +296,9 @@ impl Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(value) = self.fixed_value() {
+            return f.write_str(value);
+        }
         if let Some(value) = &self.value {
             return value.fmt(f);
         }
@@ -246,7 +317,7 @@ impl fmt::Display for Number {
             return write!(f, "±{size}");
         }
         // Digits far past the first that differs would only be noise.
-        let shared = (enclosure.accuracy().max(0.0) * std::f64::consts::LOG10_2) as usize;
+        let shared = (enclosure.accuracy().max(0.0) * LOG10_2) as usize;
         let digits = (shared + 3).min(self.digits + GUARD_DIGITS);
         let (lo, hi) = enclosure.ends();
         let lo = Decimal::from_float(lo, digits, Round::Down);

@@ -19,6 +19,31 @@ fn ten_to_double(n: usize) -> Option<Double> {
     POWERS.get(n).copied()
 }
 
+/// A tie goes to the even number.
+pub fn whole(value: Rational, round: Round) -> Integer {
+    let whole = match round {
+        Round::Down => value.floor(),
+        Round::Up => value.ceil(),
+        Round::Zero => value.trunc(),
+        _ if *value.denom() == 2 => (value / 2_u32).round() * 2_u32,
+        _ => value.round(),
+    };
+    whole.into_numer_denom().0
+}
+
+/// `count` · 10^-`places`, with all its places.
+pub fn fixed_point(count: &Integer, places: usize) -> String {
+    let digits = format!(
+        "{:0>width$}",
+        count.as_abs().to_string(),
+        width = places + 1
+    );
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    let sign = if count.is_negative() { "-" } else { "" };
+    let point = if places > 0 { "." } else { "" };
+    format!("{sign}{whole}{point}{fraction}")
+}
+
 impl Decimal {
     /// What every member of `value` rounds to, if double-doubles suffice to tell.
     pub fn from_double(value: &Double, digits: usize) -> Option<Self> {
@@ -76,15 +101,7 @@ impl Decimal {
             return Self::from_integer(&Integer::ZERO, 0);
         }
         let shift = leading_exponent(value) + 1 - digits as i64;
-        let scaled = value * power_of_ten(-shift);
-        let integer = match round {
-            Round::Down => scaled.floor(),
-            Round::Up => scaled.ceil(),
-            Round::Zero => scaled.trunc(),
-            _ if *scaled.denom() == 2 => (scaled / 2_u32).round() * 2_u32,
-            _ => scaled.round(),
-        };
-        let mut decimal = Self::from_integer(integer.numer(), shift);
+        let mut decimal = Self::from_integer(&whole(value * power_of_ten(-shift), round), shift);
         decimal.digits.truncate(digits); // a carry adds a digit, which is 0
         decimal
     }

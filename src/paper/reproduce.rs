@@ -8,13 +8,13 @@ use super::claim::Finding;
 use super::contents::{Contents, Ks, Panel};
 use super::crossing::Crossing;
 use super::pivot::PivotThreshold;
-use crate::api::{Leftover, Place, Request};
+use crate::api::{Axes, Leftover, Place, Request};
 use crate::kernel::expr::{Symbol, plain};
 use crate::kernel::game::GameKey;
 use crate::kernel::proof::Certificate;
 use crate::kernel::{Play, Result};
 use crate::language::Number;
-use crate::report::plot::Figure;
+use crate::report::plot::{Design, Figure};
 use crate::search::{Answer, Left, Options};
 
 /// Everything that was computed, in the order of the paper.
@@ -92,15 +92,21 @@ impl Request {
         // More digits would not move a curve.
         let options = self.options.digits(Options::default().digits as u64)?;
         let request = Ks::on(panel.k, self.on(&panel.at, &panel.over)).options(options);
-        let (plot, mut all, mut left) =
-            (request.plot(&panel.curves, false)?, Vec::new(), Vec::new());
+        let (plot, mut all, mut left) = (
+            request.plot(&panel.curves, &Axes::default())?,
+            Vec::new(),
+            Vec::new(),
+        );
         for answer in plot.plan.answers() {
             let answer = answer?;
             all.push(answer.value);
             left.extend(answer.left);
         }
         Ok(Answer::new(
-            (panel.number.clone(), plot.figure(all)?.value),
+            (
+                panel.number.clone(),
+                plot.figure(all, &Design::default())?.value,
+            ),
             left,
         ))
     }

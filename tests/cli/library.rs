@@ -150,13 +150,18 @@ fn formulas_are_exact() {
 
 #[test]
 fn a_plot_gives_samples_and_a_figure() {
-    let plot = Request::new().over("x", "0..2").plot(&["x^2"], false);
+    let plot = Request::new()
+        .over("x", "0..2")
+        .plot(&["x^2"], &Default::default());
     let plot = plot.unwrap();
     let sampled = plot.plan.run().unwrap().rows.remove(0).1.value;
     let last = sampled.samples.last().unwrap();
     assert_eq!(last.text, "2");
     assert_near(last.numbers().next().flatten().unwrap(), 4.0);
-    let figure = plot.figure(vec![sampled]).unwrap().value;
+    let figure = plot
+        .figure(vec![sampled], &Default::default())
+        .unwrap()
+        .value;
     assert!(!figure.is_empty() && figure.to_bytes(Image::Pdf).unwrap().starts_with(b"%PDF"));
 }
 

@@ -106,7 +106,10 @@ def test_a_command_gives_the_same_rows(line, cli, cli_json):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", kjump.CaveatWarning)
         assert result.to_text("csv") == table.stdout
-        assert ",".join(result.to_pandas().columns) == table.stdout.partition("\n")[0]
+        titles = table.stdout.partition("\n")[0].split(",")
+        # A frame has numbers for its variables, and needs no second column for them.
+        titles = [title for title in titles if title not in ("lambda_value", "x_value")]
+        assert ",".join(result.to_pandas().columns) == ",".join(titles)
 
 
 def test_paper_gives_the_same_rows_and_files(cli_json):

@@ -43,3 +43,5 @@ pub use tiers::{Big, Double, Fast};
 
 #[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
 compile_error!("the error bounds need SSE2: the x87 unit rounds twice");
+#[cfg(all(windows, target_env = "gnu", not(target_feature = "fma")))]
+compile_error!("the error bounds need a correctly rounded fma: enable the target feature `fma`");

@@ -10,6 +10,7 @@ mod grammar;
 mod identities;
 mod names;
 mod normal_form;
+mod phrase;
 mod polynomial;
 mod print;
 mod sturm;
@@ -26,6 +27,8 @@ pub use names::{
     CONNECTIVES, EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, is_built_in, may_be_defined,
     meaning, no_value, spelling,
 };
+pub(crate) use phrase::phrase;
+pub use phrase::{Phrase, Piece};
 pub use polynomial::Polynomial;
 pub use sturm::Roots;
 pub use tree::{

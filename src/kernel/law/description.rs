@@ -4,8 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
+use rug::Rational;
+
 use super::family::{ARGUMENT, Family};
-use crate::kernel::expr::{Binding, Declaration, Expr, Name};
+use crate::kernel::expr::Piece::Signs;
+use crate::kernel::expr::{Binding, Declaration, Expr, Name, Phrase, phrase};
 use crate::kernel::limits;
 
 /// An offspring law, whose arguments are exact expressions and may hold variables.
@@ -154,20 +157,34 @@ impl Family {
 
 impl fmt::Display for Family {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Poisson(mean) => write!(f, "poisson({mean})"),
-            Self::Binomial(n, p) => write!(f, "binomial({n}, {p})"),
-            Self::Geometric(p) => write!(f, "geometric({p})"),
-            Self::NegativeBinomial(r, p) => write!(f, "negbinomial({r}, {p})"),
-            Self::Binary(t) => write!(f, "binary({t})"),
-            Self::Pmf(entries) => write!(f, "pmf({})", pairs(entries)),
-            Self::Mix(parts) => write!(f, "mix({})", pairs(parts)),
-            Self::Pgf(g) => write!(f, "pgf({g})"),
-        }
+        self.phrase().fmt(f)
     }
 }
 
-fn pairs(pairs: &[(impl fmt::Display, impl fmt::Display)]) -> String {
-    let texts: Vec<_> = pairs.iter().map(|(a, b)| format!("{a}: {b}")).collect();
-    texts.join(", ")
+impl Family {
+    pub(crate) fn phrase(&self) -> Phrase {
+        let pair = |key: Phrase, value: Phrase| phrase![key, Signs(": "), value];
+        let (name, arguments) = match self {
+            Self::Poisson(mean) => ("poisson(", vec![mean.into()]),
+            Self::Binomial(n, p) => ("binomial(", vec![n.into(), p.into()]),
+            Self::Geometric(p) => ("geometric(", vec![p.into()]),
+            Self::NegativeBinomial(r, p) => ("negbinomial(", vec![r.into(), p.into()]),
+            Self::Binary(t) => ("binary(", vec![t.into()]),
+            Self::Pgf(g) => ("pgf(", vec![g.into()]),
+            Self::Pmf(entries) => {
+                let entry =
+                    |(n, weight): &(u64, Expr)| pair((&Rational::from(*n)).into(), weight.into());
+                ("pmf(", entries.iter().map(entry).collect())
+            }
+            Self::Mix(parts) => {
+                let part = |(weight, law): &(Expr, Self)| pair(weight.into(), law.phrase());
+                ("mix(", parts.iter().map(part).collect())
+            }
+        };
+        phrase![
+            Signs(name),
+            Phrase::joined(arguments, Signs(", ")),
+            Signs(")")
+        ]
+    }
 }

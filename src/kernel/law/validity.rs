@@ -8,7 +8,7 @@ use super::family::Family;
 use super::generating;
 use super::series::Shown;
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Elementary, Expr, Name, brief, evaluate};
+use crate::kernel::expr::{Elementary, Expr, Name, Phrase, Piece, brief, evaluate, phrase};
 use crate::kernel::{Error, ErrorKind, Result, limits};
 
 /// A total that is 1 to about half as many bits is taken to be past refuting.
@@ -109,6 +109,10 @@ impl Law {
 
     /// What a result about this law takes on trust: nothing, without [`Self::assume_valid`].
     pub fn assumptions(&self) -> Vec<String> {
+        self.assumed().iter().map(Phrase::to_string).collect()
+    }
+
+    pub(crate) fn assumed(&self) -> Vec<Phrase> {
         let (bits, values) = (AGREEMENT_BITS, &[]);
         let is_open = |part: &&Family| match (part, part.total_weight()) {
             (Family::Pgf(g), _) => {
@@ -138,12 +142,12 @@ impl Family {
         }
     }
 
-    fn assumption(&self) -> String {
+    fn assumption(&self) -> Phrase {
         match self {
-            Self::Pgf(g) => format!("{g} is a probability generating function"),
+            Self::Pgf(g) => phrase![g, " is a probability generating function"],
             _ => {
                 let total = self.total_weight().unwrap_or_else(|| 1.into());
-                format!("the weights add up to 1: {total} = 1")
+                phrase!["the weights add up to 1: ", &total, Piece::Signs(" = 1")]
             }
         }
     }

@@ -31,6 +31,10 @@ impl Certificate {
         }
     }
 
+    pub(crate) fn proofs(&self) -> &[Proof] {
+        &self.proofs
+    }
+
     /// Adds the proofs of `other` to these.
     pub fn append(&mut self, mut other: Self) {
         self.version = self.version.max(other.version);

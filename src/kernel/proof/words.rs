@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use rug::Rational;
 
 use crate::kernel::ends::Approach;
-use crate::kernel::expr::{Claim, Declaration, Expr};
+use crate::kernel::expr::Piece::Signs;
+use crate::kernel::expr::{Claim, Declaration, Definition, Expr, Name, Phrase, phrase};
 use crate::kernel::game::{GameFamily, Games, Kind, ProvedTransition, Side, Span, Threshold};
+use crate::kernel::law::Law;
 use crate::kernel::proof::claim::{Census, Owner, Requirement, Statement, Test};
 use crate::kernel::proof::draws::Phases;
 use crate::kernel::proof::format::{ClaimLeaf, Cover, leaves};
@@ -17,14 +19,34 @@ pub const CLAUSE_BOXES: u64 = 200;
 
 /// What a proof establishes.
 #[derive(Clone, Debug)]
-#[allow(clippy::manual_non_exhaustive)] // that attribute would not keep out the rest of kjump
 pub struct Theorem {
     /// The statement, in words.
     pub statement: String,
     /// What it takes on trust about the law.
     pub assumptions: Vec<String>,
-    /// Only this file can word a theorem.
-    _sealed: (),
+    /// The statement with its mathematics marked. Only this file can word a theorem.
+    wording: Phrase,
+    law: Option<Law>,
+}
+
+impl Theorem {
+    fn new(wording: Phrase, law: Option<&Law>) -> Self {
+        Self {
+            statement: wording.to_string(),
+            assumptions: law.map(Law::assumptions).unwrap_or_default(),
+            law: law.cloned(),
+            wording,
+        }
+    }
+
+    pub(crate) fn wording(&self) -> &Phrase {
+        &self.wording
+    }
+
+    /// `None` if it uses none.
+    pub(crate) fn law(&self) -> Option<&Law> {
+        self.law.as_ref()
+    }
 }
 
 /// What the leaves of a proof show of the terms that they use.
@@ -38,63 +60,72 @@ enum Proves {
 
 type Bracket = [Rational; 2];
 
-fn game_name(k: usize, play: Play) -> String {
-    format!(
-        "the {k}-jump {} game",
-        if play == Play::Misere {
-            "misère"
-        } else {
-            "normal"
-        }
-    )
-}
-
-fn interval(from: impl std::fmt::Display, to: Option<impl std::fmt::Display>) -> String {
-    let start = match from.to_string() {
-        from if from == Expr::minus_infinity().to_string() => "(-∞".into(),
-        from => format!("[{from}"),
+fn game_name(k: usize, play: Play) -> Phrase {
+    let name = match play {
+        Play::Normal => "normal",
+        Play::Misere => "misère",
     };
-    to.map_or(format!("{start}, ∞)"), |to| format!("{start}, {to}]"))
+    format!("the {k}-jump {name} game").as_str().into()
 }
 
-fn exact_text(value: &Rational) -> String {
-    Expr::from(value.clone()).to_string()
+fn law_name(law: &Law) -> Phrase {
+    phrase!["the offspring law ", law.family().phrase()]
 }
 
-fn span_text(span: &Span) -> String {
-    interval(exact_text(&span.from), span.to.as_ref().map(exact_text))
+fn equation(left: impl Into<Phrase>, right: &Expr) -> Phrase {
+    phrase![left.into(), Signs(" = "), right]
 }
 
-fn bracket_text([a, b]: &[Rational; 2]) -> String {
-    interval(exact_text(a), Some(exact_text(b)))
-}
-
-fn within(bracket @ [lo, hi]: &Bracket) -> String {
-    match lo == hi {
-        true => format!("at {}", exact_text(lo)),
-        false => format!("in {}", bracket_text(bracket)),
+fn interval(from: &Expr, to: Option<&Expr>) -> Phrase {
+    let start = match from.is_minus_infinity() {
+        true => Signs("(-∞").into(),
+        false => phrase![Signs("["), from],
+    };
+    match to {
+        Some(to) => phrase![start, Signs(", "), to, Signs("]")],
+        None => phrase![start, Signs(", ∞)")],
     }
 }
 
-fn span_between(at: &Bracket, to: &Bracket, is_alone: bool) -> String {
-    let more = if is_alone {
-        ""
-    } else {
-        ", and perhaps more within those bounds"
+fn span_text(Span { from, to }: &Span) -> Phrase {
+    interval(&from.clone().into(), to.clone().map(Expr::from).as_ref())
+}
+
+fn bracket_text([a, b]: &Bracket) -> Phrase {
+    interval(&a.clone().into(), Some(&b.clone().into()))
+}
+
+fn member(variable: &Name, set: Phrase) -> Phrase {
+    phrase![variable, Signs(" in "), set]
+}
+
+fn within(bracket @ [lo, hi]: &Bracket) -> Phrase {
+    match lo == hi {
+        true => phrase!["at ", lo],
+        false => phrase!["in ", bracket_text(bracket)],
+    }
+}
+
+fn span_between(at: &Bracket, to: &Bracket, is_alone: bool) -> Phrase {
+    let more = match is_alone {
+        true => "",
+        false => ", and perhaps more within those bounds",
     };
-    format!(
-        "an interval that starts {} and ends {}{more}",
+    phrase![
+        "an interval that starts ",
         within(at),
-        within(to)
-    )
+        " and ends ",
+        within(to),
+        more
+    ]
 }
 
 impl Phases {
     /// Says where the law is valid, unless that is proved for the whole span.
-    fn conditions(&self) -> String {
-        let Span { from, to } = self.span.clone();
+    fn conditions(&self) -> Phrase {
+        let (Span { from, to }, valid) = (self.span.clone(), phrase![" with ", Test::Law.phrase()]);
         let Some(to) = to.or_else(|| self.valid_from()) else {
-            return format!(" with {}", Test::Law);
+            return valid;
         };
         let range = Declaration::Range {
             name: self.family.parameter.clone(),
@@ -104,7 +135,7 @@ impl Phases {
         let Ok(statement) =
             Statement::new(&self.family.law, &Claim::about_law(), &[range], Vec::new())
         else {
-            return format!(" with {}", Test::Law);
+            return valid;
         };
         statement.conditions(None, statement.brief_census().as_ref(), Proves::Domains)
     }
@@ -113,48 +144,49 @@ impl Phases {
     pub(super) fn theorem(&self) -> Theorem {
         let (family, t) = (&self.family, &self.family.parameter);
         let name = |i: usize| match self.transitions.len() {
-            1 => format!("{t}*"),
-            _ => format!("{t}*{}", i + 1),
+            1 => Expr::variable(&format!("{t}_c")),
+            _ => Expr::variable(&format!("{t}_c{}", i + 1)),
         };
         // Each stretch with draws, as a chain of inequalities.
-        let mut stretches: Vec<String> =
-            Vec::from_iter(self.starts_with_draws.then(|| t.to_string()));
+        let mut stretches = Vec::from_iter(self.starts_with_draws.then(|| Phrase::from(t)));
+        let mut places = Vec::new();
         for (i, transition) in self.transitions.iter().enumerate() {
-            let ProvedTransition { kind, draws, .. } = &**transition;
-            let relation = if *kind == Kind::Jump { "≤" } else { "<" };
+            let ProvedTransition {
+                kind,
+                draws,
+                bracket,
+                ..
+            } = &**transition;
+            let (relation, kind) = match kind {
+                Kind::Jump => (Signs(" ≤ "), " is a jump"),
+                Kind::Continuous => (Signs(" < "), " is continuous"),
+            };
             match (draws, stretches.last_mut()) {
-                (Side::Below, Some(open)) => *open += &format!(" {relation} {}", name(i)),
-                _ => stretches.push(format!("{} {relation} {t}", name(i))),
+                (Side::Below, Some(open)) => *open = phrase![open.clone(), relation, &name(i)],
+                _ => stretches.push(phrase![&name(i), relation, t]),
             }
+            places.push(phrase![
+                " The transition ",
+                &name(i),
+                kind,
+                ", and lies in ",
+                bracket_text(bracket),
+                "."
+            ]);
         }
         let conclusion = match (self.transitions.is_empty(), self.starts_with_draws) {
-            (true, true) => "has draws".into(),
-            (true, false) => "has no draws".into(),
-            _ => format!("has draws if and only if {}", stretches.join(" or ")),
+            (true, true) => " has draws.".into(),
+            (true, false) => " has no draws.".into(),
+            _ => phrase![
+                " has draws if and only if ",
+                Phrase::joined(stretches, " or "),
+                "."
+            ],
         };
-        let mut statement = format!(
-            "For the offspring law {} and every {t} in {}{}, {} {conclusion}.",
-            family.law,
-            span_text(&self.span),
-            self.conditions(),
-            game_name(family.k, family.play),
-        );
-        for (i, transition) in self.transitions.iter().enumerate() {
-            let kind = match transition.kind {
-                Kind::Jump => "a jump",
-                Kind::Continuous => "continuous",
-            };
-            statement += &format!(
-                " The transition {} is {kind}, and lies in {}.",
-                name(i),
-                bracket_text(&transition.bracket)
-            );
-        }
-        Theorem {
-            statement,
-            assumptions: family.law.assumptions(),
-            _sealed: (),
-        }
+        let range = phrase![member(t, span_text(&self.span)), self.conditions()];
+        let scope = phrase!["For ", law_name(&family.law), " and every ", range, ", "];
+        let (game, places) = (game_name(family.k, family.play), Phrase::joined(places, ""));
+        Theorem::new(phrase![scope, game, conclusion, places], Some(&family.law))
     }
 }
 
@@ -166,27 +198,31 @@ impl Games<'_> {
         [with, without]: [(usize, Rational); 2],
     ) -> Theorem {
         let sides = self.parameters.iter().zip(&rectangle.sides);
-        let sides = sides.map(|(name, side)| format!("{name} in {}", bracket_text(side)));
-        let tiles = |(count, share): (usize, Rational)| {
-            let percent = exact_text(&((share * 10_000_u32).floor() / 100_u32));
-            format!(
-                "{count} {}, with at least {percent}% of the area",
-                if count == 1 { "tile" } else { "tiles" }
-            )
-        };
-        let statement = format!(
-            "For the offspring law {}, {}, wherever the law is valid: {} has draws on {}, and none on {}.",
-            self.law,
-            Vec::from_iter(sides).join(", "),
-            game_name(self.k, self.play),
-            tiles(with),
-            tiles(without),
+        let sides = Phrase::joined(
+            sides.map(|(name, side)| member(name, bracket_text(side))),
+            ", ",
         );
-        Theorem {
-            statement,
-            assumptions: self.law.assumptions(),
-            _sealed: (),
-        }
+        let tiles = |(count, share): (usize, Rational)| {
+            let percent = Expr::from((share * 10_000_u32).floor() / 100_u32);
+            let tiles = if count == 1 { "tile" } else { "tiles" };
+            format!("{count} {tiles}, with at least {percent}% of the area")
+        };
+        let scope = phrase![
+            "For ",
+            law_name(self.law),
+            ", ",
+            sides,
+            ", wherever the law is valid: "
+        ];
+        let conclusion = format!(
+            " has draws on {}, and none on {}.",
+            tiles(with),
+            tiles(without)
+        );
+        Theorem::new(
+            phrase![scope, game_name(self.k, self.play), &*conclusion],
+            Some(self.law),
+        )
     }
 }
 
@@ -205,7 +241,7 @@ impl Statement {
         tail: Option<&Rational>,
         census: Option<&Census>,
         proves: Proves,
-    ) -> String {
+    ) -> Phrase {
         let mut unproved = census.map_or_else(|| self.requirements(), |c| c.unproved.clone());
         let is_elementary =
             |test: &Test| matches!(test, Test::Sign(..) | Test::Base(..) | Test::Exponent(..));
@@ -246,22 +282,28 @@ impl Statement {
                 Owner::Comparison(_) if self.comparisons > 1 => &mut guarded,
                 _ => &mut needed,
             };
-            let text = test.to_string();
-            list.extend((!list.contains(&text)).then_some(text));
+            if !list
+                .iter()
+                .any(|old: &Phrase| old.to_string() == test.to_string())
+            {
+                list.push(test.phrase());
+            }
         }
-        let clause = |start: &str, list: Vec<String>| match list.is_empty() {
-            true => String::new(),
-            false => format!(" {start} {}", list.join(" and ")),
+        let clause = |start: &str, list: Vec<Phrase>| match list.is_empty() {
+            true => Phrase::default(),
+            false => phrase![start, Phrase::joined(list, " and ")],
         };
-        clause("with", needed)
-            + &clause(
-                "at which the claim has a value, for which a term may need",
-                guarded,
-            )
+        phrase![
+            clause(" with ", needed),
+            clause(
+                " at which the claim has a value, for which a term may need ",
+                guarded
+            ),
+        ]
     }
 
     /// "For the law and the variables: `conclusion`". `each` stands before a variable with a range.
-    fn scoped(&self, each: &str, conditions: &str, conclusion: &str) -> String {
+    fn scoped(&self, each: &str, conditions: Phrase, conclusion: Phrase) -> Theorem {
         self.scoped_by(self.scene.variables.iter(), each, conditions, conclusion)
     }
 
@@ -269,21 +311,22 @@ impl Statement {
         &self,
         variables: impl Iterator<Item = &'a Declaration>,
         each: &str,
-        conditions: &str,
-        conclusion: &str,
-    ) -> String {
-        let law = (self.uses_law()).then(|| format!("the offspring law {}", self.scene.law));
+        conditions: Phrase,
+        conclusion: Phrase,
+    ) -> Theorem {
+        let law = self.uses_law().then_some(&self.scene.law);
         let variables = variables.map(|variable| match variable {
-            Declaration::Value(binding) => format!("{} = {}", binding.name, binding.value),
+            Declaration::Value(binding) => equation(&binding.name, &binding.value),
             Declaration::Range { name, from, to } => {
-                format!("{each}{name} in {}", interval(from, to.as_ref()))
+                phrase![each, member(name, interval(from, to.as_ref()))]
             }
         });
-        match &Vec::from_iter(law.into_iter().chain(variables))[..] {
-            [] if conditions.is_empty() => format!("{conclusion}."),
-            [] => format!("For constants{conditions}: {conclusion}."),
-            scope => format!("For {}{conditions}: {conclusion}.", scope.join(", ")),
-        }
+        let scope = match Phrase::joined(law.map(law_name).into_iter().chain(variables), ", ") {
+            scope if !scope.is_empty() => phrase!["For ", scope, conditions, ": "],
+            scope if conditions.is_empty() => scope,
+            _ => phrase!["For constants", conditions, ": "],
+        };
+        Theorem::new(phrase![scope, conclusion, ".", self.meanings()], law)
     }
 
     pub(super) fn theorem(
@@ -297,25 +340,24 @@ impl Statement {
             _ if leaves(cover).any(|leaf| bounded.may_hide_kink(leaf)) => Proves::Nothing,
             _ => Proves::Derivatives,
         };
-        self.worded(self.scoped(
+        self.scoped(
             "every ",
-            &self.conditions(tail, census, proves),
-            &self.claim.to_string(),
-        ))
+            self.conditions(tail, census, proves),
+            (&self.claim).into(),
+        )
     }
 
     /// `point` has a value for each range.
     pub(super) fn refutation(&self, point: &[Expr]) -> Theorem {
-        let values = self
-            .scene
-            .ranges()
-            .zip(point)
-            .map(|((name, ..), x)| format!("{name} = {x}"));
-        let mut conclusion = format!("it is false that {}", self.claim);
-        if !point.is_empty() {
-            conclusion += &format!(", as it is at {}", Vec::from_iter(values).join(", "));
-        }
-        self.worded(self.scoped("some ", "", &conclusion))
+        let values = self.scene.ranges().zip(point);
+        let values = Phrase::joined(values.map(|((name, ..), x)| equation(name, x)), ", ");
+        let start = if point.is_empty() {
+            ""
+        } else {
+            ", as it is at "
+        };
+        let conclusion = phrase!["it is false that ", &self.claim, start, values];
+        self.scoped("some ", Phrase::default(), conclusion)
     }
 
     /// Each of the `solutions` has its brackets, and tells whether it is a single one.
@@ -326,42 +368,43 @@ impl Statement {
     ) -> Theorem {
         let one = |(at, to, is_single): &(Bracket, Option<Bracket>, bool)| match to {
             Some(to) => span_between(at, to, *is_single),
-            None if *is_single => format!("one {}", within(at)),
-            None => format!("one or more {}", within(at)),
+            None if *is_single => phrase!["one ", within(at)],
+            None => phrase!["one or more ", within(at)],
         };
-        self.with_solutions(census, &Vec::from_iter(solutions.iter().map(one)))
+        self.with_solutions(census, Phrase::joined(solutions.iter().map(one), "; "))
     }
 
     /// Each of the `solutions` has a bracket for each range.
     pub(super) fn solved_together(&self, census: &Census, solutions: &[&[Bracket]]) -> Theorem {
-        let all = Vec::from_iter(
-            solutions
-                .iter()
-                .map(|at| format!("one with {}", self.place(at))),
-        );
-        self.with_solutions(census, &all)
+        let all = solutions
+            .iter()
+            .map(|at| phrase!["one with ", self.place(at)]);
+        self.with_solutions(census, Phrase::joined(all, "; "))
     }
 
-    fn with_solutions(&self, census: &Census, all: &[String]) -> Theorem {
-        let conclusion = match all {
-            [] => format!("{} has no solution", self.claim),
-            all => format!(
-                "{} has these different solutions, and no others: {}",
-                self.claim,
-                all.join("; ")
-            ),
+    fn with_solutions(&self, census: &Census, all: Phrase) -> Theorem {
+        let conclusion = match all.is_empty() {
+            true => phrase![&self.claim, " has no solution"],
+            false => phrase![
+                &self.claim,
+                " has these different solutions, and no others: ",
+                all
+            ],
         };
-        self.worded(self.scoped(
+        self.scoped(
             "",
-            &self.conditions(None, Some(census), Proves::Nothing),
-            &conclusion,
-        ))
+            self.conditions(None, Some(census), Proves::Nothing),
+            conclusion,
+        )
     }
 
     /// Where each variable with a range lies.
-    fn place(&self, at: &[Bracket]) -> String {
+    fn place(&self, at: &[Bracket]) -> Phrase {
         let sides = self.scene.ranges().zip(at);
-        Vec::from_iter(sides.map(|((name, ..), at)| format!("{name} {}", within(at)))).join(", ")
+        Phrase::joined(
+            sides.map(|((name, ..), at)| phrase![name, " ", within(at)]),
+            ", ",
+        )
     }
 
     pub(super) fn extremum(
@@ -375,22 +418,27 @@ impl Statement {
             Some(to) => span_between(&at[0], to, at[0][0] == at[0][1] && to[0] == to[1]),
             None => self.place(at),
         };
-        let conclusion = format!(
-            "the {} of {} is {}. It is attained or approached at each of these places, and attained nowhere else: {}",
-            if lowest { "infimum" } else { "supremum" },
-            self.claim.sides()[0],
-            if value[0] == value[1] {
-                exact_text(&value[0])
+        let value = match value {
+            [lo, hi] if lo == hi => lo.into(),
+            _ => within(value),
+        };
+        let conclusion = phrase![
+            if lowest {
+                "the infimum of "
             } else {
-                within(value)
+                "the supremum of "
             },
-            Vec::from_iter(places.iter().map(place)).join("; "),
-        );
-        self.worded(self.scoped(
+            self.claim.sides()[0],
+            " is ",
+            value,
+            ". It is attained or approached at each of these places, and attained nowhere else: ",
+            Phrase::joined(places.iter().map(place), "; "),
+        ];
+        self.scoped(
             "",
-            &self.conditions(None, Some(census), Proves::Nothing),
-            &conclusion,
-        ))
+            self.conditions(None, Some(census), Proves::Nothing),
+            conclusion,
+        )
     }
 
     /// The limit of the claim's first side. It is infinite if it has no bracket.
@@ -399,15 +447,15 @@ impl Statement {
         approach: &Approach,
         value: Result<&Bracket, Ordering>,
     ) -> Theorem {
-        let infinity = |is_positive: bool| if is_positive { "∞" } else { "-∞" };
+        let infinity = |is_positive: bool| Signs(if is_positive { "∞" } else { "-∞" }).into();
         let end = match &approach.point {
-            Some(point) => format!("{point} from {}", approach.side),
-            None => infinity(approach.direction() > 0).into(),
+            Some(point) => phrase![point, " from ", &*approach.side.to_string()],
+            None => infinity(approach.direction() > 0),
         };
         let value = match value {
-            Ok([lo, hi]) if lo == hi => exact_text(lo),
-            Ok(bracket) => format!("a limit {}", within(bracket)),
-            Err(sign) => infinity(sign.is_gt()).into(),
+            Ok([lo, hi]) if lo == hi => lo.into(),
+            Ok(bracket) => phrase!["a limit ", within(bracket)],
+            Err(sign) => infinity(sign.is_gt()),
         };
         let (expression, t) = (self.claim.sides()[0], &approach.variable);
         let bindings = self
@@ -415,37 +463,50 @@ impl Statement {
             .variables
             .iter()
             .filter(|v| v.binding().is_some());
-        let conclusion = format!("{expression} tends to {value} as {t} tends to {end}");
-        self.worded(self.scoped_by(bindings, "", "", &conclusion))
+        let conclusion = phrase![
+            expression,
+            " tends to ",
+            value,
+            " as ",
+            t,
+            " tends to ",
+            end
+        ];
+        self.scoped_by(bindings, "", Phrase::default(), conclusion)
     }
 
-    /// Adds what the definitions and the thresholds stand for.
-    fn worded(&self, mut statement: String) -> Theorem {
-        let definitions = Expr::definitions(self.expressions());
-        if !definitions.is_empty() {
-            let all = Vec::from_iter(definitions.iter().map(ToString::to_string));
-            statement += &format!(" Here {}.", all.join(", and "));
-        }
-        for Threshold {
-            name,
-            span,
-            transition,
-        } in &self.scene.thresholds
-        {
+    /// What the definitions and the thresholds stand for.
+    fn meanings(&self) -> Phrase {
+        let defined = |function: &Definition| {
+            let parameters =
+                Phrase::joined(function.parameters.iter().map(Phrase::from), Signs(", "));
+            equation(
+                phrase![&function.name, Signs("("), parameters, Signs(")")],
+                &function.value,
+            )
+        };
+        let definitions = Expr::definitions(self.expressions()).into_iter();
+        let definitions = Some(Phrase::joined(definitions.map(defined), ", and "));
+        let threshold = |Threshold {
+                             name,
+                             span,
+                             transition,
+                         }: &Threshold| {
             let GameFamily {
                 parameter, k, play, ..
             } = &transition.family;
-            statement += &format!(
-                " Here {name} is the only transition of {} for {parameter} in {}, and lies in {}.",
+            phrase![
+                name,
+                " is the only transition of ",
                 game_name(*k, *play),
-                span_text(span),
+                " for ",
+                member(parameter, span_text(span)),
+                ", and lies in ",
                 bracket_text(&transition.bracket),
-            );
-        }
-        Theorem {
-            statement,
-            assumptions: self.scene.law.assumptions(),
-            _sealed: (),
-        }
+            ]
+        };
+        let definitions = definitions.into_iter().filter(|all| !all.is_empty());
+        let all = definitions.chain(self.scene.thresholds.iter().map(threshold));
+        Phrase::joined(all.map(|meaning| phrase![" Here ", meaning, "."]), "")
     }
 }

@@ -1,6 +1,6 @@
-//! Formulas for LaTeX, SymPy and Mathematica.
+//! Formulas for SymPy and Mathematica.
 //!
-//! The last two have our rules of precedence, so only the leaves and the calls are respelled.
+//! Both have our rules of precedence, so only the leaves and the calls are respelled.
 
 use std::collections::BTreeSet;
 
@@ -52,13 +52,6 @@ impl Listing {
 /// What `sympy.sympify` reads as `expr`.
 pub fn sympy(expr: &Expr) -> String {
     System::Sympy.text(expr).replace('^', "**")
-}
-
-/// Equations, one a line, for the package amsmath.
-pub fn aligned<'a>(equations: impl Iterator<Item = &'a (Expr, Expr)>) -> String {
-    let line = |(x, y): &(Expr, Expr)| format!("  {} &= {}", x.latex(), y.latex());
-    let lines = equations.map(line).collect::<Vec<_>>().join(" \\\\\n");
-    format!("\\begin{{align*}}\n{lines}\n\\end{{align*}}")
 }
 
 impl System<'_> {

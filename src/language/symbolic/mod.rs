@@ -13,5 +13,5 @@ mod tests;
 
 pub use conjecture::Checks;
 pub use expand::Expanded;
-pub use export::{aligned, sympy};
+pub use export::sympy;
 pub use listing::Listing;

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
-
 use super::names::File;
+use crate::report::theorem::checksum;
 
 pub const MANIFEST: &str = "paper.sha256";
 const HEADER: &str = "# `kjump paper` wrote these files, and replaces none that has changed since.";
@@ -16,9 +15,7 @@ const HEADER: &str = "# `kjump paper` wrote these files, and replaces none that 
 pub struct Manifest(BTreeSet<String>);
 
 fn line(name: &str, bytes: &[u8]) -> String {
-    let digest = Sha256::digest(bytes);
-    let digits: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{digits}  {name}")
+    format!("{}  {name}", checksum(bytes))
 }
 
 /// Reading a pipe or a device might never end.

@@ -6,7 +6,8 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use rug::ops::Pow;
 use rug::{Float, Integer};
 
-use super::typeset::Text;
+use super::text::{SIZE, Text};
+use crate::language::fixed_point;
 use crate::search::curves::{Scale, Window, float};
 
 /// Ticks with more digits than this are counted from an offset.
@@ -17,7 +18,14 @@ const MOST_TICKS: u32 = 8;
 /// The room between two labels, in points.
 const LABEL_GAP: f32 = 10.0;
 
-/// A line from 0 to 1, with its labels as LaTeX mathematics.
+/// With the length of an axis, in points.
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Across(f32),
+    Up(f32),
+}
+
+/// A line from 0 to 1. Its title is TeX, and the labels of its ticks are mathematics.
 #[derive(Clone)]
 pub struct Axis {
     pub window: Window,
@@ -47,17 +55,11 @@ impl Round {
     }
 
     fn plain(&self) -> String {
-        let sign = if self.count < 0 { "-" } else { "" };
         let places = self.exponent.unsigned_abs() as usize;
-        let digits = self.count.as_abs().to_string();
         match self.exponent {
-            _ if self.count == 0 => digits,
-            0.. => format!("{sign}{digits}{}", "0".repeat(places)),
-            _ => {
-                let digits = format!("{digits:0>width$}", width = places + 1);
-                let (whole, fraction) = digits.split_at(digits.len() - places);
-                format!("{sign}{whole}.{fraction}")
-            }
+            _ if self.count == 0 => "0".into(),
+            0.. => format!("{}{}", self.count, "0".repeat(places)),
+            _ => fixed_point(&self.count, places),
         }
     }
 
@@ -114,13 +116,13 @@ fn multiples(window: &Window, most: u32, least: u32) -> Vec<Round> {
 }
 
 impl Axis {
-    /// `whole` keeps the ticks at integers. The labels of a horizontal axis get its `length`.
+    /// `whole` keeps the ticks at integers.
     pub fn new(
         window: Window,
         scale: Scale,
         title: &str,
         whole: bool,
-        length: Option<f32>,
+        direction: Direction,
     ) -> Self {
         let mut most = MOST_TICKS + if whole { 4 } else { 0 };
         loop {
@@ -134,21 +136,24 @@ impl Axis {
                 Scale::Linear => axis.mark_evenly(&multiples(&window, most, whole.into()), scale),
                 Scale::Log => axis.mark_powers(most),
             }
-            if most == 2 || length.is_none_or(|length| axis.labels_fit(length)) {
+            if most == 2 || axis.labels_fit(direction) {
                 return axis;
             }
             most -= 1;
         }
     }
 
-    fn labels_fit(&self, length: f32) -> bool {
+    fn labels_fit(&self, direction: Direction) -> bool {
+        let (length, needed) = match direction {
+            Direction::Across(length) => (length, self.widest_label() + LABEL_GAP),
+            Direction::Up(length) => (length, 1.3 * SIZE),
+        };
         let room = |pair: &[(f64, String)]| (pair[1].0 - pair[0].0) as f32 * length;
-        let needed = self.widest_label() + LABEL_GAP;
         self.ticks.windows(2).all(|pair| room(pair) >= needed)
     }
 
     pub fn widest_label(&self) -> f32 {
-        let widths = self.ticks.iter().map(|(_, label)| Text::new(label).width);
+        let widths = self.ticks.iter().map(|(_, label)| Text::math(label).width);
         widths.fold(0.0, f32::max)
     }
 
@@ -182,8 +187,8 @@ impl Axis {
             let added =
                 (added.strip_prefix('-')).map_or(format!("- {added}"), |x| format!("+ {x}"));
             self.title = match self.title.contains(',') {
-                true => format!("({}) {added}", self.title),
-                false => format!("{} {added}", self.title),
+                true => format!("({})${{}} {added}$", self.title),
+                false => format!("{}${{}} {added}$", self.title),
             };
         }
     }

@@ -2,35 +2,26 @@
 
 use plotters::style::RGBColor;
 
-use super::figure::{Figure, Series, equation};
+use super::design::Design;
+use super::figure::{Figure, Series, equations, variable_title};
 use super::pen::{Pen, Style};
 use crate::api::Case;
-use crate::kernel::Play;
-use crate::kernel::expr::Expr;
-use crate::search::curves::{Polyline, Scale, float};
+use crate::kernel::{Play, Result};
+use crate::search::Answer;
+use crate::search::curves::{Polyline, float};
 use crate::search::draws::Tile;
 
 /// Each kind of tile: whether it has draws, whether it is void, its label and its colour. No two are alike in grey.
 const KINDS: [(Option<bool>, bool, &str, RGBColor); 4] = [
-    (Some(true), false, r"\mathrm{draws}", RGBColor(64, 144, 200)),
-    (
-        Some(false),
-        false,
-        r"\mathrm{no draws}",
-        RGBColor(248, 214, 150),
-    ),
-    (None, false, r"\mathrm{undecided}", RGBColor(0, 0, 0)),
-    (
-        None,
-        true,
-        r"\mathrm{no valid law}",
-        RGBColor(255, 255, 255),
-    ),
+    (Some(true), false, "draws", RGBColor(64, 144, 200)),
+    (Some(false), false, "no draws", RGBColor(248, 214, 150)),
+    (None, false, "undecided", RGBColor(0, 0, 0)),
+    (None, true, "no valid law", RGBColor(255, 255, 255)),
 ];
 
 impl Figure {
     /// The `tiles` that `phases` gave for one case. Its first range is the horizontal one.
-    pub fn of_tiles(case: &Case, tiles: &[Tile]) -> Self {
+    pub fn of_tiles(case: &Case, tiles: &[Tile], design: &Design) -> Result<Answer<Self>> {
         let series = |(draws, is_void, label, colour): (_, _, &str, _)| {
             let own = tiles
                 .iter()
@@ -55,29 +46,30 @@ impl Figure {
         } else {
             "normal"
         };
-        let values = case
-            .values()
-            .map(|(name, value)| equation(&[name.into(), value.into()]));
-        let heading = [format!("k = {k}"), format!(r"\mathrm{{{game} play}}")]
-            .into_iter()
-            .chain(values);
-        Self {
+        let values = Vec::from_iter(
+            case.values()
+                .map(|(name, value)| [name.into(), value.into()]),
+        );
+        let heading = [
+            vec![format!("$k = {k}$, {game} play")],
+            equations(&values, &[]),
+        ]
+        .concat();
+        let titles = [0, 1].map(|axis| variable_title(names.get(axis).unwrap_or(&"")));
+        let description = format!(
+            "Where the {k}-jump {game} game has draws, for the law {}",
+            case.sheet.law
+        );
+        let figure = Self {
             across: series
                 .iter()
                 .filter_map(|series| series.line.across.clone())
                 .collect(),
-            titles: [0, 1].map(|axis| {
-                names
-                    .get(axis)
-                    .map_or_else(String::new, |name| Expr::variable(name).latex())
-            }),
-            scales: [Scale::Linear; 2],
-            heading: Vec::from_iter(heading).join(", "),
-            description: format!(
-                "Where the {k}-jump {game} game has draws, for the law {}",
-                case.sheet.law
-            ),
+            heading: heading.join(", "),
+            cases: vec![(Some(k), values)],
             series,
-        }
+            ..Self::blank(titles, description)
+        };
+        figure.designed(design, std::slice::from_ref(&case.sheet))
     }
 }

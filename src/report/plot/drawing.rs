@@ -9,7 +9,7 @@ use plotters_backend::{
 };
 use tiny_skia::{Path, PathBuilder, Rect, Transform};
 
-use super::typeset::{SIZE, Text};
+use super::text::{SIZE, Text};
 
 /// `plotters` counts whole pixels, so ours are small: this many to a point.
 const PIXELS: f32 = 100.0;
@@ -58,12 +58,11 @@ fn polyline(corners: impl IntoIterator<Item = BackendCoord>) -> PathBuilder {
 }
 
 impl Drawing {
-    /// The size is rounded up to whole points.
-    pub fn new(width: f32, height: f32) -> Self {
+    pub fn new((width, height): (f32, f32)) -> Self {
         let (items, dashes) = Default::default();
         Self {
-            width: width.ceil(),
-            height: height.ceil(),
+            width,
+            height,
             items,
             dashes,
         }
@@ -172,7 +171,7 @@ impl DrawingBackend for &Drawing {
     }
 
     fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
-        let (text, (x, y)) = (Text::new(text), points(at));
+        let (text, (x, y)) = (Text::math(text), points(at));
         let left = match style.anchor().h_pos {
             HPos::Left => 0.0,
             HPos::Center => text.width / 2.0,
@@ -189,7 +188,7 @@ impl DrawingBackend for &Drawing {
     }
 
     fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, _: &S) -> Drawn<(u32, u32)> {
-        let text = Text::new(text);
+        let text = Text::math(text);
         Ok((pixels(text.width) as u32, pixels(text.height()) as u32))
     }
 }

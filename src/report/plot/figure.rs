@@ -1,59 +1,95 @@
 //! Curves with their names, and the figure that they make.
 
+use rug::Float;
+
+use super::design::Design;
 use super::pen::Pen;
-use super::typeset::{Text, verbatim};
-use crate::api::{Across, Curve, Label, Plot, Sampled, Task, check_curves};
+use super::text::Text;
+use crate::api::{Curve, Label, check_curves};
 use crate::kernel::Result;
 use crate::kernel::expr::{Expr, brief};
 use crate::kernel::law::Law;
-use crate::language::{Parser, latex};
-use crate::search::Answer;
+use crate::language::latex::Labels;
+use crate::language::{Parser, escape, latex};
 use crate::search::curves::{Polyline, Scale, Window};
 
-/// The size of the frame in points, like all lengths of a figure. With its labels, it fits the text of an
-/// `article` unscaled.
+/// The usual size of the frame in points, like all lengths of a figure.
 pub const FRAME: (f32, f32) = (290.0, 195.0);
 
 #[derive(Clone, Debug)]
 pub(super) struct Series {
-    /// Mathematics. A series without it is not in the legend.
+    /// A series without one is not in the legend.
     pub label: String,
     pub pen: Pen,
     pub line: Polyline,
 }
 
-/// A figure that is ready to be drawn.
+#[derive(Clone, Debug)]
+pub(super) struct Mark {
+    /// On the horizontal axis.
+    pub place: Float,
+    pub label: String,
+}
+
+/// The name and the exact text of each variable that has a value.
+pub(super) type Values = Vec<[String; 2]>;
+
+/// A figure that is ready to be drawn. All its labels are TeX.
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub(super) series: Vec<Series>,
-    /// Of the horizontal axis and of the vertical one, as LaTeX mathematics.
+    pub(super) marks: Vec<Mark>,
+    /// Of the horizontal axis and of the vertical one.
     pub(super) titles: [String; 2],
     pub(super) scales: [Scale; 2],
+    pub(super) is_against_k: bool,
     /// What the horizontal axis has to show.
     pub(super) across: Vec<Window>,
-    /// The values that all curves share.
+    /// What the vertical axis shows, if the user has chosen that.
+    pub(super) up: Option<Window>,
+    /// Each k with values that a curve has, and the values that they all share.
+    pub(super) cases: Vec<(Option<usize>, Values)>,
+    pub(super) shared: Values,
     pub(super) heading: String,
     /// Plain text, for the file's metadata and for those who cannot see the figure.
     pub(super) description: String,
-}
-
-/// An expression as mathematics, with the letter k in it.
-fn general(text: &str) -> String {
-    latex::in_k(|k| for_k(text, Some(k))).unwrap_or_else(|| verbatim(text))
+    pub(super) design: Design,
 }
 
 fn for_k(text: &str, k: Option<usize>) -> Option<String> {
-    Some(Parser::for_display(k).expression(text).ok()?.latex())
+    Some(format!(
+        "${}$",
+        Parser::for_display(k).expression(text).ok()?.latex()
+    ))
 }
 
-pub(super) fn equation([name, value]: &[String; 2]) -> String {
-    format!("{} = {}", Expr::variable(name).latex(), general(value))
+/// An expression with the letter k in it.
+fn general(text: &str) -> String {
+    latex::in_k(|k| for_k(text, Some(k))).unwrap_or_else(|| escape(text))
 }
 
-fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
-    let texts = texts.into_iter();
-    texts.filter(|text| seen.insert(text.clone())).collect()
+pub(super) fn particular(text: &str, k: Option<usize>) -> String {
+    for_k(text, k).unwrap_or_else(|| general(text))
+}
+
+pub(super) fn variable_title(name: &str) -> String {
+    format!("${}$", Expr::variable(name).latex())
+}
+
+/// Those of the `values` that are not `shared`.
+pub(super) fn equations(values: &[[String; 2]], shared: &[[String; 2]]) -> Vec<String> {
+    let own = values.iter().filter(|value| !shared.contains(value));
+    let equation =
+        |[name, value]: &[String; 2]| format!("{}$ = ${}", variable_title(name), general(value));
+    own.map(|value| equation(value).replace("$$", "")).collect()
+}
+
+fn distinct<T: PartialEq>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for one in all {
+        seen.extend((!seen.contains(&one)).then_some(one));
+    }
+    seen
 }
 
 impl Label {
@@ -65,14 +101,21 @@ impl Label {
     }
 
     fn particular(&self) -> String {
-        for_k(&self.text, self.k).unwrap_or_else(|| general(&self.text))
+        particular(&self.text, self.k)
     }
 
-    /// The expression, with the values that are not `shared`.
-    fn beside(&self, shared: &[[String; 2]]) -> String {
-        let own = self.values.iter().filter(|value| !shared.contains(value));
-        let parts = [self.particular()].into_iter().chain(own.map(equation));
-        parts.collect::<Vec<_>>().join(", ")
+    /// The user's label or else the expression, with the values that are not `shared`.
+    fn beside(&self, labels: &Labels, shared: &[[String; 2]]) -> String {
+        let name = labels
+            .of(&self.text)
+            .map_or_else(|| self.particular(), |own| own.for_some_k(self.k));
+        [vec![name], equations(&self.values, shared)]
+            .concat()
+            .join(", ")
+    }
+
+    fn case(&self) -> (Option<usize>, Values) {
+        (self.k, self.values.clone())
     }
 }
 
@@ -85,7 +128,8 @@ fn worth_drawing(all: Vec<Curve>, variable: &str) -> Vec<Curve> {
             new.label.values.clear();
         }
         let repeats = |part: &Curve, whole: &Curve| {
-            part.label.beside(&[]) == whole.label.beside(&[])
+            (part.label.particular(), &part.label.values)
+                == (whole.label.particular(), &whole.label.values)
                 && whole.line.covers(&part.line)
                 && (is_plain || whole.line.is_like(&part.line))
         };
@@ -98,11 +142,14 @@ fn worth_drawing(all: Vec<Curve>, variable: &str) -> Vec<Curve> {
 }
 
 /// The legend's text for each curve. Those that look alike are told apart by their k.
-fn legend(curves: &[Curve], shared: &[[String; 2]]) -> Vec<String> {
-    let texts: Vec<_> = curves.iter().map(|c| c.label.beside(shared)).collect();
+fn legend(curves: &[Curve], labels: &Labels, shared: &[[String; 2]]) -> Vec<String> {
+    let texts: Vec<_> = curves
+        .iter()
+        .map(|c| c.label.beside(labels, shared))
+        .collect();
     let told_apart = |(text, curve): (&String, &Curve)| match curve.label.k {
-        _ if curves.len() == 1 => String::new(),
-        Some(k) if texts.iter().filter(|t| *t == text).count() > 1 => format!("{text}, k = {k}"),
+        _ if curves.len() == 1 && labels.of(&curve.label.text).is_none() => String::new(),
+        Some(k) if texts.iter().filter(|t| *t == text).count() > 1 => format!("{text}, $k = {k}$"),
         _ => text.clone(),
     };
     texts.iter().zip(curves).map(told_apart).collect()
@@ -120,42 +167,88 @@ fn vertical_title(curves: &[Curve]) -> String {
     };
     match distinct(curves.iter().map(name)) {
         // The legend has them in full.
-        names if names.len() > 1 && Text::new(&names.join(", ")).width > FRAME.1 => {
-            verbatim("value")
-        }
+        names if names.len() > 1 && Text::new(&names.join(", ")).width > FRAME.1 => "value".into(),
         names => names.join(", "),
     }
 }
 
+/// Each curve's pen. The first expression and the first case come first.
+fn pens(curves: &[Curve], is_points: bool) -> Vec<Pen> {
+    fn numbered<T: PartialEq>(all: Vec<T>) -> Vec<usize> {
+        let kinds = distinct(&all);
+        all.iter()
+            .map(|one| kinds.iter().take_while(|kind| **kind != one).count())
+            .collect()
+    }
+    let expressions = numbered(curves.iter().map(|curve| &curve.label.text).collect());
+    let has_cases = |curve: &Curve| {
+        curves
+            .iter()
+            .filter(|c| c.label.text == curve.label.text)
+            .count()
+            > 1
+    };
+    let first = curves.iter().find(|curve| has_cases(curve));
+    let case = |curve| first.map(|first| if has_cases(curve) { curve } else { first }.label.case());
+    let cases = numbered(curves.iter().map(case).collect());
+    Pen::for_curves(
+        &Vec::from_iter(expressions.into_iter().zip(cases).map(Into::into)),
+        is_points,
+    )
+}
+
 impl Figure {
-    /// Curves against `variable`.
-    pub(super) fn new(
+    /// One without series and without a heading.
+    pub(super) fn blank(titles: [String; 2], description: String) -> Self {
+        let (series, marks, across, up, cases, shared, heading, design) = Default::default();
+        let (scales, is_against_k) = ([Scale::Linear; 2], false);
+        Self {
+            series,
+            marks,
+            titles,
+            scales,
+            is_against_k,
+            across,
+            up,
+            cases,
+            shared,
+            heading,
+            description,
+            design,
+        }
+    }
+
+    /// Curves against `variable`, as lines or as separate points.
+    pub(super) fn of_curves(
         all: Vec<Curve>,
-        variable: &str,
-        scale: Scale,
+        (variable, is_points): (&str, bool),
+        labels: &Labels,
         law: Option<&Law>,
     ) -> Result<Self> {
         check_curves(all.len() as u64)?;
         let across = all.iter().filter_map(|c| c.line.across.clone()).collect();
+        let cases = distinct(all.iter().map(|curve| curve.label.case()));
         let curves = worth_drawing(all, variable);
         let mut others = curves.iter().filter(|c| !c.label.is_plain(variable));
         let mut shared = (others.next()).map_or_else(Vec::new, |c| c.label.values.clone());
         others.for_each(|other| shared.retain(|value| other.label.values.contains(value)));
         let texts = distinct(curves.iter().map(|curve| brief(&curve.label.text)));
         let law = law.map_or(String::new(), |law| format!(", for the law {law}"));
-        let series = |(n, (label, curve)): (usize, (String, &Curve))| Series {
-            label,
-            pen: Pen::line(n),
-            line: curve.line.clone(),
-        };
-        let labelled = legend(&curves, &shared).into_iter().zip(&curves);
+        let titles = [variable_title(variable), vertical_title(&curves)];
+        let looks = legend(&curves, labels, &shared)
+            .into_iter()
+            .zip(pens(&curves, is_points));
+        let series = |((label, pen), Curve { line, .. })| Series { label, pen, line };
         Ok(Self {
-            series: labelled.enumerate().map(series).collect(),
-            titles: [Expr::variable(variable).latex(), vertical_title(&curves)],
-            scales: [Scale::Linear, scale],
+            series: looks.zip(curves).map(series).collect(),
+            heading: equations(&shared, &[]).join(", "),
             across,
-            heading: shared.iter().map(equation).collect::<Vec<_>>().join(", "),
-            description: format!("{} against {variable}{law}", texts.join(", ")),
+            cases,
+            shared,
+            ..Self::blank(
+                titles,
+                format!("{} against {variable}{law}", texts.join(", ")),
+            )
         })
     }
 
@@ -163,24 +256,10 @@ impl Figure {
     pub fn is_empty(&self) -> bool {
         self.series.is_empty()
     }
-}
 
-impl Plot {
-    /// The figure of what all its cases gave. The notes are on points that it leaves out.
-    pub fn figure(&self, all: Vec<Sampled>) -> Result<Answer<Figure>> {
-        let (Task { across, scale, .. }, law) = (&self.task, self.plan.outline.law.as_ref());
-        let Answer {
-            value, left, notes, ..
-        } = self.curves(all)?;
-        let mut value = Figure::new(value, across.name(), *scale, law)?;
-        if !matches!(across, Across::Range(_)) {
-            (value.series.iter_mut().enumerate())
-                .for_each(|(n, series)| series.pen = Pen::marks(n));
-            value.scales[0] = across.scale();
-        }
-        Ok(Answer {
-            notes,
-            ..Answer::new(value, left)
-        })
+    /// Its description, on one line.
+    pub(super) fn title(&self) -> String {
+        self.description
+            .replace(|c: char| c.is_control() || c >= '\u{fffe}', " ")
     }
 }

@@ -26,6 +26,8 @@ pub enum Image {
     Pdf,
     /// At 600 dots per inch.
     Png,
+    /// For LaTeX with the package `pgfplots`, in the manuscript's own fonts.
+    Tex,
 }
 
 impl Image {
@@ -35,17 +37,8 @@ impl Image {
             "svg" => Some(Self::Svg),
             "pdf" => Some(Self::Pdf),
             "png" => Some(Self::Png),
+            "tex" => Some(Self::Tex),
             _ => None,
-        }
-    }
-
-    /// `title` is any text, which goes into the file's metadata.
-    pub(super) fn write(self, drawing: &Drawing, title: &str) -> Option<Vec<u8>> {
-        let title = title.replace(|c: char| c.is_control() || c >= '\u{fffe}', " ");
-        match self {
-            Self::Svg => svg(drawing, &title).ok().map(String::into_bytes),
-            Self::Pdf => Some(pdf(drawing, &title)),
-            Self::Png => png(drawing, title),
         }
     }
 }
@@ -82,8 +75,9 @@ fn steps(path: &Path) -> impl Iterator<Item = Step> {
     })
 }
 
-fn svg(drawing: &Drawing, title: &str) -> Result<String, std::fmt::Error> {
-    let Drawing { width, height, .. } = drawing;
+pub fn svg(drawing: &Drawing, title: &str) -> Result<String, std::fmt::Error> {
+    let [width, height] =
+        [drawing.width, drawing.height].map(|side| (side * 100.0).round() / 100.0);
     let title = (title.replace('&', "&amp;").replace('<', "&lt;")).replace('>', "&gt;");
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{width}pt\" \
@@ -122,7 +116,7 @@ fn svg_item(out: &mut String, item: &Item) -> std::fmt::Result {
     writeln!(out, r#""/>"#)
 }
 
-fn pdf(drawing: &Drawing, title: &str) -> Vec<u8> {
+pub fn pdf(drawing: &Drawing, title: &str) -> Vec<u8> {
     let mut content = Content::new();
     content.transform([1.0, 0.0, 0.0, -1.0, 0.0, drawing.height]);
     content.set_line_join(LineJoinStyle::RoundJoin);
@@ -165,7 +159,7 @@ fn pdf_item(content: &mut Content, item: &Item) {
     };
 }
 
-fn png(drawing: &Drawing, title: String) -> Option<Vec<u8>> {
+pub fn png(drawing: &Drawing, title: String) -> Option<Vec<u8>> {
     let zoom = DOTS_PER_INCH / POINTS_PER_INCH;
     let [width, height] = [drawing.width, drawing.height].map(|side| (side * zoom).round() as u32);
     let mut pixmap = Pixmap::new(width, height)?;

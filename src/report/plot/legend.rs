@@ -1,7 +1,7 @@
 //! Finds a place for the legend that is clear of the curves.
 
 use super::pen::Pen;
-use super::typeset::Text;
+use super::text::Text;
 
 /// The length of the sample of each pen, in points, like all lengths here.
 pub const SAMPLE: f32 = 24.0;
@@ -37,9 +37,12 @@ impl Legend {
         }
     }
 
+    pub fn columns(&self) -> usize {
+        self.entries.len().div_ceil(self.rows.max(1))
+    }
+
     pub fn size(&self) -> Point {
-        let columns = self.entries.len().div_ceil(self.rows.max(1));
-        let width = columns as f32 * self.column_width - GUTTER;
+        let width = self.columns() as f32 * self.column_width - GUTTER;
         (width, self.rows as f32 * self.row_height)
     }
 
@@ -52,6 +55,9 @@ impl Legend {
     /// The upper left corner of a place in a frame of size `frame` that no line comes near.
     /// Corners are best, then the right edge.
     pub fn place_inside(&self, frame: Point, lines: &[Vec<Point>]) -> Option<Point> {
+        if self.entries.is_empty() {
+            return Some((0.0, 0.0));
+        }
         let (width, height) = self.size();
         let (width, height) = (width + 2.0 * CLEARANCE, height + 2.0 * CLEARANCE);
         let (spare_x, spare_y) = (frame.0 - width, frame.1 - height);
@@ -79,13 +85,13 @@ impl Legend {
     }
 
     /// Each entry with the left end of its sample, and the start of its text's baseline.
-    pub fn entries(self, (left, top): Point) -> impl Iterator<Item = (Pen, Point, Text, Point)> {
+    pub fn entries(&self, (left, top): Point) -> impl Iterator<Item = (Pen, Point, Text, Point)> {
         let place = move |(n, (pen, text)): (usize, (Pen, Text))| {
             let x = left + (n / self.rows) as f32 * self.column_width;
             let y = top + ((n % self.rows) as f32 + 0.5) * self.row_height;
             let baseline = y + Text::default().extent().0 - Text::default().height() / 2.0;
             (pen, (x, y), text, (x + SAMPLE + AFTER_SAMPLE, baseline))
         };
-        self.entries.into_iter().enumerate().map(place)
+        self.entries.iter().cloned().enumerate().map(place)
     }
 }

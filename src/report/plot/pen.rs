@@ -1,6 +1,10 @@
-//! How curves are told apart: by colour, and also by dashes or marks, which survive greyscale.
+//! How curves are told apart: by colour, and also by dashes or the shapes of points, which survive greyscale.
 
 use plotters::style::RGBColor;
+
+/// The width of the frame and of other thin lines, in points.
+pub const RULE: f32 = 0.6;
+const GREY: RGBColor = RGBColor(120, 120, 120);
 
 /// From Okabe and Ito's palette for colour blindness, without its yellow.
 const COLOURS: [RGBColor; 7] = [
@@ -46,7 +50,7 @@ pub enum Style {
         width: f32,
         dashes: &'static [f32],
     },
-    Marks {
+    Points {
         shape: Shape,
         is_filled: bool,
     },
@@ -63,34 +67,52 @@ pub struct Pen {
 impl Pen {
     /// For a line of reference, such as the diagonal.
     pub const GUIDE: Self = Self {
-        colour: RGBColor(120, 120, 120),
+        colour: GREY,
         style: Style::Line {
-            width: 0.6,
+            width: RULE,
             dashes: &[],
         },
     };
 
-    /// The pen of the `n`th curve.
-    pub fn line(n: usize) -> Self {
-        Self {
-            colour: COLOURS[n % COLOURS.len()],
-            style: Style::Line {
-                width: 1.3,
-                dashes: DASHES[n % DASHES.len()],
-            },
-        }
-    }
+    pub const MARK: Self = Self {
+        colour: RGBColor(80, 80, 80),
+        style: Style::Line {
+            width: RULE,
+            dashes: &[2.0, 2.0],
+        },
+    };
 
-    /// The pen of the `n`th series of separate points. Open marks show what is under them.
-    pub fn marks(n: usize) -> Self {
-        let style = Style::Marks {
-            shape: SHAPES[n % SHAPES.len()],
-            is_filled: (n + n / SHAPES.len()).is_multiple_of(2),
+    /// A pen for each curve, which is given as the numbers of its expression and of its case.
+    ///
+    /// If several expressions have several cases, the colour follows one and the dash the other. An expression
+    /// that is the same in all cases is then grey.
+    pub fn for_curves(curves: &[[usize; 2]], is_points: bool) -> Vec<Self> {
+        let has_cases =
+            |expression| curves.iter().filter(|curve| curve[0] == expression).count() > 1;
+        let [expressions, cases] =
+            [0, 1].map(|n| curves.iter().map(|curve| curve[n] + 1).max().unwrap_or(0));
+        let is_table = (0..expressions).filter(|&n| has_cases(n)).count() > 1;
+        let fits = |colours, dashes| is_table && colours <= COLOURS.len() && dashes <= DASHES.len();
+        let pen = |(n, &[expression, case]): (usize, &[usize; 2])| {
+            let (colour, dash) = match () {
+                _ if fits(cases, expressions) && !has_cases(expression) => (GREY, expression),
+                _ if fits(cases, expressions) => (COLOURS[case], expression),
+                _ if fits(expressions, cases) => (COLOURS[expression], case),
+                _ => (COLOURS[n % COLOURS.len()], n % DASHES.len()),
+            };
+            let style = match is_points {
+                true => Style::Points {
+                    shape: SHAPES[dash % SHAPES.len()],
+                    is_filled: (dash + dash / SHAPES.len()).is_multiple_of(2),
+                },
+                false => Style::Line {
+                    width: 1.3,
+                    dashes: DASHES[dash],
+                },
+            };
+            Self { colour, style }
         };
-        Self {
-            style,
-            ..Self::line(n)
-        }
+        curves.iter().enumerate().map(pen).collect()
     }
 
     /// A dot, or a ring that fits around one.
@@ -98,13 +120,18 @@ impl Pen {
         let shape = Shape::Circle;
         Self {
             colour: RGBColor(0, 0, 0),
-            style: Style::Marks { shape, is_filled },
+            style: Style::Points { shape, is_filled },
         }
     }
 }
 
 impl Shape {
-    /// The corners, for a mark of about the area of the unit circle. A circle has none.
+    /// An open point is larger, so that a filled one shows inside it.
+    pub fn radius(is_filled: bool) -> f32 {
+        if is_filled { 2.2 } else { 3.5 }
+    }
+
+    /// The corners, for a point of about the area of the unit circle. A circle has none.
     pub fn corners(self) -> &'static [(f32, f32)] {
         match self {
             Self::Circle => &[],

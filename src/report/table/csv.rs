@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::heading::Heading;
 use super::layout::{Layout, Table};
-use super::line::{Field, Line, Name, is_decimal, printable};
+use super::line::{Field, Line, Name, VALUE, is_decimal, printable};
 use super::remarks::Remarks;
 use crate::language::Number;
 
@@ -26,16 +26,22 @@ impl Layout for Csv {
 
     /// A value that was not reached is empty, so that the column stays numeric.
     fn number(&self, line: &mut Line, name: Name, number: &Number, bounds: bool) {
-        match number.is_decided() {
+        match number.has_value() {
             true => line.push(name, true, number),
             false => line.push(name, true, ""),
         }
         if bounds {
-            for (suffix, bound) in [("_lo", number.lo()), ("_hi", number.hi())] {
+            for (suffix, bound) in ["_lo", "_hi"].into_iter().zip(number.shown_bounds()) {
                 let key = &[name.key, suffix].concat();
                 line.push(Name { key, ..name }, true, bound);
             }
         }
+    }
+
+    fn valued(&self, line: &mut Line, name: Name, text: &str, value: &Number) {
+        line.push(name, false, self.formula(text));
+        let key = &format!("{}{VALUE}", name.key);
+        self.number(line, Name { key, ..name }, value, false);
     }
 
     fn begin(&self, _: &mut dyn Write, _: &Heading) -> io::Result<()> {
@@ -47,8 +53,14 @@ impl Layout for Csv {
         writeln!(out, "{}", labels.join(","))
     }
 
-    fn row(&self, out: &mut dyn Write, _: &Table, fields: &[Field]) -> io::Result<()> {
-        for (n, field) in fields.iter().enumerate() {
+    fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
+        let all = || table.columns.iter().zip(fields);
+        for (n, (column, mut field)) in all().enumerate() {
+            // A decimal is its own value.
+            if field.text.is_empty() {
+                let own = all().find(|(other, exact)| exact.is_number && column.is_value_of(other));
+                field = own.map_or(field, |own| own.1);
+            }
             out.write_all(if n > 0 { b"," } else { b"" })?;
             out.write_all(field.text.as_bytes())?;
         }

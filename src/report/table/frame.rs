@@ -7,17 +7,15 @@ use rug::{Float, Rational};
 use super::csv::Csv;
 use super::layout::Table;
 use super::line::{Line, Name, is_decimal};
-use super::row::{Cell, Row};
+use super::points::POINTS;
+use super::row::Cell;
 use super::stored::{PackedRows, StoredReport};
 use super::style::Format;
-use crate::api::Case;
 use crate::kernel::{Cancel, Result};
 use crate::search::Call;
 use crate::search::simulate::Estimate;
 
 const ALL_CORES: usize = 0;
-/// The groups whose cells are the values of variables.
-const POINTS: [&str; 2] = ["vars", "counterexample"];
 
 /// A cell of a data frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,34 +49,6 @@ fn rational(text: &str) -> Option<f64> {
     Some(Float::with_val(f64::MANTISSA_DIGITS, fraction).to_f64())
 }
 
-impl Row {
-    /// Gives a number to each variable whose value is a formula, such as `c_2/2`.
-    pub fn evaluate_points(&mut self, case: &Case) {
-        for (key, cell) in &mut self.cells {
-            if let (true, Cell::Group(point)) = (POINTS.contains(&&**key), cell) {
-                point.evaluate(case);
-            }
-        }
-    }
-
-    fn evaluate(&mut self, case: &Case) {
-        let values = Vec::from_iter(self.cells.iter().filter_map(|(name, cell)| match cell {
-            Cell::Exact(text) => Some((&**name, &**text)),
-            _ => None,
-        }));
-        let is_formula = |text: &str| !is_decimal(text) && rational(text).is_none();
-        let has_formula = values.iter().any(|(_, text)| is_formula(text));
-        let numbers = has_formula.then(|| case.numbers(&values)).flatten();
-        for ((_, cell), number) in self.cells.iter_mut().zip(numbers.unwrap_or_default()) {
-            if let Cell::Exact(text) = cell
-                && is_formula(text)
-            {
-                *cell = Cell::Valued(std::mem::take(text), number);
-            }
-        }
-    }
-}
-
 /// Adds the data of `cell`, and with `bounds` those of a number, rounded outwards.
 fn flatten(name: Name, cell: &Cell, bounds: bool, add: &mut dyn FnMut(Name, Datum)) {
     let float = |text: &str, round| Datum::Float(double(text, round));
@@ -93,7 +63,7 @@ fn flatten(name: Name, cell: &Cell, bounds: bool, add: &mut dyn FnMut(Name, Datu
         Cell::Bool(value) => Datum::Bool(*value),
         Cell::Integer(value) => Datum::Integer(*value),
         Cell::Play(play) => Datum::Text(play.to_string()),
-        Cell::Exact(text)
+        Cell::Exact(text) | Cell::Valued(text, _)
             if POINTS.contains(&name.group)
                 && let Some(x) = rational(text) =>
         {
@@ -155,7 +125,7 @@ impl StoredReport {
             .par_iter()
             .flat_map_iter(|block| runs(block, bounds));
         let (lines, runs): (Vec<_>, Vec<_>) = call.install(|| all.unzip());
-        let mut table = Table::new(&lines, &Line::default(), &Csv);
+        let mut table = Table::new(&lines, &Line::default(), &self.heading, &Csv);
         let (mut columns, mut rows) = (vec![Vec::new(); table.columns.len()], 0);
         for (line, run) in lines.iter().zip(runs) {
             for (place, datum) in table.places(line).iter().cycle().zip(run.data) {

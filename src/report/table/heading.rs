@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::row::{Cell, Row};
 use crate::kernel::law::Law;
+use crate::language::latex::{Labels, Tex};
 
 /// Makes a row with the right columns. It may be large, and most tables never need it.
 type Specimen = Arc<dyn Fn() -> Row + Send + Sync>;
@@ -21,6 +22,12 @@ pub struct Heading {
     pub(super) assumptions: Vec<String>,
     /// For a column's title, the LaTeX mathematics that stands for it.
     pub symbols: HashMap<String, String>,
+    /// The texts of the expressions that have columns, and their labels.
+    pub(super) expressions: Vec<String>,
+    pub(super) labels: Labels,
+    pub(super) caption: Option<Tex>,
+    /// The decimal places of all numbers, if those are fixed.
+    pub(super) places: Option<usize>,
     #[serde(skip)]
     pub(super) reserved: Vec<Specimen>,
 }
@@ -62,19 +69,5 @@ impl Heading {
     ) {
         self.reserved
             .push(Arc::new(move || Row::new().with(key, specimen())));
-    }
-
-    /// The command, quoted for a POSIX shell.
-    pub(super) fn command_line(&self) -> String {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,:=/+".contains(c);
-        let quote = |word: &String| match word {
-            _ if !word.is_empty() && word.chars().all(is_plain) => format!(" {word}"),
-            _ if !word.contains(['"', '$', '`', '\\', '!']) => format!(" \"{word}\""),
-            _ => format!(" '{}'", word.replace('\'', r"'\''")),
-        };
-        format!(
-            "kjump{}",
-            self.command.iter().map(quote).collect::<String>()
-        )
     }
 }

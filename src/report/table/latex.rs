@@ -1,4 +1,4 @@
-//! LaTeX: a `tabular` that needs only `booktabs`.
+//! LaTeX: a `tabular` that needs only `booktabs`, in a float if it has a caption.
 //!
 //! A column of numbers is two columns that meet at the decimal point.
 
@@ -7,13 +7,26 @@ use std::io::{self, Write};
 
 use super::heading::Heading;
 use super::layout::{Column, Layout, Table, split_at_point};
-use super::line::{Field, Line, Name, printable};
+use super::line::{Field, Line, Name};
 use super::remarks::Remarks;
 use crate::kernel::Play;
 use crate::kernel::expr::Expr;
+use crate::language::latex::Tex;
 use crate::language::{Number, Parser, latex};
+use crate::report::command::command_line;
 
 pub struct Latex;
+
+/// The shares of a line for the names and for the values, where each field has a line of its own.
+const LISTING: &str = r"@{}p{0.2\linewidth}@{\hspace{0.02\linewidth}}p{0.77\linewidth}@{}";
+
+/// Whether its formulas and texts, or one of its numbers, would fill the page.
+fn is_too_wide(table: &Table) -> bool {
+    let (numbers, texts): (Vec<_>, Vec<_>) = table.columns.iter().partition(|c| c.has_numbers);
+    let widest = numbers.iter().map(|column| column.width).max();
+    let total: usize = texts.iter().map(|column| column.width).sum();
+    total.max(widest.unwrap_or(0)) as f32 > 0.8 * latex::PAGE
+}
 
 /// Two bounds with their common digits written once, as in `2.41^{26}_{19}`, if they have any.
 fn shared_digits(lo: &str, hi: &str) -> Option<String> {
@@ -46,10 +59,26 @@ fn across(column: &Column, text: &str) -> String {
     }
 }
 
-fn title(column: &Column, heading: &Heading) -> String {
+/// Whether the user's title names the k of its column.
+fn own_k(column: &Column) -> bool {
+    !column.name().k.is_empty() && column.own_title.as_ref().is_some_and(Tex::names_k)
+}
+
+/// Whether its k stands below its title.
+fn has_two_titles(column: &Column) -> bool {
+    !column.name().k.is_empty() && !own_k(column)
+}
+
+fn title(column: &Column) -> String {
     let name = column.name();
+    if let Some(own) = &column.own_title {
+        return format!(
+            "{{{}}}",
+            own.for_k(if own_k(column) { name.k } else { "k" })
+        );
+    }
     let variable = || Expr::Variable(name.key.into()).latex();
-    match (name.group, heading.symbols.get(&name.title(false))) {
+    match (name.group, &column.symbol) {
         ("vars" | "at", _) => format!("${}$", variable()),
         ("values", _) => Latex.formula(name.key).into(),
         (_, Some(symbol)) => format!("${symbol}$"),
@@ -67,13 +96,13 @@ fn write_row(out: &mut dyn Write, cells: impl Iterator<Item = String>) -> io::Re
 }
 
 /// The upper of two header rows: each quantity once, above its columns for the values of k.
-fn write_quantities(out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()> {
+fn write_quantities(out: &mut dyn Write, table: &Table) -> io::Result<()> {
     let (mut cells, mut rules, mut start) = (Vec::new(), String::new(), 1);
     for columns in table.columns.chunk_by(|a, b| a.title == b.title) {
         let width: usize = columns.iter().map(span).sum();
-        match columns.first().filter(|first| !first.name().k.is_empty()) {
+        match columns.first().filter(|first| has_two_titles(first)) {
             Some(first) => {
-                cells.push(centred(width, &title(first, heading)));
+                cells.push(centred(width, &title(first)));
                 rules += &format!(r"\cmidrule(lr){{{start}-{}}}", start + width - 1);
             }
             None => cells.push(centred(width, "")),
@@ -82,6 +111,32 @@ fn write_quantities(out: &mut dyn Write, table: &Table, heading: &Heading) -> io
     }
     write_row(out, cells.into_iter())?;
     writeln!(out, "{rules}")
+}
+
+/// A line for each field, which TeX may break.
+fn write_listing(out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
+    writeln!(out, r"\midrule")?;
+    for (column, field) in table
+        .columns
+        .iter()
+        .zip(fields)
+        .filter(|(_, field)| !field.text.is_empty())
+    {
+        let name = match has_two_titles(column) {
+            true => format!("{}, $k = {}$", title(column), column.name().k),
+            false => title(column),
+        };
+        let value = if field.is_number {
+            latex::inline(field.text)
+        } else {
+            field.text.into()
+        };
+        writeln!(
+            out,
+            r"\raggedright {name} & \raggedright {value} \tabularnewline"
+        )?;
+    }
+    Ok(())
 }
 
 impl Layout for Latex {
@@ -96,7 +151,7 @@ impl Layout for Latex {
                 .ok()
                 .map(|e| e.latex())
         });
-        math.map_or_else(|| self.escape(text), |math| format!("${math}$").into())
+        math.map_or_else(|| self.escape(text), |math| latex::inline(&math).into())
     }
 
     fn decimal<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -115,7 +170,7 @@ impl Layout for Latex {
             return line.push(name, false, number);
         }
         let shown = match bounds {
-            true => format!("[{}, {}]", number.lo(), number.hi()),
+            true => format!("[{}]", number.shown_bounds().join(", ")),
             false => number.to_string(),
         };
         if let Some(size) = shown.strip_prefix('±') {
@@ -130,8 +185,18 @@ impl Layout for Latex {
         }
     }
 
+    /// In points.
+    fn width(&self, field: Field) -> usize {
+        let width = if field.is_number {
+            latex::math_width
+        } else {
+            latex::text_width
+        };
+        width(field.text) as usize
+    }
+
     fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
-        writeln!(out, "% {}", printable(&heading.command_line()))?;
+        writeln!(out, "% {}", command_line(&heading.command))?;
         for (name, fact) in &heading.facts {
             writeln!(out, "% {name}: {fact}")?;
         }
@@ -139,21 +204,36 @@ impl Layout for Latex {
     }
 
     fn header(&self, out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()> {
+        if let Some(caption) = &heading.caption {
+            writeln!(
+                out,
+                "\\begin{{table}}\n\\centering\n\\caption{{{caption}}}\n\\smallskip"
+            )?;
+        }
+        if is_too_wide(table) {
+            return writeln!(out, r"\noindent\begin{{tabular}}{{{LISTING}}}");
+        }
         let alignment = |column: &Column| if column.has_numbers { "r@{}l" } else { "l" };
         let alignments: String = table.columns.iter().map(alignment).collect();
         writeln!(out, "\\begin{{tabular}}{{{alignments}}}\n\\toprule")?;
-        if table.columns.iter().any(|c| !c.name().k.is_empty()) {
-            write_quantities(out, table, heading)?;
+        if table.columns.iter().any(has_two_titles) {
+            write_quantities(out, table)?;
         }
-        let titles = table.columns.iter().map(|column| match column.name().k {
-            "" => across(column, &title(column, heading)),
-            k => across(column, &format!("$k = {k}$")),
-        });
+        let titles = table
+            .columns
+            .iter()
+            .map(|column| match has_two_titles(column) {
+                true => across(column, &format!("$k = {}$", column.name().k)),
+                false => across(column, &title(column)),
+            });
         write_row(out, titles)?;
         writeln!(out, r"\midrule")
     }
 
     fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
+        if is_too_wide(table) {
+            return write_listing(out, table, fields);
+        }
         let cell = |(column, field): (&Column, &Field)| match split_at_point(field.text) {
             _ if !field.is_number => across(column, field.text),
             _ if !column.has_numbers => format!("${}$", field.text),
@@ -163,8 +243,12 @@ impl Layout for Latex {
         write_row(out, table.columns.iter().zip(fields).map(cell))
     }
 
-    fn footer(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "\\bottomrule\n\\end{{tabular}}")
+    fn footer(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
+        writeln!(out, "\\bottomrule\n\\end{{tabular}}")?;
+        heading
+            .caption
+            .iter()
+            .try_for_each(|_| writeln!(out, r"\end{{table}}"))
     }
 
     fn end(&self, out: &mut dyn Write, remarks: &Remarks) -> io::Result<()> {

@@ -7,10 +7,11 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::heading::Heading;
-use super::line::{Field, Line, Name};
+use super::line::{Field, Line, Name, VALUE};
 use super::remarks::Remarks;
 use crate::kernel::Play;
 use crate::language::Number;
+use crate::language::latex::Tex;
 
 /// A format that shows a flat table. The defaults suit plain text.
 pub trait Layout: Sync {
@@ -37,17 +38,27 @@ pub trait Layout: Sync {
             true => line.push(
                 name,
                 true,
-                format_args!("[{}, {}]", number.lo(), number.hi()),
+                format_args!("[{}]", number.shown_bounds().join(", ")),
             ),
             false => line.push(name, true, number),
         }
+    }
+
+    /// The exact text of a variable that is no decimal.
+    fn valued(&self, line: &mut Line, name: Name, text: &str, _value: &Number) {
+        line.push(name, false, self.formula(text));
+    }
+
+    /// By default, the columns that a field takes on a terminal.
+    fn width(&self, field: Field) -> usize {
+        width(field.text)
     }
 
     fn begin(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()>;
     fn header(&self, out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()>;
     fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()>;
 
-    fn footer(&self, _out: &mut dyn Write) -> io::Result<()> {
+    fn footer(&self, _out: &mut dyn Write, _: &Heading) -> io::Result<()> {
         Ok(())
     }
 
@@ -58,6 +69,10 @@ pub struct Column {
     code: String,
     /// Unescaped, and without the k.
     pub title: String,
+    /// What the user has put in place of that title.
+    pub own_title: Option<Tex>,
+    /// The mathematics that LaTeX puts there otherwise.
+    pub symbol: Option<String>,
     pub has_numbers: bool,
     /// The greatest widths of a number before its decimal point, and from there on.
     pub number_widths: (usize, usize),
@@ -92,15 +107,24 @@ impl Column {
         Name::decode(&self.code)
     }
 
-    /// The title with the k, escaped.
-    pub fn label(&self, layout: &dyn Layout) -> String {
-        match self.name().k {
-            "" => layout.escape(&self.title).into(),
-            k => layout.escape(&format!("{} (k={k})", self.title)).into(),
-        }
+    /// Whether it has the values of the variable in `other`.
+    pub fn is_value_of(&self, other: &Self) -> bool {
+        self.code.contains(VALUE) && self.code.replace(VALUE, "") == other.code
     }
 
-    fn fit(&mut self, field: Field) {
+    /// The title with the k, escaped.
+    pub fn label(&self, layout: &dyn Layout) -> String {
+        let title = match (&self.own_title, self.name().k) {
+            (Some(own), "") => own.typed_for_k("k"),
+            (Some(own), k) if own.names_k() => own.typed_for_k(k),
+            (Some(own), k) => format!("{} (k={k})", own.typed_for_k(k)),
+            (None, "") => self.title.clone(),
+            (None, k) => format!("{} (k={k})", self.title),
+        };
+        layout.escape(&title).into()
+    }
+
+    fn fit(&mut self, field: Field, layout: &dyn Layout) {
         if field.is_number {
             let (whole, rest) = split_at_point(field.text);
             let (before, after) = self.number_widths;
@@ -108,7 +132,7 @@ impl Column {
             self.has_numbers = true;
         }
         let (before, after) = self.number_widths;
-        self.width = self.width.max(before + after).max(width(field.text));
+        self.width = self.width.max(before + after).max(layout.width(field));
     }
 
     /// `field` at the width of the column, if it fits.
@@ -164,12 +188,13 @@ fn all_codes<'a>(lines: &'a [Line], reserved: &'a Line) -> Vec<&'a str> {
         let name = Name::decode(code);
         !name.group.is_empty() || !groups.contains(name.key)
     });
+    all.sort_by_key(|code| code.contains(VALUE));
     all
 }
 
 impl Table {
     /// A table wide enough for `lines`, which also has the columns of `reserved`.
-    pub fn new(lines: &[Line], reserved: &Line, layout: &dyn Layout) -> Self {
+    pub fn new(lines: &[Line], reserved: &Line, heading: &Heading, layout: &dyn Layout) -> Self {
         let (mut table, codes) = (Self::default(), all_codes(lines, reserved));
         // The command's own keys keep their titles, and a variable of the same name gives way.
         let own = codes.iter().map(|code| Name::decode(code));
@@ -181,6 +206,12 @@ impl Table {
             let mut column = Column {
                 code: code.into(),
                 title: name.title(is_taken),
+                own_title: heading
+                    .labels
+                    .of(name.key)
+                    .filter(|_| name.group == "values")
+                    .cloned(),
+                symbol: heading.symbols.get(&name.title(false)).cloned(),
                 has_numbers: false,
                 number_widths: (0, 0),
                 width: 0,
@@ -190,7 +221,8 @@ impl Table {
         }
         for line in lines {
             let fields = table.arrange(line).unwrap_or_default();
-            (table.columns.iter_mut().zip(fields)).for_each(|(column, field)| column.fit(field));
+            (table.columns.iter_mut().zip(fields))
+                .for_each(|(column, field)| column.fit(field, layout));
         }
         table
     }

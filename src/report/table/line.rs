@@ -10,6 +10,9 @@ const END: char = '\u{1f}';
 /// Separates the parts of a name.
 const PART: char = '\u{1e}';
 
+/// Ends the key of the column that has the value of a variable whose text is no decimal.
+pub const VALUE: char = '\u{1d}';
+
 /// What tells one column from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name<'a> {
@@ -49,10 +52,11 @@ impl<'a> Name<'a> {
 
     /// `group_key`. The groups that hold variables and expressions go without saying.
     pub fn title(&self, in_full: bool) -> String {
+        let key = self.key.replace(VALUE, "_value");
         match self.group {
-            "" => self.key.into(),
-            "vars" | "values" | "at" if !in_full => self.key.into(),
-            group => format!("{group}_{}", self.key),
+            "" => key,
+            "vars" | "values" | "at" if !in_full => key,
+            group => format!("{group}_{key}"),
         }
     }
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::heading::Heading;
 use super::line::printable;
-use crate::api::{Ending, Leftover, Status};
+use crate::api::{Ending, Leftover, Place, Status};
 use crate::kernel::{Error, Result};
 use crate::report::plot::Figure;
+use crate::search::{Answer, Left};
 
 /// Only JSON lists more regions that are left than this.
 pub(super) const LISTED_REGIONS: usize = 20;
@@ -165,20 +166,30 @@ impl Remarks {
     }
 }
 
-impl Figure {
-    /// Whether it has a point. If not, that is an error unless `remarks` tell of undecided ones.
-    pub(crate) fn is_drawable(&self, remarks: &mut Remarks) -> Result<bool> {
-        match (self.is_empty(), remarks.status) {
-            (false, _) => return Ok(true),
-            (true, Status::Undecided) => {
-                remarks.note("no point was decided, so no figure is written")
-            }
+impl Remarks {
+    /// Takes what there is to say of a figure, which it gives back if it has a point. If not, that is an error
+    /// unless some points are undecided.
+    pub(crate) fn of_figure(&mut self, figure: Answer<Figure>) -> Result<Option<Figure>> {
+        figure.notes.into_iter().for_each(|note| self.note(note));
+        for Left { region, reason } in figure.left {
+            let place = Place {
+                region,
+                ..Place::default()
+            };
+            self.leave(Leftover {
+                place,
+                reason: format!("a mark is left out: {reason}"),
+            });
+        }
+        match (figure.value.is_empty(), self.status) {
+            (false, _) => return Ok(Some(figure.value)),
+            (true, Status::Undecided) => self.note("no point was decided, so no figure is written"),
             (true, _) => {
                 return Err(Error::input(
                     "there is no point to draw, as no value is positive: leave out the setting `log_y`",
                 ));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 }

@@ -121,13 +121,13 @@ impl StoredReport {
         }
         layout.begin(out, &self.heading)?;
         if !lines.is_empty() {
-            let mut table = Table::new(&lines, &Line::default(), layout);
+            let mut table = Table::new(&lines, &Line::default(), &self.heading, layout);
             layout.header(out, &table, &self.heading)?;
             for line in &lines {
                 let fields = table.arrange(line).unwrap_or_default();
                 layout.row(out, &table, &fields)?;
             }
-            layout.footer(out)?;
+            layout.footer(out, &self.heading)?;
         }
         layout.end(out, &self.remarks)
     }

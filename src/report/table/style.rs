@@ -64,14 +64,20 @@ impl Format {
         }
     }
 
+    /// The image that a command that draws writes to `path`. A `.tex` file holds a table, unless it `may_draw`
+    /// and no `format` is given.
+    pub fn image(format: Option<Self>, path: &Path, may_draw: bool) -> Option<Image> {
+        Image::of_file(path).filter(|image| *image != Image::Tex || (may_draw && format.is_none()))
+    }
+
     /// Refuses a file such as `draws.jpg` or `table.xlsx`, which would get a table of text.
     pub fn check_extension(format: Option<Self>, path: &Path) -> Result<()> {
         let is_known = Image::of_file(path).is_some() || format.or(Self::of_file(path)).is_some();
         match is_known || path.extension().is_none() {
             true => Ok(()),
             false => Err(Error::input(format!(
-                "cannot tell the format of `{}`: end it in .svg, .pdf or .png for a figure, or in \
-                 .csv, .json, .tex, .md or .txt for a table, or give the setting `format`",
+                "cannot tell the format of `{}`: end it in .svg, .pdf, .png or .tex for a figure, or in \
+                 .csv, .json, .md or .txt for a table, or give the setting `format`",
                 path.display()
             ))),
         }
@@ -110,12 +116,11 @@ impl Line {
             Cell::Integer(value) => self.push(name, true, value),
             Cell::Play(play) => self.push(name, false, layout.play(*play)),
             Cell::Text(text) => self.push(name, false, layout.escape(text)),
-            Cell::Exact(text) | Cell::Valued(text, _) | Cell::Formula(text, _) => {
-                match is_decimal(text) {
-                    true => self.push(name, true, layout.decimal(text)),
-                    false => self.push(name, false, layout.formula(text)),
-                }
-            }
+            Cell::Exact(text) | Cell::Formula(text, _) => match is_decimal(text) {
+                true => self.push(name, true, layout.decimal(text)),
+                false => self.push(name, false, layout.formula(text)),
+            },
+            Cell::Valued(text, number) => layout.valued(self, name, text, number),
             Cell::Number(number) => layout.number(self, name, number, bounds),
         }
     }
@@ -149,14 +154,13 @@ impl Style {
         bounds: bool,
         k_columns: bool,
     ) -> Result<Self> {
+        let format = format.or(path.and_then(Format::of_file));
         if format.is_none() && path.and_then(Image::of_file).is_some() {
             return Err(Error::input(
                 "this command writes a table, not a figure: use `plot`, or a file such as table.tex",
             ));
         }
-        let format = format
-            .or(path.and_then(Format::of_file))
-            .unwrap_or(Format::Text);
+        let format = format.unwrap_or(Format::Text);
         if k_columns && format == Format::Json {
             return Err(Error::input(
                 "the setting `k_columns` lays out a table, and JSON is none: leave it out, or use another format",

@@ -1,4 +1,4 @@
-//! The rows of each command, with the keys that `docs/commands.md` lists.
+//! The rows of each command, with the keys that the docs list.
 
 use std::sync::Arc;
 
@@ -181,9 +181,11 @@ pub fn phases(plan: &Plan<Vec<Tile>>) -> Tabulation<'_, Vec<Tile>> {
 }
 
 pub fn eval(plan: &Plan<Vec<Number>>, texts: Vec<String>) -> Tabulation<'_, Vec<Number>> {
-    Tabulation::new(plan, move |case, numbers: Vec<Number>| {
-        vec![row(case).with("values", Row::from_iter(texts.iter().cloned().zip(numbers)))]
-    })
+    let keys = texts.to_vec();
+    let rows = move |case: &Case, numbers: Vec<Number>| {
+        vec![row(case).with("values", Row::from_iter(keys.iter().cloned().zip(numbers)))]
+    };
+    Tabulation::new(plan, rows).of_expressions(&texts)
 }
 
 /// The one row of a claim.
@@ -202,7 +204,7 @@ where
             status,
         )
     });
-    table.reserving("counterexample", |_| true, Cell::Null)
+    table.reserving_points("counterexample", |_| true)
 }
 
 pub fn check(plan: &Plan<Check>) -> Tabulation<'_, Check> {
@@ -370,7 +372,9 @@ pub fn plot(plot: &Plot) -> Tabulation<'_, Sampled> {
         let has_value = |sample: &&Sample| sample.numbers().any(|number| number.is_some());
         sampled.samples.iter().filter(has_value).map(one).collect()
     });
-    let mut table = table.reserving("vars", Variable::is_range, Cell::Null);
+    let mut table = table
+        .reserving_points("vars", Variable::is_range)
+        .of_expressions(&plot.task.texts);
     table.heading.reserve("values", move || specimen.clone());
     table
 }

@@ -8,7 +8,11 @@ use super::remarks::CaseRemarks;
 use super::row::{Cell, Row};
 use crate::api::{Case, Ending, Plan, Status, Variable};
 use crate::kernel::{Play, Result};
+use crate::language::Number;
 use crate::search::Answer;
+
+/// A case whose numbers do not settle their fixed decimals is answered again, with this many digits to spare.
+const SPARE_DIGITS: [usize; 2] = [8, 60];
 
 /// Makes the rows of one case, and tells its status apart from what is left.
 type Rows<T> = Arc<dyn Fn(&Case, T) -> (Vec<Row>, Status) + Send + Sync>;
@@ -31,7 +35,7 @@ impl<'a, T> Tabulation<'a, T> {
             heading,
             rows,
         }
-        .reserving("vars", |variable| !variable.is_range(), Cell::Null)
+        .reserving_points("vars", |variable| !variable.is_range())
     }
 
     pub(super) fn new(
@@ -43,12 +47,12 @@ impl<'a, T> Tabulation<'a, T> {
         })
     }
 
-    /// Keeps columns for a group that has a cell like `specimen` for each variable that passes `test`.
+    /// Keeps columns for a group that has a cell like its `specimen` for each variable that passes `test`.
     pub(super) fn reserving(
         mut self,
         key: &'static str,
         test: fn(&Variable) -> bool,
-        specimen: Cell,
+        specimen: impl Fn(&Variable) -> Cell,
     ) -> Self {
         let variables = self
             .plan
@@ -56,9 +60,23 @@ impl<'a, T> Tabulation<'a, T> {
             .variables()
             .filter(|variable| test(variable));
         let group: Row = variables
-            .map(|v| (v.name.to_string(), specimen.clone()))
+            .map(|v| (v.name.to_string(), specimen(v)))
             .collect();
         self.heading.reserve(key, move || group.clone());
+        self
+    }
+
+    /// The same for exact values. CSV has one more column for a variable that may not be a decimal.
+    pub(super) fn reserving_points(self, key: &'static str, test: fn(&Variable) -> bool) -> Self {
+        self.reserving(key, test, |variable| match variable.has_decimals(key) {
+            true => Cell::Null,
+            false => Cell::Valued(String::new(), Number::unknown(1)),
+        })
+    }
+
+    /// The columns of these `texts` may get labels.
+    pub(super) fn of_expressions(mut self, texts: &[String]) -> Self {
+        self.heading.expressions = texts.into();
         self
     }
 
@@ -74,7 +92,7 @@ impl<'a, T> Tabulation<'a, T> {
         let has_intervals = first.filter(|variable| variable.is_range()).count() == 1;
         let keys = ["at"].into_iter().chain(has_intervals.then_some("to"));
         keys.fold(self, |table, key| {
-            table.reserving(key, Variable::is_range, Cell::any_number())
+            table.reserving(key, Variable::is_range, |_| Cell::any_number())
         })
     }
 
@@ -102,20 +120,39 @@ impl<T: Send + 'static> Tabulation<'_, T> {
         render: impl Fn(&Case, Vec<Row>) -> R + Send + Sync + 'static,
         take: impl FnMut((E, R, CaseRemarks)) -> Result<ControlFlow<()>>,
     ) -> Result<Ending> {
-        let rows = self.rows.clone();
+        let (rows, places, again) = (
+            self.rows.clone(),
+            self.heading.places,
+            self.plan.with_digits(),
+        );
         let map = move |case: &Case, mut answer: Answer<T>| {
-            let (extra, (rows, status)) = (extra(case, &mut answer)?, rows(case, answer.value));
-            let left = Vec::from_iter(answer.left.into_iter().map(|left| case.leftover(left)));
-            let notes = answer.notes;
-            Ok((
-                extra,
-                render(case, rows),
-                CaseRemarks {
-                    status,
-                    left,
-                    notes,
-                },
-            ))
+            let mut spare_digits = SPARE_DIGITS.into_iter();
+            loop {
+                let (extra, (mut rows, status)) =
+                    (extra(case, &mut answer)?, rows(case, answer.value));
+                let needed =
+                    places.and_then(|n| rows.iter_mut().filter_map(|row| row.round_to(n)).max());
+                let sharper = needed
+                    .zip(spare_digits.next())
+                    .map(|(needed, spare)| again(case, needed + spare));
+                if let Some(Ok(sharper)) = sharper
+                    && sharper.left.len() <= answer.left.len()
+                {
+                    answer = sharper;
+                    continue;
+                }
+                let left = Vec::from_iter(answer.left.into_iter().map(|left| case.leftover(left)));
+                let notes = answer.notes;
+                return Ok((
+                    extra,
+                    render(case, rows),
+                    CaseRemarks {
+                        status,
+                        left,
+                        notes,
+                    },
+                ));
+            }
         };
         self.plan.stream(map, take)
     }

@@ -6,10 +6,12 @@ use std::path::Path;
 use super::heading::Heading;
 use super::remarks::Remarks;
 use super::row::{Cell, Row};
+use super::theorems::{Theorems, file_name};
 use crate::api::{Leftover, Place, Request, Status};
 use crate::kernel::proof::{Certificate, Verification};
 use crate::kernel::{Error, ErrorKind, Result};
 use crate::limits;
+use crate::report::theorem::Origin;
 
 impl Heading {
     pub fn of_verification() -> Self {
@@ -20,15 +22,41 @@ impl Heading {
     }
 }
 
+/// Where a certificate is.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// The path `-` is standard input.
+    File(&'a Path),
+    /// Its name and its text.
+    Memory(&'a str, &'a str),
+}
+
 impl Request {
-    /// Checks the certificate of `file`, unless it could not be read.
     pub(crate) fn verify_rows(
         &self,
-        (file, certificate): (&str, Result<Certificate>),
-        max_work: u64,
+        (source, max_work): (Source, u64),
+        typeset: &mut Theorems,
         remarks: &mut Remarks,
     ) -> Result<Vec<Row>> {
-        let verification = certificate.and_then(|certificate| self.verify(&certificate, max_work));
+        let (name, path, text) = match source {
+            Source::File(path) => (path.to_string_lossy(), Some(path), read(path)),
+            Source::Memory(name, text) => (name.into(), None, Ok(text.into())),
+        };
+        let verify = |text: String| {
+            let certificate = Certificate::from_json(&text)?;
+            let verification = self.verify(&certificate, max_work)?;
+            let theorems = match &verification {
+                Verification::Proved(all) => Some(&all[..]),
+                _ => None,
+            };
+            let origin = Origin {
+                file: path.and_then(file_name),
+                command: None,
+            };
+            typeset.add((&text, origin), &certificate, theorems);
+            Ok(verification)
+        };
+        let (file, verification) = (&*name, text.and_then(verify));
         let row = |status: Status| Row::new().with("file", file).with("verdict", status);
         let (theorems, stop) = match verification.map_err(|error| error.within(file))? {
             Verification::Invalid(reason) => {
@@ -62,8 +90,7 @@ impl Request {
     }
 }
 
-/// The path `-` is standard input.
-pub fn read_certificate(path: &Path) -> Result<Certificate> {
+fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     let file: std::io::Result<Box<dyn Read>> = match path == Path::new("-") {
         true => Ok(Box::new(std::io::stdin())),
@@ -76,5 +103,5 @@ pub fn read_certificate(path: &Path) -> Result<Certificate> {
     read.map_err(|error| Error::new(ErrorKind::Io, format!("cannot read the file: {error}")))?;
     Certificate::check_size(bytes.len())?;
     let not_text = |_| Error::input("the certificate is malformed (it is not UTF-8)");
-    Certificate::from_json(str::from_utf8(&bytes).map_err(not_text)?)
+    String::from_utf8(bytes).map_err(not_text)
 }

@@ -64,6 +64,10 @@ impl Report {
         }
     }
 
+    pub fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
     pub fn destination(&mut self) -> &mut Destination {
         &mut self.out
     }
@@ -129,7 +133,9 @@ impl Report {
                     } else {
                         Line::default()
                     };
-                    let table = self.table.insert(Table::new(&lines, &reserved, layout));
+                    let table =
+                        self.table
+                            .insert(Table::new(&lines, &reserved, &self.heading, layout));
                     layout.header(&mut self.out, table, &self.heading)?;
                 }
             }
@@ -166,7 +172,7 @@ impl Report {
             return json::end(&mut self.out, &self.remarks, &mut self.left);
         };
         if self.remarks.has_rows {
-            layout.footer(&mut self.out)?;
+            layout.footer(&mut self.out, &self.heading)?;
         }
         layout.end(&mut self.out, &self.remarks)
     }

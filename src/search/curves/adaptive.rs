@@ -6,6 +6,8 @@
 //!
 //! Lengths are in units of the frame. All this steers the sampling only, and proves nothing.
 
+use rug::Float;
+
 use super::window::FAR;
 
 /// About a fifth of the width of a line.
@@ -80,7 +82,7 @@ impl Chord {
 
 /// MPFR's asinh, since the platform's may differ in its last bit, and the samples with it.
 fn compressed(y: f64) -> f64 {
-    rug::Float::with_val(53, y).asinh().to_f64()
+    Float::with_val(53, y).asinh().to_f64()
 }
 
 /// What to do with each stretch.
@@ -118,27 +120,44 @@ fn hides_an_end(from: &Node, to: &Node, neighbours: &[Chord]) -> bool {
         && (width > TOLERANCE || neighbours.iter().any(moves))
 }
 
-/// If an unbroken piece seems to run off to infinity at its start: how near to that the heights
-/// should not count towards the frame. A logarithm needs less room than a power.
-pub fn pole_radius<'a>(piece: impl Iterator<Item = &'a Node> + Clone) -> Option<f64> {
-    const PROBES: [f64; 3] = [0.0, 1e-7, 1e-4];
-    const OF_POWER: f64 = 0.03;
-    const OF_LOGARITHM: f64 = 1e-3;
+/// The share of the range beside a pole whose heights do not count towards the frame. A logarithm needs less
+/// room than a power.
+const OF_POWER: f64 = 0.03;
+const OF_LOGARITHM: f64 = 1e-3;
+/// The same for a logarithm that is followed only as far as its values are decided.
+const OF_DURATION: f64 = 6e-3;
+
+/// That share, if an unbroken piece seems to run off to infinity at its start. `before` is the sample there.
+pub fn pole_radius<'a>(
+    before: Option<&Node>,
+    piece: impl Iterator<Item = &'a Node> + Clone,
+) -> Option<f64> {
     let start = piece.clone().next()?;
     if start.y?.abs() >= FAR {
         return Some(OF_POWER);
     }
-    let at = |distance: f64| {
-        (piece.clone())
-            .find(|node| (node.x - start.x).abs() >= distance)?
-            .y
+    let distance = |node: &Node| (node.x - start.x).abs();
+    let probe = |least: f64| piece.clone().find(|node| distance(node) >= least);
+    let rise = |a: &Node, b: &Node| Some((a.y? - b.y?).abs());
+    if distance(piece.clone().nth(1)?) < 1e3 * FINEST {
+        let [near, far] = [probe(1e-7)?, probe(1e-4)?];
+        let last = rise(start, near).filter(|&last| last >= TOLERANCE)?;
+        return match last / rise(near, far)? {
+            growth if growth > 10.0 => Some(OF_POWER),
+            growth => (growth > 0.8).then_some(OF_LOGARITHM),
+        };
+    }
+    // A mean duration is undecided close to its pole. A logarithm rises as much in each decade, and a cusp less.
+    let pole = before.filter(|node| node.is_undecided && distance(node) < FINEST_UNDECIDED)?;
+    let [near, middle, far] = [probe(3e-5)?, probe(3e-4)?, probe(3e-3)?];
+    let decades = |a: &Node, b: &Node| {
+        Float::with_val(53, (b.x - pole.x) / (a.x - pole.x))
+            .log10()
+            .to_f64()
     };
-    let [edge, near, far] = PROBES.map(at);
-    let (last, before) = ((edge? - near?).abs(), (near? - far?).abs());
-    let was_followed = piece.clone().nth(1).map(|next| (next.x - start.x).abs())? < 1e3 * FINEST;
-    match last / before {
-        _ if last < TOLERANCE || !was_followed => None,
-        growth if growth > 10.0 => Some(OF_POWER),
-        growth => (growth > 0.8).then_some(OF_LOGARITHM),
+    let last = rise(near, middle).filter(|&last| last >= TOLERANCE)? / decades(near, middle);
+    match last / (rise(middle, far)? / decades(middle, far)) {
+        growth if growth > 2.0 => Some(OF_POWER),
+        growth => (growth > 0.8).then_some(OF_DURATION),
     }
 }

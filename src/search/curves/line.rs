@@ -8,6 +8,7 @@ use super::sample::{Sample, Value};
 use super::window::{Scale, Window, float};
 use crate::kernel::arith::Signed;
 use crate::kernel::{Error, ErrorKind};
+use crate::language::Number;
 use crate::search::Left;
 
 /// A value that cannot be told from 0 is drawn there, if its bound is this many bits below the
@@ -60,6 +61,15 @@ impl Polyline {
         };
         self.across == other.across && ends(self) == ends(other)
     }
+}
+
+/// What the frame of a curve should show.
+#[derive(Default)]
+pub struct Frame {
+    /// The heights that are not near a pole.
+    pub window: Option<Window>,
+    /// For each sample, whether it is near one.
+    pub is_at_pole: Vec<bool>,
 }
 
 /// The values of the expression number `index`.
@@ -123,19 +133,22 @@ impl<'a> Column<'a> {
         Window::around(self.heights.iter().flatten())
     }
 
-    /// The window of the heights that are not near a pole, and whether there seems to be one.
-    pub fn tame_window(&self, nodes: &[Node], stretches: &[Stretch]) -> (Option<Window>, bool) {
+    pub fn frame(&self, nodes: &[Node], stretches: &[Stretch]) -> Frame {
         let mut poles = Vec::new();
         for (first, last) in self.pieces(stretches) {
             let piece = &nodes[first..=last];
-            poles.extend(adaptive::pole_radius(piece.iter()).map(|r| (nodes[first].x, r)));
-            poles.extend(adaptive::pole_radius(piece.iter().rev()).map(|r| (nodes[last].x, r)));
+            let (before, after) = (nodes[..first].last(), nodes.get(last + 1));
+            poles.extend(adaptive::pole_radius(before, piece.iter()).map(|r| (nodes[first].x, r)));
+            poles.extend(
+                adaptive::pole_radius(after, piece.iter().rev()).map(|r| (nodes[last].x, r)),
+            );
         }
         let is_tame = |node: &Node| poles.iter().all(|(x, radius)| (node.x - x).abs() > *radius);
         let heights = nodes.iter().zip(&self.heights);
         let tame = heights.filter_map(|(node, y)| y.as_ref().filter(|_| is_tame(node)));
         let window = Window::hull(tame).or_else(|| Window::hull(self.heights.iter().flatten()));
-        (window, !poles.is_empty())
+        let is_at_pole = nodes.iter().map(|node| !is_tame(node)).collect();
+        Frame { window, is_at_pole }
     }
 
     /// The first and the last sample of each piece. Where there is no stretch, nothing is joined.
@@ -192,13 +205,19 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// The undecided values that are drawn at 0, or those that are left out.
-    pub fn undecided(&self, variable: &str, drawn: bool) -> Vec<Left> {
-        let reason = |(value, height): (&'a Value, &Option<Window>)| match value {
-            Value::Undecided(_, reason) if height.is_some() == drawn => Some(reason.as_str()),
+    /// The undecided values that the figure lacks, or else the others.
+    pub fn undecided(&self, variable: &str, frame: &Frame, are_needed: bool) -> Vec<Left> {
+        let is_out_of_sight = |n: usize, value: &Value| {
+            frame.is_at_pole.get(n) == Some(&true) && value.number().is_some_and(Number::is_known)
+        };
+        let is_needed = |n: usize, value| self.heights[n].is_none() && !is_out_of_sight(n, value);
+        let reason = |(n, value): (usize, &'a Value)| match value {
+            Value::Undecided(_, reason) if is_needed(n, value) == are_needed => {
+                Some(reason.as_str())
+            }
             _ => None,
         };
-        let runs = runs(self.values().zip(&self.heights).map(reason));
+        let runs = runs(self.values().enumerate().map(reason));
         (runs.into_iter().map(|run| self.leave(variable, run))).collect()
     }
 

@@ -10,4 +10,4 @@ mod window;
 pub use line::Polyline;
 pub use sample::{Sample, Source, Value};
 pub use trace::Trace;
-pub use window::{Scale, Window, float};
+pub use window::{BITS, Scale, Window, float};

@@ -2,7 +2,8 @@
 
 use rug::Rational;
 
-use super::sample::Source;
+use super::sample::{Source, off_the_axis};
+use super::window::Scale;
 use crate::kernel::arith::{Enclosure, Real, Signed};
 use crate::kernel::expr::{Binding, Declaration, Expr, Name};
 use crate::kernel::{Error, Result};
@@ -48,7 +49,7 @@ pub fn with_value(declarations: &[Declaration], x: &Expr) -> Vec<Declaration> {
     declarations.iter().map(fixed).collect()
 }
 
-/// Rationals just inside the ends of a range, which may use the variables `before` it.
+/// Coordinates just inside the ends of a range, which may use the variables `before` it.
 /// `None` means that the ends were not told apart.
 pub fn inner_ends(
     source: Source,
@@ -64,7 +65,18 @@ pub fn inner_ends(
         let numbers = question
             .values(ends, &Options::default().digits(digits)?)?
             .value;
-        let [from, to] = [0, 1].map(|end| numbers[end].enclosure());
+        let [mut from, mut to] = [0, 1].map(|end| numbers[end].enclosure());
+        if source.scales[0] == Scale::Log {
+            if from.is_nonpositive() {
+                return Err(off_the_axis(&ends[0].brief()));
+            }
+            if from.log_magnitude().abs().max(to.log_magnitude().abs()) > END_MAGNITUDE {
+                return Err(Error::limit(format!(
+                    "the range {range} is past the limit of 1e±10000"
+                )));
+            }
+            [from, to] = [from, to].map(|end| Scale::Log.coordinate(&end));
+        }
         let length = to.sub(&from);
         if length.is_nonpositive() {
             return Err(Error::input(format!("the range {range} has no length"))

@@ -3,7 +3,7 @@
 use rug::Float;
 
 use super::window::{BITS, Scale, Window, float};
-use crate::kernel::arith::Big;
+use crate::kernel::arith::{Big, Signed};
 use crate::kernel::expr::{Declaration, Expr};
 use crate::kernel::{Error, ErrorKind, Reason, Result, cancel};
 use crate::language::Number;
@@ -14,8 +14,10 @@ use crate::search::{Answer, Options, Question};
 pub struct Source<'a> {
     pub expressions: &'a [Expr],
     pub question: Question<'a>,
-    /// That of the vertical axis.
-    pub scale: Scale,
+    /// Of the horizontal axis and of the vertical one.
+    pub scales: [Scale; 2],
+    /// The heights that will be shown, if those are chosen.
+    pub window: Option<&'a Window>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +63,13 @@ impl Value {
     }
 }
 
+pub fn off_the_axis(place: &str) -> Error {
+    let error = Error::input(format!(
+        "{place} is not positive, and so is off a logarithmic axis"
+    ));
+    error.hint("start above 0, or leave out the setting `log_x`")
+}
+
 fn values_of(answer: Answer<Vec<Number>>) -> Vec<Value> {
     let reason = answer.left.into_iter().next().map(|left| left.reason);
     let value = |number: Number| match number.is_decided() {
@@ -71,8 +80,8 @@ fn values_of(answer: Answer<Vec<Number>>) -> Vec<Value> {
 }
 
 impl Source<'_> {
-    /// The sample at the value of `x`, on a horizontal axis with this `scale`.
-    pub fn point(&self, x: &Expr, scale: Scale, text: String) -> Result<Sample> {
+    /// The sample at the value of `x`.
+    pub fn point(&self, x: &Expr, text: String) -> Result<Sample> {
         let question = self.question;
         let x = match question.exact(x) {
             Some(x) => Some(Big::around(&x, BITS)),
@@ -82,7 +91,10 @@ impl Source<'_> {
                 known.map(Number::enclosure)
             }
         };
-        if let Some(x) = x.and_then(|x| scale.place(&x)) {
+        if self.scales[0] == Scale::Log && x.as_ref().is_some_and(Big::is_nonpositive) {
+            return Err(off_the_axis(&text));
+        }
+        if let Some(x) = x.and_then(|x| self.scales[0].place(&x)) {
             return self.sample(x.middle(), text, question.variables);
         }
         let reason = "the place of this point on the axis was not decided";
@@ -105,7 +117,7 @@ impl Source<'_> {
             self.expressions,
         )?;
         let height = |value: &Value| match value {
-            Value::Known(number) => self.scale.place(&number.enclosure()),
+            Value::Known(number) => self.scales[1].place(&number.enclosure()),
             _ => None,
         };
         Ok(Sample {

@@ -1,11 +1,11 @@
 //! Samples expressions along a range, at exact decimals, until their curves are smooth to the eye.
 
 use rayon::prelude::*;
-use rug::Rational;
+use rug::{Float, Rational};
 
 use super::adaptive;
 use super::adaptive::Stretch;
-use super::line::{Column, Polyline};
+use super::line::{Column, Frame, Polyline};
 use super::range::{inner_ends, only_range, with_value};
 use super::sample::{Sample, Source};
 use super::window::{Scale, Window, float};
@@ -28,7 +28,7 @@ pub struct Trace {
     pub lines: Vec<Polyline>,
     /// What is missing from the lines since it was not decided.
     pub left: Vec<Left>,
-    /// Values that are drawn at 0, from which they cannot be told.
+    /// Undecided values that the lines do not need: they are drawn at 0, or lie at a pole.
     pub negligible: Vec<Left>,
     pub notes: Vec<String>,
 }
@@ -53,7 +53,7 @@ impl Trace {
             variable,
         };
         sampler.start(inner, ends)?;
-        for _ in 0..PASSES {
+        for _ in (0..PASSES).filter(|_| source.window.is_none()) {
             sampler.refine()?;
             sampler.fit_windows();
         }
@@ -71,7 +71,7 @@ impl Trace {
         let mut trace = Self::default();
         for (index, name) in names.iter().enumerate() {
             let column = Column::new(&samples, index, scale);
-            trace.add(&column, name, variable, &[], None)?;
+            trace.add(&column, (name, variable), &[], Frame::default())?;
         }
         Ok(Self { samples, ..trace })
     }
@@ -79,17 +79,16 @@ impl Trace {
     fn add(
         &mut self,
         column: &Column,
-        name: &str,
-        x: &str,
+        (name, x): (&str, &str),
         stretches: &[Stretch],
-        up: Option<Window>,
+        frame: Frame,
     ) -> Result<()> {
         if let Some(error) = column.error() {
             return Err(error.clone());
         }
-        self.lines.push(column.line(stretches, up));
-        add_new(&mut self.left, column.undecided(x, false));
-        add_new(&mut self.negligible, column.undecided(x, true));
+        add_new(&mut self.left, column.undecided(x, &frame, true));
+        add_new(&mut self.negligible, column.undecided(x, &frame, false));
+        self.lines.push(column.line(stretches, frame.window));
         self.notes.extend(column.notes(name, x, stretches));
         Ok(())
     }
@@ -117,40 +116,52 @@ struct Sampler<'a> {
     samples: Vec<Sample>,
 }
 
-/// A short decimal that is between `shares` of the way from `from` to `to`, in 10 000ths.
-fn decimal_between(from: &Rational, to: &Rational, shares: [u32; 2]) -> Rational {
-    let [lo, hi] = shares.map(|share| Rational::from(to - from) * share / 10_000_u32 + from);
-    simplest_between(&lo, &hi)
-}
-
 impl Sampler<'_> {
+    /// A short decimal with its coordinate, which is between `shares` of the way from `from` to `to`, in 10 000ths.
+    fn decimal_between(&self, from: &Rational, to: &Rational, shares: [u32; 2]) -> (Float, Expr) {
+        let ends = shares.map(|share| Rational::from(to - from) * share / 10_000_u32 + from);
+        let is_log = self.source.scales[0] == Scale::Log;
+        let value = |end: Rational| {
+            if is_log {
+                float(end).exp10().to_rational().unwrap_or_default()
+            } else {
+                end
+            }
+        };
+        let [lo, hi] = ends.map(value);
+        let x = simplest_between(&lo, &hi);
+        (if is_log { float(&x).log10() } else { float(&x) }, x.into())
+    }
+
     /// Samples at the exact `ends`, and evenly between them.
     fn start(&mut self, [from, to]: [Rational; 2], ends: [Expr; 2]) -> Result<()> {
         let step = 10_000 / STRETCHES;
-        let inner = |n| decimal_between(&from, &to, [n * step - step / 4, n * step + step / 4]);
-        let inner = (1..STRETCHES)
+        let inner =
+            |n| self.decimal_between(&from, &to, [n * step - step / 4, n * step + step / 4]);
+        let points = (1..STRETCHES)
             .map(inner)
-            .map(|x| (x.clone(), Expr::from(x)));
-        let points = inner.chain([from.clone(), to.clone()].into_iter().zip(ends));
+            .chain([float(&from), float(&to)].into_iter().zip(ends));
         self.add(points.collect())?;
-        self.up = self.columns().map(|column| column.window()).collect();
+        let window = |column: Column| {
+            self.source
+                .window
+                .cloned()
+                .unwrap_or_else(|| column.window())
+        };
+        self.up = self.columns().map(window).collect();
         Ok(())
     }
 
     fn columns(&self) -> impl Iterator<Item = Column<'_>> {
         let indices = 0..self.source.expressions.len();
-        indices.map(|index| Column::new(&self.samples, index, self.source.scale))
+        indices.map(|index| Column::new(&self.samples, index, self.source.scales[1]))
     }
 
     /// Samples at each exact point, which is given with its place.
-    fn insert(&mut self, points: Vec<(Rational, Expr)>) -> Result<()> {
-        let sample = |(x, exact): (Rational, Expr)| {
+    fn insert(&mut self, points: Vec<(Float, Expr)>) -> Result<()> {
+        let sample = |(x, exact): (Float, Expr)| {
             let text = (exact.rational()).map_or_else(|| exact.to_string(), |x| exact_text(&x));
-            (self.source).sample(
-                float(x),
-                text,
-                &with_value(self.source.question.variables, &exact),
-            )
+            (self.source).sample(x, text, &with_value(self.source.question.variables, &exact))
         };
         let samples: Vec<_> = points.into_par_iter().map(sample).collect();
         for sample in samples {
@@ -162,8 +173,8 @@ impl Sampler<'_> {
 
     /// Like `insert`. A short decimal is apt to be a tie or a transition, so a point that is
     /// undecided between two that are not makes way for one close by.
-    fn add(&mut self, points: Vec<(Rational, Expr)>) -> Result<()> {
-        let new: Vec<_> = points.iter().map(|(x, _)| float(x)).collect();
+    fn add(&mut self, points: Vec<(Float, Expr)>) -> Result<()> {
+        let new: Vec<_> = points.iter().map(|(x, _)| x.clone()).collect();
         self.insert(points)?;
         let is_unlucky = |n: &usize| {
             let [before, at, after] = [n - 1, *n, n + 1].map(|n| &self.samples[n]);
@@ -181,11 +192,10 @@ impl Sampler<'_> {
     }
 
     /// A point in each of `stretches`.
-    fn points_in(&self, stretches: &[usize], shares: [u32; 2]) -> Vec<(Rational, Expr)> {
+    fn points_in(&self, stretches: &[usize], shares: [u32; 2]) -> Vec<(Float, Expr)> {
         let point = |&stretch: &usize| {
             let [from, to] = [stretch, stretch + 1].map(|n| self.samples[n].x.to_rational());
-            let x = decimal_between(&from?, &to?, shares);
-            Some((x.clone(), x.into()))
+            Some(self.decimal_between(&from?, &to?, shares))
         };
         stretches.iter().filter_map(point).collect()
     }
@@ -214,7 +224,7 @@ impl Sampler<'_> {
     fn fit_windows(&mut self) {
         let fitted = |(column, up): (Column, &Window)| {
             let nodes = column.nodes(&self.across, up);
-            Window::around(&column.tame_window(&nodes, &adaptive::stretches(&nodes)).0)
+            Window::around(&column.frame(&nodes, &adaptive::stretches(&nodes)).window)
         };
         self.up = self.columns().zip(&self.up).map(fitted).collect();
     }
@@ -227,8 +237,9 @@ impl Sampler<'_> {
         {
             let (name, nodes) = (expression.brief(), column.nodes(&self.across, up));
             let stretches = adaptive::stretches(&nodes);
-            let (window, has_pole) = column.tame_window(&nodes, &stretches);
-            trace.add(&column, &name, x, &stretches, window)?;
+            let frame = column.frame(&nodes, &stretches);
+            let has_pole = frame.is_at_pole.contains(&true);
+            trace.add(&column, (&name, x), &stretches, frame)?;
             add_new(&mut trace.left, column.unfinished(x, &stretches, &reason));
             (trace.notes).extend(has_pole.then(|| format!("{name} runs out of the frame")));
         }

@@ -40,15 +40,19 @@ impl Scale {
         if condition { Self::Log } else { Self::Linear }
     }
 
-    /// The coordinate of a value, if it has one.
-    pub fn place(self, value: &Big) -> Option<Window> {
-        let value = match self {
+    pub fn coordinate(self, value: &Big) -> Big {
+        match self {
             Self::Linear => value.clone(),
             Self::Log => {
                 let value: Big = value.convert(value.bits().clamp(128, BITS));
                 value.ln().div(&value.int(10).ln())
             }
-        };
+        }
+    }
+
+    /// The coordinate of a value, if it has one.
+    pub fn place(self, value: &Big) -> Option<Window> {
+        let value = self.coordinate(value);
         value.is_known().then(|| {
             let (lo, hi) = value.ends();
             Window {

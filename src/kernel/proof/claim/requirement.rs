@@ -6,8 +6,8 @@ use super::signs::Signs;
 use super::statement::Statement;
 use crate::kernel::Play;
 use crate::kernel::expr::{
-    Claim, Declaration, Expr, Function, Name, Operator, Relation, Symbol, Use, plain, resolved,
-    simplified,
+    Claim, Declaration, Expr, Function, Name, Operator, Phrase, Piece, Relation, Symbol, Use,
+    phrase, plain, resolved, simplified,
 };
 use crate::kernel::quantity::Edge;
 
@@ -95,20 +95,25 @@ fn upper_end(j: usize) -> Expr {
     }
 }
 
+impl Test {
+    pub fn phrase(&self) -> Phrase {
+        let sign = |x: &Expr, signs| phrase![x, Piece::Signs(signs)];
+        match self {
+            Self::Sign(x, Signs::POSITIVE) => sign(x, " > 0"),
+            Self::Sign(x, Signs::NONNEGATIVE) | Self::Within(x, Edge::Lower) => sign(x, " >= 0"),
+            Self::Sign(x, _) => sign(x, " ≠ 0"),
+            Self::Base(x, y) => phrase!["(", sign(x, " >= 0"), " or ", y, " whole)"],
+            Self::Exponent(x, y) => phrase!["(", sign(x, " ≠ 0"), " or ", sign(y, " >= 0"), ")"],
+            Self::Within(x, Edge::Upper(j)) => phrase![sign(x, " <= "), &upper_end(*j)],
+            Self::Defined(term) => phrase![term, " defined"],
+            Self::Law => "a valid law".into(),
+        }
+    }
+}
+
 impl fmt::Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Sign(x, Signs::POSITIVE) => write!(f, "{x} > 0"),
-            Self::Sign(x, Signs::NONNEGATIVE) | Self::Within(x, Edge::Lower) => {
-                write!(f, "{x} >= 0")
-            }
-            Self::Sign(x, _) => write!(f, "{x} ≠ 0"),
-            Self::Base(x, y) => write!(f, "({x} >= 0 or {y} whole)"),
-            Self::Exponent(x, y) => write!(f, "({x} ≠ 0 or {y} >= 0)"),
-            Self::Within(x, Edge::Upper(j)) => write!(f, "{x} <= {}", upper_end(*j)),
-            Self::Defined(term) => write!(f, "{term} defined"),
-            Self::Law => f.write_str("a valid law"),
-        }
+        self.phrase().fmt(f)
     }
 }
 

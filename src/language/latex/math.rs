@@ -1,10 +1,12 @@
-//! Expressions and claims as LaTeX mathematics. None of it needs a package.
+//! Expressions and claims as mathematics.
 
-use super::pasted::GREEK;
+use super::width::{PAGE, math_width};
 use crate::kernel::arith::exact_text;
 use crate::kernel::expr::{
-    Claim, EXTREMES, Expr, Function, Operator, Relation, SUBSCRIPTED, Symbol, Term, Use, spelling,
+    Claim, EXTREMES, Expr, Function, Operator, Relation, SUBSCRIPTED, Symbol, Term, Use, shown,
+    spelling,
 };
+use crate::language::pasted::GREEK;
 
 /// How tightly a piece holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -15,28 +17,11 @@ enum Level {
     Atom,
 }
 
-/// Any text as LaTeX text that shows it and does nothing else.
-pub fn escape(text: &str) -> String {
-    let character = |c: char| match c {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{c}"),
-        '\\' => r"\textbackslash{}".into(),
-        '^' => r"\textasciicircum{}".into(),
-        '~' => r"\textasciitilde{}".into(),
-        '<' | '>' | '|' => format!("${c}$"),
-        '[' | '*' => format!("{{{c}}}"), // or a `\\` before it would take it as an argument
-        '≤' => r"$\le$".into(),
-        '≥' => r"$\ge$".into(),
-        '∞' => r"$\infty$".into(),
-        '−' => "$-$".into(),
-        '′' => "$'$".into(),
-        _ if c.is_control() => " ".into(),
-        _ if c.is_ascii() || "àáâäçèéêëíîïñóôöúûüß±×".contains(c) => c.into(),
-        _ => match GREEK.split(' ').find_map(|entry| entry.strip_prefix(c)) {
-            Some(letter) => format!("${}$", word(letter)),
-            None => format!("U+{:04X}", u32::from(c)),
-        },
-    };
-    text.chars().map(character).collect()
+/// A fraction, a script or a pair of growing brackets cannot be broken, so none is wider than this.
+const UNBROKEN: f32 = 0.58 * PAGE;
+
+fn fits(math: &str) -> bool {
+    math_width(math) <= UNBROKEN
 }
 
 /// A decimal such as `2.5e-9`, with its power of ten.
@@ -78,7 +63,7 @@ pub fn in_k(typeset: impl Fn(usize) -> Option<String>) -> Option<String> {
     merged.filter(|_| is_alike)
 }
 
-fn word(word: &str) -> String {
+pub(super) fn word(word: &str) -> String {
     let names_it = |entry: &str| entry.trim_start_matches(|c: char| !c.is_ascii()) == word;
     match word {
         "inf" => r"\infty".into(),
@@ -89,6 +74,7 @@ fn word(word: &str) -> String {
 }
 
 fn variable(name: &str) -> String {
+    let name = shown(name);
     let stem = name.find(|c: char| !c.is_ascii_alphabetic());
     let (stem, rest) = name.split_at(stem.unwrap_or(name.len()));
     match rest.strip_prefix('_').unwrap_or(rest) {
@@ -96,14 +82,18 @@ fn variable(name: &str) -> String {
         digits if digits.bytes().all(|b| b.is_ascii_digit()) => {
             format!("{}_{{{digits}}}", word(stem))
         }
-        index => format!("{}_{{{}}}", word(stem), word(index)),
+        index if index.contains('_') || index.starts_with(char::is_numeric) => {
+            format!("{}_{{{}}}", word(stem), word(index))
+        }
+        index => format!("{}_{{{}}}", word(stem), variable(index)),
     }
 }
 
 /// Parentheses that grow only around something tall.
 fn parenthesized(inside: &str) -> String {
     match inside.contains(r"\frac") {
-        true => format!(r"\left({inside}\right)"),
+        true if fits(inside) => format!(r"\left({inside}\right)"),
+        true => format!(r"\Bigl({inside}\Bigr)"),
         false => format!("({inside})"),
     }
 }
@@ -139,7 +129,7 @@ fn term(term: &Term, args: &[Expr]) -> (String, Level) {
     };
     match term.symbol {
         _ if args.is_empty() => (name, Level::Atom),
-        Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_) => {
+        Symbol::Lose(_) | Symbol::Win(_) | Symbol::Draw(_) if fits(&list) => {
             (format!("{name}^{{({list})}}"), Level::Power)
         }
         _ => (name + &parenthesized(&list), Level::Atom),
@@ -149,8 +139,10 @@ fn term(term: &Term, args: &[Expr]) -> (String, Level) {
 fn call(function: Function, args: &[Expr]) -> (String, Level) {
     let list = listed(args);
     let name = match function {
-        Function::Sqrt => return (format!(r"\sqrt{{{list}}}"), Level::Power),
-        Function::Abs => return (format!(r"\left|{list}\right|"), Level::Atom),
+        Function::Sqrt if fits(&list) => return (format!(r"\sqrt{{{list}}}"), Level::Power),
+        Function::Sqrt => return (parenthesized(&list) + "^{1/2}", Level::Power),
+        Function::Abs if fits(&list) => return (format!(r"\left|{list}\right|"), Level::Atom),
+        Function::Abs => r"\mathrm{abs}",
         Function::Exp => r"\exp",
         Function::Log => r"\log",
         Function::Min => r"\min",
@@ -159,10 +151,43 @@ fn call(function: Function, args: &[Expr]) -> (String, Level) {
     (format!("{name}{}", parenthesized(&list)), Level::Atom)
 }
 
+/// `math` with parentheses, unless it holds together at the `least` level.
+fn at_least(least: Level, (math, level): (String, Level)) -> String {
+    match level < least {
+        true => parenthesized(&math),
+        false => math,
+    }
+}
+
+fn quotient(top: (String, Level), bottom: (String, Level)) -> (String, Level) {
+    if fits(&top.0) && fits(&bottom.0) {
+        return (format!(r"\frac{{{}}}{{{}}}", top.0, bottom.0), Level::Power);
+    }
+    let (top, bottom) = (at_least(Level::Product, top), at_least(Level::Atom, bottom));
+    // Below a product, so that no factor after it seems to divide too.
+    (format!("{top}/{bottom}"), Level::Sum)
+}
+
+fn power(base: &Expr, exponent: &Expr) -> (String, Level) {
+    let (name, arguments) = match exponent.latex() {
+        exponent if fits(&exponent) => {
+            return (
+                format!("{}^{{{exponent}}}", base.at_least(Level::Atom)),
+                Level::Power,
+            );
+        }
+        exponent if *base == Expr::E => (r"\exp", exponent),
+        exponent => (r"\mathrm{pow}", format!("{}, {exponent}", base.latex())),
+    };
+    (name.to_owned() + &parenthesized(&arguments), Level::Atom)
+}
+
 fn number(value: &rug::Rational) -> (String, Level) {
     let text = exact_text(&value.as_abs());
     let (size, level) = match (text.split_once('/'), text.strip_prefix("1e")) {
-        (Some((top, bottom)), _) => (format!(r"\frac{{{top}}}{{{bottom}}}"), Level::Power),
+        (Some((top, bottom)), _) => {
+            quotient((top.into(), Level::Atom), (bottom.into(), Level::Atom))
+        }
         (_, Some(exponent)) => (format!("10^{{{exponent}}}"), Level::Power),
         _ if text.contains('e') => (decimal(&text), Level::Product),
         _ => (text, Level::Atom),
@@ -202,14 +227,8 @@ fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Level) {
             let sign = if is_numeric { r" \cdot " } else { r"\," };
             (format!("{left}{sign}{right}"), Level::Product)
         }
-        Operator::Div => (
-            format!(r"\frac{{{}}}{{{}}}", x.latex(), y.latex()),
-            Level::Power,
-        ),
-        Operator::Pow => (
-            format!("{}^{{{}}}", x.at_least(Level::Atom), y.latex()),
-            Level::Power,
-        ),
+        Operator::Div => quotient(x.typeset(), y.typeset()),
+        Operator::Pow => power(x, y),
     }
 }
 
@@ -219,10 +238,7 @@ impl Expr {
     }
 
     fn at_least(&self, least: Level) -> String {
-        match self.typeset() {
-            (text, level) if level < least => parenthesized(&text),
-            (text, _) => text,
-        }
+        at_least(least, self.typeset())
     }
 
     fn typeset(&self) -> (String, Level) {
@@ -271,7 +287,6 @@ impl Claim {
 
 #[cfg(test)]
 mod tests {
-    use super::escape;
     use crate::language::Parser;
 
     #[test]
@@ -302,11 +317,5 @@ mod tests {
         let claim = Parser::new(None).claim("a <= 1 or b > 1 implies λ = 2");
         let expected = r"(a \le 1 \;\mathrm{or}\; b > 1) \;\Rightarrow\; \lambda = 2";
         assert_eq!(claim.unwrap().latex(), expected);
-    }
-
-    #[test]
-    fn text_stays_text() {
-        let expected = r"{[}\textbackslash{}a\{b\} 5\% \& $\lambda$ $<$ U+2603";
-        assert_eq!(escape("[\\a{b} 5%\n& λ < ☃"), expected);
     }
 }
