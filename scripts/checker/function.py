@@ -173,7 +173,9 @@ def is_continuous(patch: Patch, node: Node) -> bool:
                 return False
     try:
         for fixed_point in fixed_points_in([f, *patch.ends]):
-            patch.jet(patch.placed(fixed_point), 1)
+            value = patch.jet(patch.placed(fixed_point), 0).value
+            if value.whole() is None:  # a constant is continuous
+                patch.jet(patch.placed(fixed_point), 1)
     except Undecided:
         return False
     return True

@@ -7,7 +7,7 @@ use super::request::{Freedom, Request};
 use super::variables::{Needs, Variable, check_against};
 use crate::kernel::Result;
 use crate::kernel::arith::Big;
-use crate::kernel::expr::{Declaration, Expr};
+use crate::kernel::expr::{Declaration, Expr, Phrase};
 use crate::kernel::law::Law;
 use crate::language::latex::aligned;
 use crate::language::symbolic::{Expanded, Listing};
@@ -39,6 +39,8 @@ pub struct Formula {
     pub(crate) expression: Expr,
     values: Vec<(Expr, Expr)>,
     pub(crate) listing: Listing,
+    /// What the symbols that have no formula mean.
+    legend: Vec<Phrase>,
 }
 
 impl Formula {
@@ -51,6 +53,12 @@ impl Formula {
     /// The same equations in LaTeX, broken to fit the page.
     pub fn latex(&self) -> String {
         aligned(&self.equations())
+    }
+
+    /// The sentence that follows those in a manuscript, if some symbols have no formula.
+    pub(crate) fn latex_legend(&self) -> Option<String> {
+        let all = Phrase::joined(self.legend.iter().cloned(), ", and ");
+        (!all.is_empty()).then(|| format!("Here {}.", all.latex()))
     }
 
     /// Python text for SymPy.
@@ -126,10 +134,11 @@ impl Request {
                     expression,
                     values,
                     listing,
+                    legend: expanded.legend(),
                 },
                 Vec::new(),
             );
-            answer.notes = expanded.legend();
+            answer.notes = answer.value.legend.iter().map(Phrase::to_string).collect();
             Ok(answer)
         }))
     }

@@ -147,7 +147,9 @@ fn write(run: &Run, plan: &Plan<Formula>, language: Language) -> Result<Status> 
     let spell = move |formula: Formula| match language {
         Language::Sympy => formula.sympy(),
         Language::Mathematica => formula.mathematica(),
-        Language::Latex => formula.latex(),
+        Language::Latex => {
+            Vec::from_iter([formula.latex()].into_iter().chain(formula.latex_legend())).join("\n")
+        }
         _ => formula.to_string(),
     };
     let keep = |piece: Answer<String>| {

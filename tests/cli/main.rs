@@ -18,6 +18,7 @@ mod grids;
 mod law_files;
 mod library;
 mod limits;
+mod manuscript;
 mod maps;
 mod outcomes;
 mod paper;

@@ -56,17 +56,18 @@ fn loss(k: usize, lambda: f64) -> f64 {
     })
 }
 
-/// Compiles the report, on machines that have pdflatex.
 fn compile(directory: &Path) {
     let mut pdflatex = Command::new("pdflatex");
     pdflatex.args(["-interaction=nonstopmode", "-halt-on-error", "report.tex"]);
-    if let Ok(run) = pdflatex.current_dir(directory).output() {
-        assert!(
-            run.status.success(),
-            "{}",
-            String::from_utf8_lossy(&run.stdout)
-        );
-    }
+    let run = pdflatex
+        .current_dir(directory)
+        .output()
+        .expect("run the tests with scripts/test");
+    assert!(
+        run.status.success(),
+        "{}",
+        String::from_utf8_lossy(&run.stdout)
+    );
 }
 
 #[test]

@@ -7,6 +7,10 @@ use crate::kernel::expr::Expr;
 const LEFT_SIDE: f32 = 70.0;
 /// What a line that goes on starts with, and the room for that and for a sign.
 const INDENT: (&str, f32) = (r"\qquad ", 33.0);
+/// A number with more digits may break.
+const LONG_NUMBER: usize = 40;
+/// A break after which a line of a paragraph stays ragged, as digits cannot stretch.
+const RAGGED_BREAK: &str = r"\hfil\penalty500\hfilneg ";
 /// A display of more lines may break across pages.
 const SHORT_DISPLAY: usize = 8;
 /// TeX holds a whole display in its memory.
@@ -18,7 +22,9 @@ enum Joint {
     Terms,
     List,
     Factors,
-    /// Such as the digits of a number.
+    /// Each tenth digit of a long number.
+    Digits,
+    /// Such as a function and its argument.
     Anything,
 }
 
@@ -32,9 +38,21 @@ struct Item<'a> {
 
 fn items(math: &str) -> Vec<Item<'_>> {
     let (mut scanner, mut all, mut depth) = (Scanner { rest: math }, Vec::<Item>::new(), 0_usize);
+    // The digits of the present number that are read, and about all of them.
+    let (mut before, mut number) = (0, 0);
     while !scanner.rest.is_empty() {
         let rest = scanner.rest;
         let starts = |signs: &[&str]| signs.iter().any(|sign| rest.starts_with(sign));
+        (before, number) = match rest
+            .bytes()
+            .take(LONG_NUMBER + 1)
+            .take_while(u8::is_ascii_digit)
+            .count()
+        {
+            0 => (0, 0),
+            all if number == 0 => (0, all),
+            _ => (before + 1, number),
+        };
         let joint = match () {
             _ if starts(&[
                 " + ", " - ", " = ", " < ", " > ", r" \le ", r" \ge ", r" \;",
@@ -49,6 +67,7 @@ fn items(math: &str) -> Vec<Item<'_>> {
             {
                 Joint::List
             }
+            _ if number > LONG_NUMBER && before > 0 && before % 10 == 0 => Joint::Digits,
             _ => Joint::Anything,
         };
         // A space or a size belongs to what follows it.
@@ -157,7 +176,8 @@ pub fn inline(math: &str) -> String {
             Joint::Terms => (0.0, ""),
             Joint::List => (PAGE / 8.0, r"\allowbreak "),
             Joint::Factors if item.text == r"\," => (PAGE / 4.0, r"\*"),
-            _ => (PAGE * 0.6 - item.width, r"\allowbreak "),
+            Joint::Factors | Joint::Digits => (PAGE / 10.0, RAGGED_BREAK),
+            Joint::Anything => (PAGE * 0.7 - item.width, RAGGED_BREAK),
         };
         if unbroken > least.max(0.0) {
             text += sign;

@@ -6,8 +6,10 @@ use rug::Integer;
 
 use super::graph::{Graph, Id, Node};
 use super::slope::Slopes;
+use crate::kernel::expr::Piece::Signs;
 use crate::kernel::expr::{
-    Binding, Declaration, Definition, Expr, Name, Operator, Symbol, Term, Use,
+    Binding, Claim, Declaration, Definition, Expr, Name, Operator, Phrase, Relation, Symbol, Term,
+    Use, applied, phrase, plain,
 };
 use crate::kernel::law::{ARGUMENT, Law};
 use crate::kernel::quantity::Scene;
@@ -64,13 +66,22 @@ impl Expanded {
     }
 
     /// What the symbols that have no formula mean.
-    pub fn legend(&self) -> Vec<String> {
-        let slopes = (self.slopes_at.iter()).map(|c| format!("a_j = G'(F_{{j-1}}({c}) - {c})"));
+    pub fn legend(&self) -> Vec<Phrase> {
+        let slope = |centre: &Term| {
+            let c = &Expr::Term(*centre, Vec::new());
+            phrase![Signs("a_j = G'(F_{j-1}("), c, Signs(") - "), c, Signs(")")]
+        };
+        let slopes = self.slopes_at.iter().map(slope);
         let centre = |id: Id| match &self.graph[id] {
-            Node::Atom(Expr::Term(c, _)) => {
-                let is_normal = c.symbol == Symbol::Centre(Play::Normal);
-                let (k, shift) = (c.index, if is_normal { "" } else { " + chi(0)" });
-                Some(format!("{c} is the solution of F_{k}(x) = x{shift}"))
+            Node::Atom(centre @ Expr::Term(c, _)) => {
+                let x = Expr::variable("x");
+                let right = match c.symbol {
+                    Symbol::Centre(Play::Normal) => x.clone(),
+                    _ => x.clone() + plain(Symbol::Chi, 0),
+                };
+                let equation =
+                    Claim::Compare(applied(Symbol::F, c.index, vec![x]), Relation::Equal, right);
+                Some(phrase![centre, " is the solution of ", &equation])
             }
             _ => None,
         };

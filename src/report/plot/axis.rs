@@ -218,7 +218,7 @@ impl Axis {
                 exponent,
             };
             match (self.position(&value, Scale::Log), count) {
-                (position, _) if !(0.0..=1.0).contains(&position) => {}
+                (position, _) if !(-1e-9..=1.0 + 1e-9).contains(&position) => {}
                 (at, 1 | 2 | 5) if decades < 2.2 => self.ticks.push((at, value.shortest())),
                 (at, 1) => self.ticks.push((at, value.scientific())),
                 (at, _) => self.minor_ticks.push(at),

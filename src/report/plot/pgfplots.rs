@@ -206,7 +206,7 @@ impl Writer<'_> {
         writeln!(out, "  {}]", self.legend())?;
         self.series()
             .try_for_each(|(series, lines)| self.plot(&mut out, series, lines))?;
-        self.out += &(out + "\\end{axis}\n\\end{tikzpicture}\n");
+        self.out += &(out + "\\end{axis}\n\\end{tikzpicture}%\n");
         Ok(())
     }
 
@@ -299,34 +299,30 @@ impl Writer<'_> {
 
     fn plot(&self, out: &mut String, series: &Series, lines: &[Line]) -> fmt::Result {
         let [x, y] = &self.coordinates;
-        let mut add = |options: String, lines: Vec<&Line>| {
+        let mut add = |options: &str, line: &[(f64, f64)]| {
             let point = |&(a, b): &(f64, f64)| format!("({},{})", x.text(a), y.text(b));
-            let row = |row: &[(f64, f64)]| Vec::from_iter(row.iter().map(point)).join(" ") + "\n";
-            let pieces = Vec::from_iter(
-                lines
-                    .iter()
-                    .map(|line| String::from_iter(line.chunks(5).map(row))),
-            );
-            match pieces.is_empty() {
-                true => Ok(()),
-                // An empty line is a gap.
-                false => writeln!(
+            let rows = line
+                .chunks(5)
+                .map(|row| Vec::from_iter(row.iter().map(point)).join(" ") + "\n");
+            match String::from_iter(rows) {
+                rows if rows.is_empty() => Ok(()),
+                rows => writeln!(
                     out,
-                    "\\addplot[{options}, forget plot] coordinates {{\n{}}};",
-                    pieces.join("\n")
+                    "\\addplot[{options}, forget plot] coordinates {{\n{rows}}};"
                 ),
             }
         };
         let options = series.pen.options();
         match series.pen.style {
             Style::Boxes => {}
-            Style::Points { .. } => add(options.clone(), lines.iter().collect())?,
+            Style::Points { .. } => add(&options, &lines.concat())?,
             Style::Line { .. } => {
-                let (dots, curves) = lines.iter().partition(|line| line.len() == 1);
-                add(options.clone(), curves)?;
+                let (dots, curves): (Vec<_>, Vec<_>) =
+                    lines.iter().cloned().partition(|line| line.len() == 1);
+                curves.iter().try_for_each(|curve| add(&options, curve))?;
                 add(
-                    format!("{options}, solid, only marks, mark size=0.7bp"),
-                    dots,
+                    &format!("{options}, solid, only marks, mark size=0.7bp"),
+                    &dots.concat(),
                 )?;
             }
         }

@@ -145,6 +145,9 @@ impl Layout for Latex {
     }
 
     fn formula<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if matches!(text, "inf" | "-inf") {
+            return format!("${}$", latex::decimal(text)).into();
+        }
         let math = latex::in_k(|k| {
             Parser::for_display(Some(k))
                 .expression(text)

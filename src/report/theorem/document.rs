@@ -147,7 +147,7 @@ impl Document {
         };
         self.body += &format!(
             "\n% SHA-256: {checksum}\n\\noindent\\emph{{How to check it.}}\n\
-             The certificate {} records the computation. Its SHA-256 checksum is\n{}\n{made}\
+             The certificate {} records the computation. Its \\mbox{{SHA-256}} checksum is\n{}\n{made}\
              The command {} checks each step again, and prints {what}.\n",
             typewriter(name),
             displayed(checksum),
@@ -169,7 +169,7 @@ impl Document {
         let trusted = Vec::from_iter([TRUSTED].into_iter().chain(paper)).join("\n");
         let body = &self.body;
         format!(
-            "% {command}\n{ENVIRONMENTS}\n\\begin{{sloppypar}}\n{notation}{body}{trusted}\n\\end{{sloppypar}}\n"
+            "% {command}\n{ENVIRONMENTS}\n\\begin{{sloppypar}}\n{notation}{body}{trusted}\n\\end{{sloppypar}}\n\\medskip\n"
         )
     }
 }

@@ -127,9 +127,10 @@ const OF_LOGARITHM: f64 = 1e-3;
 /// The same for a logarithm that is followed only as far as its values are decided.
 const OF_DURATION: f64 = 6e-3;
 
-/// That share, if an unbroken piece seems to run off to infinity at its start. `before` is the sample there.
+/// That share, if an unbroken piece seems to run off to infinity at its start. `before` are the samples
+/// on the other side of that, from the nearest on.
 pub fn pole_radius<'a>(
-    before: Option<&Node>,
+    before: impl Iterator<Item = &'a Node>,
     piece: impl Iterator<Item = &'a Node> + Clone,
 ) -> Option<f64> {
     let start = piece.clone().next()?;
@@ -147,17 +148,20 @@ pub fn pole_radius<'a>(
             growth => (growth > 0.8).then_some(OF_LOGARITHM),
         };
     }
-    // A mean duration is undecided close to its pole. A logarithm rises as much in each decade, and a cusp less.
-    let pole = before.filter(|node| node.is_undecided && distance(node) < FINEST_UNDECIDED)?;
-    let [near, middle, far] = [probe(3e-5)?, probe(3e-4)?, probe(3e-3)?];
-    let decades = |a: &Node, b: &Node| {
-        Float::with_val(53, (b.x - pole.x) / (a.x - pole.x))
-            .log10()
-            .to_f64()
+    // A mean duration is undecided around its pole. A logarithm rises as much in each decade, and a cusp less.
+    let mut undecided = before.take_while(|node| node.is_undecided);
+    let first = undecided
+        .next()
+        .filter(|node| distance(node) < FINEST_UNDECIDED)?;
+    let pole = (first.x + undecided.last().unwrap_or(first).x) / 2.0;
+    let unit = 3.0 * FINEST_UNDECIDED.max((pole - start.x).abs());
+    let [near, middle, far] = [probe(unit)?, probe(10.0 * unit)?, probe(100.0 * unit)?];
+    let slope = |a: &Node, b: &Node| {
+        let decades = Float::with_val(53, (b.x - pole) / (a.x - pole)).log10();
+        Some(rise(a, b)? / decades.to_f64())
     };
-    let last = rise(near, middle).filter(|&last| last >= TOLERANCE)? / decades(near, middle);
-    match last / (rise(middle, far)? / decades(middle, far)) {
-        growth if growth > 2.0 => Some(OF_POWER),
-        growth => (growth > 0.8).then_some(OF_DURATION),
+    match slope(near, middle).filter(|&last| last >= TOLERANCE)? / slope(middle, far)? {
+        growth if growth > 2.0 => Some(OF_POWER.max(unit)),
+        growth => (growth > 0.8).then_some(OF_DURATION.max(unit)),
     }
 }

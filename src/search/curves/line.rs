@@ -137,7 +137,7 @@ impl<'a> Column<'a> {
         let mut poles = Vec::new();
         for (first, last) in self.pieces(stretches) {
             let piece = &nodes[first..=last];
-            let (before, after) = (nodes[..first].last(), nodes.get(last + 1));
+            let (before, after) = (nodes[..first].iter().rev(), nodes[last + 1..].iter());
             poles.extend(adaptive::pole_radius(before, piece.iter()).map(|r| (nodes[first].x, r)));
             poles.extend(
                 adaptive::pole_radius(after, piece.iter().rev()).map(|r| (nodes[last].x, r)),

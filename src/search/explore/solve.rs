@@ -6,7 +6,7 @@ use super::digits::Numbers;
 use super::runs::Steps;
 use super::terrain::{Flow, Terrain};
 use super::zeros::{Item, Outcome, sort};
-use crate::kernel::arith::{Big, Enclosure};
+use crate::kernel::arith::{Big, Enclosure, exact_text, simplest_between};
 use crate::kernel::expr::{Claim, Expr, Relation};
 use crate::kernel::proof::claim::{Fate, Signs};
 use crate::kernel::proof::format::{Entry, Exact, Reduction};
@@ -196,6 +196,7 @@ impl Terrain<'_> {
         let (mut answer, mut entries) = (Answer::new(Vec::new(), Vec::new()), Vec::new());
         for finding in findings.all() {
             let brackets = finding.brackets(question.sharp_bits() + 64);
+            let brackets = brackets.map(|all| Vec::from_iter(all.into_iter().map(readable)));
             let brackets =
                 brackets.ok_or_else(|| Refusal::Invalid("a solution has no bounds".into()))?;
             let (at, to) = (
@@ -261,4 +262,21 @@ fn joined(mut open: Vec<(Big, Obstacle)>) -> Vec<(Big, Obstacle)> {
         touches
     });
     open
+}
+
+/// A bracket between long fractions is widened a little, to decimals.
+fn readable(bracket: [Rational; 2]) -> [Rational; 2] {
+    let is_long =
+        |end: &Rational| end.denom().significant_bits() > 64 && exact_text(end).contains('/');
+    let ([lo, hi], room) = (
+        &bracket,
+        Rational::from(&bracket[1] - &bracket[0]) >> 20_u32,
+    );
+    match bracket.iter().any(is_long) {
+        true => [
+            simplest_between(&(lo.clone() - &room), lo),
+            simplest_between(hi, &(room + hi)),
+        ],
+        false => bracket,
+    }
 }
