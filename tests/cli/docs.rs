@@ -71,3 +71,43 @@ fn the_python_example_reads_the_bounds() {
         run.stdout
     );
 }
+
+/// The anchor that GitHub gives to a heading.
+fn anchor(heading: &str) -> String {
+    let is_kept = |c: &char| c.is_alphanumeric() || " -_".contains(*c);
+    let kept = heading
+        .trim_start_matches('#')
+        .trim()
+        .chars()
+        .filter(is_kept);
+    String::from_iter(kept).to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains([':', ' '])) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            let has_heading = || {
+                let text = std::fs::read_to_string(&target).unwrap();
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == place)
+            };
+            assert!(
+                target.exists() && (place.is_empty() || has_heading()),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
+}
