@@ -5,16 +5,13 @@ use std::collections::HashMap;
 use rug::Rational;
 
 use super::case::Case;
-use super::plan::{Outline, Plan};
+use super::plan::Plan;
+use super::plot_axes::{Across, Axes};
 use super::request::{Freedom, Request};
-use super::variables::Variable;
-use crate::kernel::arith::Big;
-use crate::kernel::expr::{Declaration, Expr, Name, Symbol, applied, brief, plain};
+use crate::kernel::expr::{Declaration, Expr, Symbol, applied, brief, plain};
 use crate::kernel::{Error, ErrorKind, Play, Result};
-use crate::language::Parser;
-use crate::language::parser::Values;
 use crate::limits;
-use crate::search::curves::{BITS, Polyline, Sample, Scale, Source, Trace, Value, Window};
+use crate::search::curves::{Polyline, Sample, Scale, Source, Trace, Value, Window};
 use crate::search::point::FixedPoint;
 use crate::search::{Answer, Left, Question};
 
@@ -59,15 +56,6 @@ pub struct Sampled {
     lines: Vec<Polyline>,
 }
 
-/// What runs along the horizontal axis.
-#[derive(Clone)]
-pub enum Across {
-    Range(Name),
-    /// A grid or a list.
-    Points(Name, Scale),
-    K,
-}
-
 /// What every case needs to know.
 #[derive(Clone)]
 pub struct Task {
@@ -76,80 +64,6 @@ pub struct Task {
     pub scales: [Scale; 2],
     /// The heights to show, if the user has chosen them.
     pub window: Option<Window>,
-}
-
-/// The axes of a plot, for which its curves are sampled. By default both are linear, and show all of the curves.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Axes {
-    /// Whether the horizontal axis is logarithmic. That of a positive grid with a ratio always is.
-    pub log_x: bool,
-    /// Whether the vertical axis is.
-    pub log_y: bool,
-    /// What the vertical axis shows, such as `"0..1/2"`.
-    pub y_range: Option<String>,
-}
-
-impl Axes {
-    fn window(&self) -> Result<Option<Window>> {
-        let Some(text) = &self.y_range else {
-            return Ok(None);
-        };
-        let scale = Scale::logarithmic_if(self.log_y);
-        let place = |end: &Expr| Some(scale.place(&Big::around(&end.rational()?, BITS))?.middle());
-        let ends = match Parser::new(None).values(text) {
-            Ok(Values::Range { from, to: Some(to) }) => place(&from).zip(place(&to)),
-            _ => None,
-        };
-        let (lo, hi) = ends.filter(|(lo, hi)| lo < hi).ok_or_else(|| {
-            let positive = if self.log_y { "positive " } else { "" };
-            Error::input(format!("the setting `y_range` takes two {positive}numbers in increasing order, and not `{}`", brief(text)))
-                .hint("write it like 0.1..1/2")
-        })?;
-        Ok(Some(Window::between(lo, hi)))
-    }
-}
-
-impl Across {
-    /// A range, or else the last grid, or else k, or else the last list.
-    fn of(outline: &Outline) -> Result<Self> {
-        let variables = outline
-            .sheets
-            .iter()
-            .take(1)
-            .flat_map(|sheet| &sheet.variables);
-        let ranked = |Variable { name, values }: &Variable| match values {
-            Values::Range { .. } => Some((3, Self::Range(name.clone()))),
-            Values::Grid {
-                from, geometric, ..
-            } => {
-                let is_positive = from.rational().is_some_and(|from| from.is_positive());
-                let scale = Scale::logarithmic_if(*geometric && is_positive);
-                Some((2, Self::Points(name.clone(), scale)))
-            }
-            Values::List(list) => {
-                (list.len() > 1).then(|| (0, Self::Points(name.clone(), Scale::Linear)))
-            }
-        };
-        let k = (outline.sheets.len() > 1).then_some((1, Self::K));
-        let all = variables.filter_map(ranked).chain(k);
-        let best = all.max_by_key(|(rank, _)| *rank).map(|(_, across)| across);
-        best.ok_or_else(|| {
-            Error::input("there is nothing to plot against")
-                .hint("give a range, as in `lambda = 0..10`, or several k, as in `k = 1..10`")
-        })
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Range(name) | Self::Points(name, _) => name,
-            Self::K => "k",
-        }
-    }
-
-    fn is_geometric(&self) -> bool {
-        matches!(self, Self::Points(_, Scale::Log))
-    }
 }
 
 impl Task {

@@ -34,7 +34,11 @@ impl Proofs {
 
     /// Says if the certificate of a report lacks some of its rows.
     pub fn remark(&self, remarks: &mut Remarks) {
-        if self.all.is_none() {
+        if self.all.is_none() && remarks.status != Status::Undecided {
+            remarks.note(
+                "the format has no proof for this kind of answer, so no certificate was written",
+            );
+        } else if self.all.is_none() {
             remarks.note("nothing was proved in full, so no certificate was written");
         } else if self.has_gap || remarks.status == Status::Undecided {
             remarks.note("the certificate holds only the rows that were proved in full");

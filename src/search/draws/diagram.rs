@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::witness::witness;
+use super::witness::deepest_witness;
 use crate::kernel::arith::{Fast, Signed, exact_text, simplest_between};
 use crate::kernel::expr::Expr;
 use crate::kernel::game::{GameKey, Phase};
@@ -273,7 +273,7 @@ impl<'a> Tiling<'a> {
                 .or_else(|| attempt(Rule::Contraction {}, simple))
                 .or_else(by_cover),
             Phase::Draws => attempt(Rule::Steep {}, simple).or_else(|| {
-                let x = witness(&games.at(&middle), checker, 0.0)?;
+                let x = deepest_witness(&games.at(&middle), checker)?;
                 attempt(Rule::Witness { x: (&x).into() }, simple)
             }),
             Phase::Unknown => None,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rug::{Complete, Rational};
 
 use super::scan::HORIZON;
-use super::witness::witness;
+use super::witness::{deepest_witness, halfway_witness};
 use crate::kernel::arith::{Big, Enclosure, Fast, Real, Signed, exact_text, simplest_between};
 use crate::kernel::game::{GameFamily, LocalTransition, Phase, Span};
 use crate::kernel::proof::draws::{Frame, Ledger, Phases, Region, Simple};
@@ -312,25 +312,20 @@ impl Sweep<'_> {
             return Some(SegmentRule::Steep {});
         }
         // Where H'(c) > 1, halving will do in the end, and only a witness with much room is better.
-        let room = if matches!(steep, Trial::Split(_)) && self.family.k > CHEAP_K {
-            ROOM
-        } else {
-            0.0
-        };
+        let needs_room = matches!(steep, Trial::Split(_)) && self.family.k > CHEAP_K;
         let middle = &cell.middle()[0];
         let x = match cell.resolution() < 30 {
-            true => witness(
-                &self.family.at(&Fast::from_rational(middle, 53)),
-                self.checker,
-                room,
-            ),
-            false => witness(
-                &self.family.at(&Big::around(middle, 256)),
-                self.checker,
-                room,
-            ),
+            true => self.witness(&Fast::from_rational(middle, 53), needs_room),
+            false => self.witness(&Big::around(middle, 256), needs_room),
         }?;
         self.holds(Simple::Witness(x.clone()), cell)
             .then(|| SegmentRule::Witness { x: Exact::from(&x) })
+    }
+
+    fn witness<T: Enclosure>(&self, t: &T, needs_room: bool) -> Option<Rational> {
+        match needs_room {
+            true => halfway_witness(&self.family.at(t), self.checker, ROOM),
+            false => deepest_witness(&self.family.at(t), self.checker),
+        }
     }
 }

@@ -16,8 +16,9 @@ use crate::kernel::{Error, MPFR_BITS, Reason, Result, cancel, enclose, limits};
 use crate::language::Number;
 use crate::search::{Answer, Footprint, Left, Question};
 
-const NO_LIMIT: &str = "germs do not show the limit: the first terms may cancel, or a root may have no \
-                        expansion here; if the place is a transition, write it as ncrit_k or mcrit_k";
+const NO_LIMIT: &str = "germs do not show the limit: the first terms may cancel, or a term may have no \
+                        expansion here, as a mean duration has none; a place that is a transition must be \
+                        written as ncrit_k or mcrit_k";
 const SAME: &str = "the limits from the two sides cannot be told apart, and no rule shows that they are \
                     equal; the setting `side` picks one";
 

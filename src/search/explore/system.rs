@@ -11,7 +11,7 @@ use crate::kernel::proof::{Checker, Located, System};
 use crate::kernel::roots::Linear;
 use crate::kernel::{Cell, Error, MPFR_BITS, Result};
 use crate::language::Number;
-use crate::search::claims::{NO_POINT, Region, regions};
+use crate::search::claims::{Region, regions};
 use crate::search::{Answer, Footprint, Left, Obstacle, Question};
 
 /// Ends a hopeless search within some seconds.
@@ -60,8 +60,14 @@ impl Question<'_> {
             precision: options.precision(),
             budget: options.budget(DEFAULT_BOXES),
         };
-        let Ok(system) = &examined.system(checker) else {
-            return Ok(Answer::new(Vec::new(), vec![self.all_left(NO_POINT)]));
+        let system = &match examined.system(checker) {
+            Ok(system) => system,
+            Err(refusal) => {
+                return Ok(Answer::new(
+                    Vec::new(),
+                    vec![self.all_left(&refusal.reason())],
+                ));
+            }
         };
         let failures = Vec::new();
         let mut hunt = Hunt {

@@ -1,130 +1,13 @@
-//! A figure for the package `pgfplots`, whose labels LaTeX sets in the manuscript's own fonts.
+//! The picture, part by part.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use plotters::style::RGBColor;
-
-use super::axis::Axis;
-use super::figure::{Figure, Series};
-use super::layout::{LEADER, Layout, Line, SPACE, TICK};
-use super::pen::{Pen, RULE, Shape, Style};
-use crate::search::curves::{Scale, float};
-
-/// How an axis writes a share of its length. TeX has few digits, so it gets the values themselves only
-/// if those are moderate. The ticks always show them.
-enum Coordinates {
-    Linear { from: f64, length: f64 },
-    Log { from: f64, length: f64 },
-    Shares,
-}
-
-impl Coordinates {
-    fn of(axis: &Axis, scale: Scale) -> Self {
-        let (from, length) = (
-            axis.window.ends()[0].to_f64(),
-            axis.window.length().to_f64(),
-        );
-        match scale {
-            _ if from.abs() > 20.0 * length => Self::Shares,
-            Scale::Linear if (1e-9..1e9).contains(&length) => Self::Linear { from, length },
-            Scale::Log if (0.5..300.0).contains(&length) => Self::Log { from, length },
-            _ => Self::Shares,
-        }
-    }
-
-    fn text(&self, share: f64) -> String {
-        match *self {
-            Self::Linear { from, length } => rounded(
-                from + share * length,
-                (5.5 - length.log10()).max(0.0) as usize,
-            ),
-            Self::Log { from, length } => format!("{:.6e}", float(from + share * length).exp10()),
-            Self::Shares => rounded(share, 5),
-        }
-    }
-
-    /// The options of the axis `x` or `y`.
-    fn options(&self, name: char, axis: &Axis) -> String {
-        let list = |shares: &mut dyn Iterator<Item = f64>| {
-            Vec::from_iter(shares.map(|at| self.text(at))).join(",")
-        };
-        let ticks = match list(&mut axis.ticks.iter().map(|tick| tick.0)) {
-            none if none.is_empty() => r"\empty".into(),
-            ticks => format!("{{{ticks}}}"),
-        };
-        let labels =
-            Vec::from_iter(axis.ticks.iter().map(|(_, label)| format!("${label}$"))).join(",");
-        let (minor, title) = (list(&mut axis.minor_ticks.iter().copied()), &axis.title);
-        let mode = if matches!(self, Self::Log { .. }) {
-            "log"
-        } else {
-            "normal"
-        };
-        format!(
-            "{name}label={{{title}}}, {name}mode={mode}, {name}min={}, {name}max={},\n  \
-             {name}tick={ticks}, {name}ticklabels={{{labels}}}, minor {name}tick={{{minor}}}",
-            self.text(0.0),
-            self.text(1.0),
-        )
-    }
-}
-
-fn rounded(x: f64, places: usize) -> String {
-    let text = format!("{x:.places$}");
-    match if places > 0 {
-        text.trim_end_matches('0').trim_end_matches('.')
-    } else {
-        &text
-    } {
-        "-0" => "0".into(),
-        text => text.into(),
-    }
-}
-
-/// A length in the points of a figure, which TeX calls big.
-fn bp(length: f32) -> String {
-    rounded(length.into(), 2) + "bp"
-}
-
-fn hex(RGBColor(red, green, blue): RGBColor) -> String {
-    format!("{red:02X}{green:02X}{blue:02X}")
-}
-
-impl Pen {
-    fn options(&self) -> String {
-        let colour = format!("kjump{}", hex(self.colour));
-        match self.style {
-            Style::Line { width, dashes } => {
-                let steps = ["on", "off"].iter().cycle().zip(dashes);
-                let pattern =
-                    Vec::from_iter(steps.map(|(ink, &length)| format!("{ink} {}", bp(length))));
-                format!(
-                    "{colour}, line width={}, dash pattern={{{}}}",
-                    bp(width),
-                    pattern.join(" ")
-                )
-            }
-            Style::Points { shape, is_filled } => {
-                let (name, size) = match shape {
-                    Shape::Circle => (if is_filled { "" } else { "o" }, 1.0),
-                    Shape::Square => ("square", 0.9),
-                    Shape::Triangle => ("triangle", 1.3),
-                    Shape::Diamond => ("diamond", 1.3),
-                };
-                let (star, size) = (
-                    if is_filled { "*" } else { "" },
-                    bp(size * Shape::radius(is_filled)),
-                );
-                format!(
-                    "{colour}, only marks, mark={name}{star}, mark size={size}, line width={}",
-                    bp(RULE)
-                )
-            }
-            Style::Boxes => format!("area legend, fill={colour}"),
-        }
-    }
-}
+use super::coordinates::{Coordinates, rounded};
+use super::style::{bp, hex};
+use crate::report::plot::figure::{Figure, Series};
+use crate::report::plot::layout::{LEADER, Layout, Line, SPACE, TICK};
+use crate::report::plot::pen::{Pen, RULE, Style};
 
 struct Writer<'a> {
     out: String,
