@@ -65,7 +65,11 @@ impl Number {
     }
 
     pub(crate) fn has_value(&self) -> bool {
-        self.is_decided() || self.fixed_value().is_some()
+        self.is_decided() || self.has_places()
+    }
+
+    pub(crate) fn has_places(&self) -> bool {
+        self.fixed_value().is_some()
     }
 
     fn fixed_value(&self) -> Option<&String> {
@@ -110,7 +114,7 @@ impl Number {
             value: value.or_else(|| at(places + 1)),
             bounds: [end(lo, places, Round::Down), end(hi, places, Round::Up)],
         }));
-        if self.fixed_value().is_some() {
+        if self.has_places() {
             self.digits = self.digits.max(needed);
         }
         is_lacking.then_some(needed)

@@ -74,9 +74,9 @@ fn csv_has_columns_for_bounds() {
 #[test]
 fn csv_keeps_formulas_from_running_and_numbers_as_they_are() {
     let records = records("eval -x min(x,1) --at x=-2,-1/2 --digits 1");
-    assert_eq!(records[0], ["x", "'-x", "min(x,1)"]);
-    assert_eq!(records[1], ["-2", "2", "-2"]);
-    assert_eq!(records[2], ["'-1/2", "0.5", "-0.5"]);
+    assert_eq!(records[0], ["x", "'-x", "min(x,1)", "x_value"]);
+    assert_eq!(records[1], ["-2", "2", "-2", "-2"]);
+    assert_eq!(records[2], ["'-1/2", "0.5", "-0.5", "-0.500000000000000"]);
 }
 
 #[test]

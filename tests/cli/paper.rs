@@ -231,7 +231,9 @@ fn every_format_says_which_claims_are_not_computed() {
             ("no-draws", "lemma"),
             ("threshold-order", "computation"),
         ] {
-            let row = table.lines().find(|line| line.contains(id)).unwrap();
+            // In LaTeX each claim has a table of its own.
+            let mut rows = table.split(if format == "latex" { r"\toprule" } else { "\n" });
+            let row = rows.find(|row| row.contains(id)).unwrap();
             assert!(row.contains(basis), "{row}");
         }
         let document = fs::read_to_string(directory.path().join("report.tex")).unwrap();

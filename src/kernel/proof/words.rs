@@ -289,15 +289,16 @@ impl Statement {
                 list.push(test.phrase());
             }
         }
-        let clause = |start: &str, list: Vec<Phrase>| match list.is_empty() {
+        let clause = |start: &str, list: Vec<Phrase>, end: &str| match list.is_empty() {
             true => Phrase::default(),
-            false => phrase![start, Phrase::joined(list, " and ")],
+            false => phrase![start, Phrase::joined(list, " and "), end],
         };
         phrase![
-            clause(" with ", needed),
+            clause(" with ", needed, ""),
             clause(
-                " at which the claim has a value, for which a term may need ",
-                guarded
+                " at which the claim has a value (its terms may need ",
+                guarded,
+                ")"
             ),
         ]
     }
@@ -354,7 +355,7 @@ impl Statement {
         let start = if point.is_empty() {
             ""
         } else {
-            ", as it is at "
+            ", for example at "
         };
         let conclusion = phrase!["it is false that ", &self.claim, start, values];
         self.scoped("some ", Phrase::default(), conclusion)

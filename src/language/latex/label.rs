@@ -60,7 +60,7 @@ impl Tex {
                 ("$" | r"\(" | r"\)", _) => (is_math, tex) = (!is_math, tex + "$"),
                 ("%" | "&" | "#", _) => tex += &escape(token),
                 (_, Some(sign)) if is_math && !c.is_ascii() => tex += &format!("{sign} "),
-                (_, Some(_)) if !c.is_ascii() => tex += &escape(token),
+                (_, Some(_)) if !is_math => tex += &escape(token),
                 _ => tex += &token.replace(char::is_control, " "),
             }
             match token {
@@ -159,6 +159,7 @@ mod tests {
                 r"50% & \(λ ≤ 2\), λ",
                 r"50\% \& $\lambda  \le  2$, $\lambda$",
             ),
+            ("P(T > n), $|x| < 1$", "P(T $>$ n), $|x| < 1$"),
             (r"\$5 a\_b", r"\$5 a\_b"),
         ] {
             assert_eq!(Tex::label(typed).unwrap().for_k("10"), expected);

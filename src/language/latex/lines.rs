@@ -173,11 +173,11 @@ pub fn inline(math: &str) -> String {
     let (mut text, mut unbroken) = (String::from("$"), 0.0);
     for item in items(math) {
         let (least, sign) = match item.joint {
-            Joint::Terms => (0.0, ""),
             Joint::List => (PAGE / 8.0, r"\allowbreak "),
             Joint::Factors if item.text == r"\," => (PAGE / 4.0, r"\*"),
-            Joint::Factors | Joint::Digits => (PAGE / 10.0, RAGGED_BREAK),
-            Joint::Anything => (PAGE * 0.7 - item.width, RAGGED_BREAK),
+            Joint::Terms | Joint::Factors => (0.0, ""),
+            Joint::Digits => (PAGE / 10.0, RAGGED_BREAK),
+            Joint::Anything => (PAGE * 0.75 - item.width, RAGGED_BREAK),
         };
         if unbroken > least.max(0.0) {
             text += sign;

@@ -73,19 +73,23 @@ pub(super) fn word(word: &str) -> String {
     }
 }
 
+/// Different names look different, so only an underscore starts a subscript: `c2` is not the centre.
 fn variable(name: &str) -> String {
     let name = shown(name);
-    let stem = name.find(|c: char| !c.is_ascii_alphabetic());
-    let (stem, rest) = name.split_at(stem.unwrap_or(name.len()));
-    match rest.strip_prefix('_').unwrap_or(rest) {
-        "" => word(name),
-        digits if digits.bytes().all(|b| b.is_ascii_digit()) => {
-            format!("{}_{{{digits}}}", word(stem))
-        }
-        index if index.contains('_') || index.starts_with(char::is_numeric) => {
-            format!("{}_{{{}}}", word(stem), word(index))
-        }
-        index => format!("{}_{{{}}}", word(stem), variable(index)),
+    let index = |part: &str| match part.bytes().all(|b| b.is_ascii_digit()) {
+        true => part.into(),
+        false => word(part),
+    };
+    match name
+        .split_once('_')
+        .filter(|_| name.split('_').all(|part| !part.is_empty()))
+    {
+        Some((stem, rest)) => format!(
+            "{}_{{{}}}",
+            word(stem),
+            Vec::from_iter(rest.split('_').map(index)).join(",")
+        ),
+        None => word(name),
     }
 }
 
@@ -301,6 +305,10 @@ mod tests {
             ("(a/b)^c", r"\left(\frac{a}{b}\right)^{c}"),
             ("(1e-30)^2", "(10^{-30})^{2}"),
             ("2*(1/x)", r"2 \cdot \frac{1}{x}"),
+            (
+                "c2 + c_2 + x_12 + x_1_2",
+                r"\mathrm{c2} + c_{2} + x_{12} + x_{1,2}",
+            ),
             ("-1/3", r"-\frac{1}{3}"),
             ("nl_2(3)^2", r"(\mathrm{nl}_{2}^{(3)})^{2}"),
             ("diff(x+y, x)*y", r"\left(\frac{d}{dx} (x + y)\right)\,y"),

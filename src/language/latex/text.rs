@@ -27,6 +27,12 @@ pub(super) fn symbol(c: char) -> Option<String> {
         '≤' => r"\le".into(),
         '≥' => r"\ge".into(),
         '≠' => r"\ne".into(),
+        '≈' => r"\approx".into(),
+        '∈' => r"\in".into(),
+        '→' => r"\to".into(),
+        'ℓ' => r"\ell".into(),
+        'Λ' => r"\Lambda".into(),
+        '₀'..='₉' => format!("{{}}_{}", u32::from(c) - u32::from('₀')),
         '−' => "-".into(),
         '′' => "'".into(),
         _ => word(GREEK.split(' ').find_map(|entry| entry.strip_prefix(c))?),
@@ -39,6 +45,8 @@ pub fn escape(text: &str) -> String {
         (_, Some(math)) => format!("${math}$"),
         ('#' | '$' | '%' | '&' | '_' | '{' | '}', _) => format!(r"\{c}"),
         ('\\', _) => r"\textbackslash{}".into(),
+        ('"', _) => r"\texttt{\symbol{34}}".into(),
+        ('`', _) => r"\textasciigrave{}".into(),
         ('^', _) => r"\textasciicircum{}".into(),
         ('~', _) => r"\textasciitilde{}".into(),
         ('[' | '*', _) => format!("{{{c}}}"), // or a `\\` before it would take it as an argument
@@ -46,7 +54,8 @@ pub fn escape(text: &str) -> String {
         _ if c.is_ascii() || LATIN.contains(c) => c.into(),
         _ => format!("U+{:04X}", u32::from(c)),
     };
-    text.chars().map(character).collect()
+    // TeX would make a dash of two hyphens.
+    String::from_iter(text.chars().map(character)).replace("--", "-{}-{}")
 }
 
 /// What LaTeX sets without a package.

@@ -1,7 +1,7 @@
 //! How wide TeX will set something, in points, in its default fonts at 10 points. The estimates are generous.
 
-/// The text of an `article` has this much room at each of its font sizes.
-pub const PAGE: f32 = 330.0;
+/// The text of an `article` or an `amsart` has this much room at each of its font sizes.
+pub const PAGE: f32 = 302.0;
 const SCRIPT: f32 = 0.82;
 
 /// Reads mathematics item by item. An item is what no line break can enter, such as a fraction.

@@ -30,6 +30,8 @@ pub enum Direction {
 pub struct Axis {
     pub window: Window,
     pub title: String,
+    /// Whether the title ends in a number from which the ticks count.
+    pub has_offset: bool,
     pub ticks: Vec<(f64, String)>,
     pub minor_ticks: Vec<f64>,
 }
@@ -129,6 +131,7 @@ impl Axis {
             let mut axis = Self {
                 window: window.clone(),
                 title: title.into(),
+                has_offset: false,
                 ticks: Vec::new(),
                 minor_ticks: Vec::new(),
             };
@@ -172,16 +175,25 @@ impl Axis {
             .rev()
             .max_by_key(|value| value.trimmed().exponent);
         let offset = roundest.filter(|_| values.iter().any(is_long));
+        let from_offset = |value: &Round| Round {
+            count: value.count.clone() - offset.map_or(&Integer::ZERO, |offset| &offset.count),
+            ..*value
+        };
+        let is_moderate = |shown: Round| {
+            PLAIN.contains(&shown.exponent)
+                || (shown.exponent < 0 && shown.leading_exponent() >= -1)
+        };
+        let is_plain = values.iter().map(from_offset).any(is_moderate);
         for value in values {
-            let mut shown = value.clone();
-            shown.count -= offset.map_or(&Integer::ZERO, |offset| &offset.count);
-            let label = match PLAIN.contains(&shown.exponent) {
-                true => shown.plain(),
-                false => shown.scientific(),
+            let label = if is_plain {
+                from_offset(value).plain()
+            } else {
+                from_offset(value).scientific()
             };
             let position = self.position(value, scale).clamp(0.0, 1.0);
             self.ticks.push((position, label));
         }
+        self.has_offset = offset.is_some();
         if let Some(offset) = offset {
             let added = offset.shortest();
             let added =

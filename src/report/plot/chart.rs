@@ -9,7 +9,7 @@ use tiny_skia::Transform;
 
 use super::drawing::{Drawing, pixels};
 use super::figure::Figure;
-use super::layout::{LEADER, Layout, SPACE, TICK};
+use super::layout::{Layout, SPACE, TICK};
 use super::legend::{Point, SAMPLE};
 use super::pen::{Pen, RULE, Shape, Style};
 use super::text::{SIZE, Text};
@@ -84,8 +84,14 @@ fn draw_marks(page: &Area, drawing: &Drawing, figure: &Figure, layout: &Layout) 
             colour: Pen::MARK.colour,
             ..Pen::GUIDE
         };
-        draw_line(page, drawing, leader, &[(x, top), (middle, top - LEADER)])?;
-        let start = Transform::from_translate(middle - label.width / 2.0, top - LEADER - 3.0);
+        draw_line(
+            page,
+            drawing,
+            leader,
+            &[(x, top), (middle, top - layout.leader)],
+        )?;
+        let start =
+            Transform::from_translate(middle - label.width / 2.0, top - layout.leader - 3.0);
         drawing.write(label, start);
     }
     Ok(())

@@ -4,14 +4,14 @@ use super::axis::{Axis, Direction};
 use super::figure::{FRAME, Figure, Series};
 use super::legend::{Legend, Point};
 use super::pen::Style;
-use super::text::{SIZE, Text};
+use super::text::{SIZE, SMALLEST, Text};
 use crate::kernel::{Error, Result};
 use crate::search::curves::Window;
 
 pub const TICK: f32 = 3.0;
 pub const SPACE: f32 = 4.0;
-/// The height of the line from a mark to its label.
-pub const LEADER: f32 = 6.0;
+/// The least height of the line from a mark to its label.
+const LEADER: f32 = 6.0;
 /// The width of the text of an `article`.
 const TEXT_WIDTH: f32 = 343.0;
 const SMALLEST_FRAME: f32 = 40.0;
@@ -33,6 +33,8 @@ pub struct Layout {
     pub legend_corner: Point,
     /// The place of each mark and the middle of its label, from the left edge of the frame.
     pub marks: Vec<(f32, f32)>,
+    /// The height of the lines between the two.
+    pub leader: f32,
     /// The room that those labels take above the frame.
     pub marks_height: f32,
 }
@@ -48,6 +50,7 @@ impl Figure {
             let layout = Layout::new(self, frame)?;
             let excess = (layout.size.0 - most.0, layout.size.1 - most.1);
             if excess.0.max(excess.1) <= 0.0 {
+                layout.check_offsets()?;
                 let size = self.design.size.map_or(layout.size, |size| size.0);
                 return Ok(Layout { size, ..layout });
             }
@@ -169,9 +172,15 @@ impl Layout {
             Error::input("the labels of the marks do not fit above the frame")
                 .hint("give fewer marks, or shorter labels with the setting `mark_label`")
         })?;
+        let shift = places
+            .iter()
+            .zip(&middles)
+            .map(|(a, b)| (a - b).abs())
+            .fold(0.0, f32::max);
+        let leader = LEADER.max(shift / 3.0);
         let marks_height = labels
             .iter()
-            .map(|label| LEADER + label.height() + 1.0)
+            .map(|label| leader + label.height() + 1.0)
             .fold(0.0, f32::max);
 
         let [x_title, y_title] = axes.each_ref().map(|axis| Text::new(&axis.title).height());
@@ -217,8 +226,21 @@ impl Layout {
             lines,
             legend,
             legend_corner,
+            leader,
             marks_height,
         })
+    }
+
+    /// A title may be cut short, but not the offset without which its axis cannot be read.
+    fn check_offsets(&self) -> Result<()> {
+        let is_cut = |(axis, length): (&Axis, f32)| {
+            axis.has_offset && SMALLEST * Text::new(&axis.title).width > length
+        };
+        match self.axes.iter().zip([self.frame.0, self.frame.1]).any(is_cut) {
+            false => Ok(()),
+            true => Err(Error::input("an axis counts from an offset that is too long for its title")
+                .hint("subtract a constant from the expression, or give a larger size with the setting `size`")),
+        }
     }
 
     /// A line in points.

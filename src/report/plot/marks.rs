@@ -9,8 +9,8 @@ use crate::kernel::Result;
 use crate::kernel::expr::brief;
 use crate::language::Parser;
 use crate::language::latex::Labels;
-use crate::search::Answer;
 use crate::search::curves::Window;
+use crate::search::{Answer, Left};
 
 impl Figure {
     /// With the titles and the marks of `design`. The notes are on marks that are not shown.
@@ -50,12 +50,18 @@ impl Figure {
                 let found = sheet.call.install(|| sheet.numbers(*k, &pairs, &[text]));
                 let found =
                     found.map_err(|error| error.within(format!("the mark `{}`", brief(text))))?;
-                let (number, is_complete) = (&found.value[0], found.is_complete());
+                let number = &found.value[0];
                 let place = self.scales[0]
                     .place(&number.enclosure())
                     .map(|place| place.middle());
                 match place.filter(|place| (0.0..=1.0).contains(&across.position(place))) {
-                    _ if !is_complete => all.left.extend(found.left),
+                    _ if !found.is_complete() => {
+                        let reason = &found.left[0].reason;
+                        all.left.push(Left::all(format!(
+                            "the mark {} is left out: {reason}",
+                            brief(text)
+                        )));
+                    }
                     None => all.notes.push(format!(
                         "the mark {} = {number} is off the axis",
                         brief(text)

@@ -6,6 +6,8 @@ use ttf_parser::{Face, OutlineBuilder};
 const FONT: &[u8] = include_bytes!("../../../assets/labels.otf");
 /// The size of all text, in points.
 pub const SIZE: f32 = 10.0;
+/// The factor by which a text may shrink to fit.
+pub const SMALLEST: f32 = 0.8;
 const X_HEIGHT: f32 = 0.46 * SIZE;
 /// The height of a minus sign above the baseline.
 const MATH_AXIS: f32 = 0.25 * SIZE;
@@ -109,7 +111,7 @@ impl Text {
 
     /// No wider than `width`: a little smaller if that will do, and otherwise cut short.
     pub fn fitted(self, width: f32) -> Self {
-        let factor = (width / self.width.max(1.0)).clamp(0.8, 1.0);
+        let factor = (width / self.width.max(1.0)).clamp(SMALLEST, 1.0);
         let mut text = self.scaled(factor, factor);
         if text.width <= width + RULE {
             return text;

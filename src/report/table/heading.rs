@@ -28,6 +28,8 @@ pub struct Heading {
     pub(super) caption: Option<Tex>,
     /// The decimal places of all numbers, if those are fixed.
     pub(super) places: Option<usize>,
+    /// Whether it has no certified numbers.
+    pub(super) is_exact: bool,
     #[serde(skip)]
     pub(super) reserved: Vec<Specimen>,
 }

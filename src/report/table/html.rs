@@ -51,7 +51,7 @@ impl Layout for Html {
         write_row(out, "td", fields.iter().map(|field| field.text))
     }
 
-    fn footer(&self, out: &mut dyn Write, _: &Heading) -> io::Result<()> {
+    fn footer(&self, out: &mut dyn Write, _: &Table, _: &Heading) -> io::Result<()> {
         writeln!(out, "</tbody>\n</table>")
     }
 

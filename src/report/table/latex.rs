@@ -17,6 +17,7 @@ use crate::report::command::command_line;
 
 pub struct Latex;
 
+const END: &str = "\\bottomrule\n\\end{tabular}";
 /// The shares of a line for the names and for the values, where each field has a line of its own.
 const LISTING: &str = r"@{}p{0.2\linewidth}@{\hspace{0.02\linewidth}}p{0.77\linewidth}@{}";
 
@@ -25,7 +26,7 @@ fn is_too_wide(table: &Table) -> bool {
     let (numbers, texts): (Vec<_>, Vec<_>) = table.columns.iter().partition(|c| c.has_numbers);
     let widest = numbers.iter().map(|column| column.width).max();
     let total: usize = texts.iter().map(|column| column.width).sum();
-    total.max(widest.unwrap_or(0)) as f32 > 0.8 * latex::PAGE
+    total.max(widest.unwrap_or(0)) as f32 > 0.9 * latex::PAGE
 }
 
 /// Two bounds with their common digits written once, as in `2.41^{26}_{19}`, if they have any.
@@ -113,9 +114,12 @@ fn write_quantities(out: &mut dyn Write, table: &Table) -> io::Result<()> {
     writeln!(out, "{rules}")
 }
 
-/// A line for each field, which TeX may break.
+/// A table for one row, with a line for each field. TeX may break those lines, and the page between two rows.
 fn write_listing(out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
-    writeln!(out, r"\midrule")?;
+    writeln!(
+        out,
+        "\\par\\noindent\\begin{{tabular}}{{{LISTING}}}\n\\toprule"
+    )?;
     for (column, field) in table
         .columns
         .iter()
@@ -136,7 +140,7 @@ fn write_listing(out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Re
             r"\raggedright {name} & \raggedright {value} \tabularnewline"
         )?;
     }
-    Ok(())
+    writeln!(out, "{END}\\par\\medskip")
 }
 
 impl Layout for Latex {
@@ -214,7 +218,7 @@ impl Layout for Latex {
             )?;
         }
         if is_too_wide(table) {
-            return writeln!(out, r"\noindent\begin{{tabular}}{{{LISTING}}}");
+            return Ok(());
         }
         let alignment = |column: &Column| if column.has_numbers { "r@{}l" } else { "l" };
         let alignments: String = table.columns.iter().map(alignment).collect();
@@ -246,8 +250,10 @@ impl Layout for Latex {
         write_row(out, table.columns.iter().zip(fields).map(cell))
     }
 
-    fn footer(&self, out: &mut dyn Write, heading: &Heading) -> io::Result<()> {
-        writeln!(out, "\\bottomrule\n\\end{{tabular}}")?;
+    fn footer(&self, out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()> {
+        if !is_too_wide(table) {
+            writeln!(out, "{END}")?;
+        }
         heading
             .caption
             .iter()

@@ -58,7 +58,7 @@ pub trait Layout: Sync {
     fn header(&self, out: &mut dyn Write, table: &Table, heading: &Heading) -> io::Result<()>;
     fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()>;
 
-    fn footer(&self, _out: &mut dyn Write, _: &Heading) -> io::Result<()> {
+    fn footer(&self, _out: &mut dyn Write, _: &Table, _: &Heading) -> io::Result<()> {
         Ok(())
     }
 
@@ -109,7 +109,8 @@ impl Column {
 
     /// Whether it has the values of the variable in `other`.
     pub fn is_value_of(&self, other: &Self) -> bool {
-        self.code.contains(VALUE) && self.code.replace(VALUE, "") == other.code
+        let (own, other) = (self.name(), other.name());
+        own.group == other.group && own.key.strip_suffix(VALUE) == Some(other.key)
     }
 
     /// The title with the k, escaped.

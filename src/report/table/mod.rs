@@ -4,6 +4,7 @@
 //! streams them to a `Destination`. A `StoredReport` keeps the rows themselves.
 
 mod csv;
+mod decimals;
 mod destination;
 mod files;
 mod flags;

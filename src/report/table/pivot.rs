@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::line::{Field, Line, Name};
+use super::line::{Field, Line, Name, VALUE};
 
 type Fields<'a> = Vec<(Name<'a>, Field<'a>)>;
 
@@ -11,11 +11,16 @@ type Fields<'a> = Vec<(Name<'a>, Field<'a>)>;
 pub fn by_k(lines: &[Line]) -> Vec<Line> {
     let mut merged: Vec<(Fields, Fields)> = Vec::new();
     let (mut places, mut counts, mut ranks) = (HashMap::new(), HashMap::new(), HashMap::new());
+    let names_k = |(_, exact): &(Name, Field)| exact.text.contains('k');
     for line in lines {
         let (mut k, mut point, mut results) = ("", Vec::new(), Vec::new());
         for (name, field) in line.codes().map(Name::decode).zip(line.fields()) {
             match (name.group, name.key) {
                 ("", "k") => k = field.text,
+                // The same text, such as `ncrit_k`, has a value for each k.
+                ("vars", key) if key.ends_with(VALUE) && point.last().is_some_and(names_k) => {
+                    results.push((Name { k, ..name }, field));
+                }
                 ("", "game") | ("vars", _) => point.push((name, field)),
                 _ => results.push((Name { k, ..name }, field)),
             }

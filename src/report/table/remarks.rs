@@ -171,14 +171,10 @@ impl Remarks {
     /// unless some points are undecided.
     pub(crate) fn of_figure(&mut self, figure: Answer<Figure>) -> Result<Option<Figure>> {
         figure.notes.into_iter().for_each(|note| self.note(note));
-        for Left { region, reason } in figure.left {
-            let place = Place {
-                region,
-                ..Place::default()
-            };
+        for Left { reason, .. } in figure.left {
             self.leave(Leftover {
-                place,
-                reason: format!("a mark is left out: {reason}"),
+                place: Place::default(),
+                reason,
             });
         }
         match (figure.value.is_empty(), self.status) {

@@ -59,6 +59,15 @@ impl Cell {
         Self::Number(Number::unknown(1))
     }
 
+    fn numbers_mut(&mut self) -> Vec<&mut Number> {
+        match self {
+            Self::Number(number) => vec![number],
+            Self::List(cells) => cells.iter_mut().flat_map(Self::numbers_mut).collect(),
+            Self::Group(row) => row.numbers_mut(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Visits this cell, or those within it if it is a group or a list.
     pub(super) fn leaves(&self, name: Name, visit: &mut dyn FnMut(Name, &Self)) {
         let mut inner = |key: &str, cell: &Self| match name.group {
@@ -97,6 +106,13 @@ impl Row {
 
     pub fn push(&mut self, key: impl Into<Key>, cell: impl Into<Cell>) {
         self.cells.push((key.into(), cell.into()));
+    }
+
+    pub(super) fn numbers_mut(&mut self) -> Vec<&mut Number> {
+        self.cells
+            .iter_mut()
+            .flat_map(|(_, cell)| cell.numbers_mut())
+            .collect()
     }
 
     /// Visits the cell of each column of a flat table.

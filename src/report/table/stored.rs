@@ -127,7 +127,7 @@ impl StoredReport {
                 let fields = table.arrange(line).unwrap_or_default();
                 layout.row(out, &table, &fields)?;
             }
-            layout.footer(out, &self.heading)?;
+            layout.footer(out, &table, &self.heading)?;
         }
         layout.end(out, &self.remarks)
     }

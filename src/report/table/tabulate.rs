@@ -68,7 +68,7 @@ pub fn outcomes(plan: &Plan<Outcomes>) -> Tabulation<'_, Outcomes> {
         };
         table = table.typeset(title, symbol);
     }
-    table
+    table.of_values()
 }
 
 fn automaton_row(automaton: Automaton) -> Row {
@@ -178,6 +178,7 @@ pub fn phases(plan: &Plan<Vec<Tile>>) -> Tabulation<'_, Vec<Tile>> {
             .flat_map(|tile| rows(case, tile))
             .collect()
     })
+    .exact()
 }
 
 pub fn eval(plan: &Plan<Vec<Number>>, texts: Vec<String>) -> Tabulation<'_, Vec<Number>> {
@@ -185,7 +186,9 @@ pub fn eval(plan: &Plan<Vec<Number>>, texts: Vec<String>) -> Tabulation<'_, Vec<
     let rows = move |case: &Case, numbers: Vec<Number>| {
         vec![row(case).with("values", Row::from_iter(keys.iter().cloned().zip(numbers)))]
     };
-    Tabulation::new(plan, rows).of_expressions(&texts)
+    Tabulation::new(plan, rows)
+        .of_expressions(&texts)
+        .of_values()
 }
 
 /// The one row of a claim.
@@ -204,7 +207,7 @@ where
             status,
         )
     });
-    table.reserving_points("counterexample", |_| true)
+    table.reserving_points("counterexample", |_| true).exact()
 }
 
 pub fn check(plan: &Plan<Check>) -> Tabulation<'_, Check> {
@@ -276,6 +279,7 @@ pub fn expand(plan: &Plan<Option<Series>>) -> Tabulation<'_, Option<Series>> {
                 .only_for(Audience::Tables),
         ]
     })
+    .exact()
 }
 
 pub fn conjecture(plan: &Plan<Checks>) -> Tabulation<'_, Checks> {
@@ -291,6 +295,7 @@ pub fn conjecture(plan: &Plan<Checks>) -> Tabulation<'_, Checks> {
             .with("negative_terms", checks.negative_terms);
         (vec![row.with("verdict", status)], status)
     })
+    .exact()
 }
 
 /// For a reader each estimate has its own row, next to its certified value. A program gets one row.
@@ -351,7 +356,7 @@ pub fn formula(plan: &Plan<Formula>) -> Tabulation<'_, Formula> {
         ]
     });
     table.heading.reserve("where", || Cell::Null);
-    table
+    table.exact()
 }
 
 pub fn plot(plot: &Plot) -> Tabulation<'_, Sampled> {

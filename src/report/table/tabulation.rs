@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::decimals::{Rounding, SPARE_DIGITS};
 use super::heading::Heading;
 use super::remarks::CaseRemarks;
 use super::row::{Cell, Row};
@@ -10,9 +11,6 @@ use crate::api::{Case, Ending, Plan, Status, Variable};
 use crate::kernel::{Play, Result};
 use crate::language::Number;
 use crate::search::Answer;
-
-/// A case whose numbers do not settle their fixed decimals is answered again, with this many digits to spare.
-const SPARE_DIGITS: [usize; 2] = [8, 60];
 
 /// Makes the rows of one case, and tells its status apart from what is left.
 type Rows<T> = Arc<dyn Fn(&Case, T) -> (Vec<Row>, Status) + Send + Sync>;
@@ -22,6 +20,8 @@ pub struct Tabulation<'a, T> {
     pub plan: &'a Plan<T>,
     pub heading: Heading,
     pub rows: Rows<T>,
+    /// Whether all that an answer can leave is the digits of its numbers.
+    leaves_only_digits: bool,
 }
 
 impl<'a, T> Tabulation<'a, T> {
@@ -34,6 +34,7 @@ impl<'a, T> Tabulation<'a, T> {
             plan,
             heading,
             rows,
+            leaves_only_digits: false,
         }
         .reserving_points("vars", |variable| !variable.is_range())
     }
@@ -72,6 +73,18 @@ impl<'a, T> Tabulation<'a, T> {
             true => Cell::Null,
             false => Cell::Valued(String::new(), Number::unknown(1)),
         })
+    }
+
+    /// For a command whose answer is nothing but numbers at a point.
+    pub(super) fn of_values(mut self) -> Self {
+        self.leaves_only_digits = true;
+        self
+    }
+
+    /// For one that has no certified numbers.
+    pub(super) fn exact(mut self) -> Self {
+        self.heading.is_exact = true;
+        self
     }
 
     /// The columns of these `texts` may get labels.
@@ -125,14 +138,17 @@ impl<T: Send + 'static> Tabulation<'_, T> {
             self.heading.places,
             self.plan.with_digits(),
         );
+        let leaves_only_digits = self.leaves_only_digits;
         let map = move |case: &Case, mut answer: Answer<T>| {
             let mut spare_digits = SPARE_DIGITS.into_iter();
             loop {
                 let (extra, (mut rows, status)) =
                     (extra(case, &mut answer)?, rows(case, answer.value));
-                let needed =
-                    places.and_then(|n| rows.iter_mut().filter_map(|row| row.round_to(n)).max());
-                let sharper = needed
+                let rounding = places
+                    .map(|places| Rounding::of(&mut rows, places))
+                    .unwrap_or_default();
+                let sharper = rounding
+                    .needed
                     .zip(spare_digits.next())
                     .map(|(needed, spare)| again(case, needed + spare));
                 if let Some(Ok(sharper)) = sharper
@@ -141,6 +157,7 @@ impl<T: Send + 'static> Tabulation<'_, T> {
                     answer = sharper;
                     continue;
                 }
+                rounding.correct(&mut answer.left, leaves_only_digits);
                 let left = Vec::from_iter(answer.left.into_iter().map(|left| case.leftover(left)));
                 let notes = answer.notes;
                 return Ok((

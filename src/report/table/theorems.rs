@@ -8,7 +8,7 @@ use super::remarks::Remarks;
 use crate::api::{Status, bug};
 use crate::kernel::Result;
 use crate::kernel::proof::{Certificate, Theorem, Verification};
-use crate::report::command::command_line;
+use crate::report::command::{command_line, printed_command_line};
 use crate::report::theorem::{Document, Origin};
 use crate::search::Call;
 
@@ -19,10 +19,15 @@ pub struct Theorems {
     document: Option<Document>,
 }
 
-/// `None` for standard input and output.
+/// What a paper calls it: an absolute path means nothing to a referee. A stream has no name.
 pub fn file_name(path: &Path) -> Option<&str> {
     let is_stream = path == Path::new("-") || path.starts_with("/dev");
-    path.file_name().filter(|_| !is_stream)?.to_str()
+    let name = if path.is_relative() {
+        Some(path.as_os_str())
+    } else {
+        path.file_name()
+    };
+    name.filter(|_| !is_stream)?.to_str()
 }
 
 /// The command that makes the certificate alone.
@@ -80,7 +85,7 @@ impl Theorems {
         }
         let (certificate, command) = (
             Certificate::from_json(text)?,
-            command_line(&without_theorem(command)),
+            printed_command_line(&without_theorem(command)),
         );
         let theorems = match call.install(|| certificate.verify())? {
             Verification::Proved(theorems) => Some(theorems),

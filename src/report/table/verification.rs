@@ -15,7 +15,10 @@ use crate::report::theorem::Origin;
 
 impl Heading {
     pub fn of_verification() -> Self {
-        let mut heading = Self::default();
+        let mut heading = Self {
+            is_exact: true,
+            ..Self::default()
+        };
         heading.reserve("theorem", || Cell::Null);
         heading.reserve("reason", || Cell::Null);
         heading

@@ -171,8 +171,8 @@ impl Report {
             self.left.rewind()?;
             return json::end(&mut self.out, &self.remarks, &mut self.left);
         };
-        if self.remarks.has_rows {
-            layout.footer(&mut self.out, &self.heading)?;
+        if let Some(table) = self.table.as_ref().filter(|_| self.remarks.has_rows) {
+            layout.footer(&mut self.out, table, &self.heading)?;
         }
         layout.end(&mut self.out, &self.remarks)
     }

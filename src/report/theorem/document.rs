@@ -6,7 +6,7 @@ use super::method::method;
 use super::notation::notation;
 use crate::kernel::proof::{Certificate, Theorem};
 use crate::language::escape;
-use crate::report::command::command_line;
+use crate::report::command::printed_command_line;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// What a certificate is called if it has no file.
@@ -27,7 +27,6 @@ const FROM_THE_PAPER: &str = "From D.~Bhasin and M.~Podder, \\emph{Combinatorics
 /// Where a certificate is, and what made it.
 #[derive(Clone, Copy, Default)]
 pub struct Origin<'a> {
-    /// Its name, without its directory.
     pub file: Option<&'a str>,
     /// As a shell takes it.
     pub command: Option<&'a str>,
@@ -62,7 +61,7 @@ fn typewriter(text: &str) -> String {
             '\'' => r"\textquotesingle{}".into(),
             '-' | ',' if tex.ends_with(c) => format!("{{}}{c}"),
             _ if r#"\{}$&#^_%~<>|"`"#.contains(c) => format!(r"\symbol{{{}}}", u32::from(c)),
-            '[' | '*' => c.into(),
+            _ if c.is_ascii_graphic() => c.into(),
             _ => escape(&c.to_string()),
         };
     }
@@ -151,7 +150,7 @@ impl Document {
              The command {} checks each step again, and prints {what}.\n",
             typewriter(name),
             displayed(checksum),
-            typewriter(&command_line(&["verify".into(), name.into()])),
+            typewriter(&printed_command_line(&["verify".into(), name.into()])),
         );
     }
 

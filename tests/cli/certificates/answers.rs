@@ -73,7 +73,7 @@ fn each_kind_of_answer_has_a_certificate() {
     for words in [
         "x in [0, 1] with x > 0: log(x) + x = 0 has these different solutions, and no others: one in [0.56714329040978",
         "the supremum of x^2 is 1. It is attained or approached at each of these places, and attained nowhere else: x at -1; x at 1.",
-        "some x in [0, c_4]: it is false that H_4''(x) > 0, as it is at x = ",
+        "some x in [0, c_4]: it is false that H_4''(x) > 0, for example at x = ",
         "every x in [0, 1] with x > 0: x*log(x) > -0.37.",
     ] {
         assert!(theorems.contains(words), "{words}\n{theorems}");

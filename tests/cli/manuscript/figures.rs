@@ -149,7 +149,7 @@ fn a_mark_stands_at_its_place_once_for_each_k() {
 #[test]
 fn a_mark_that_is_not_decided_is_left() {
     let run = Manuscript::new().run("plot x --over x=-1..1 --mark log(exp(pi))-pi -o f.svg");
-    assert!(run.exits(3).stderr.contains("a mark is left out"));
+    assert!(run.exits(3).stderr.contains("is left out"));
 }
 
 #[test]
@@ -165,6 +165,19 @@ fn a_mean_duration_runs_out_of_the_frame_at_the_transition() {
         "{end:?} {start:?}"
     );
     assert!(notes.contains("nT_2 runs out of the frame"), "{notes}");
+}
+
+#[test]
+fn an_axis_can_be_read_however_short_its_range() {
+    assert!(
+        figure("plot x --over x=2.41019..2.4102")
+            .0
+            .contains("$2.410192$")
+    );
+    refuses(
+        "plot x/3 --over x=1..1+1e-40 --digits 50 --size 6x4cm -o f.pdf",
+        "offset",
+    );
 }
 
 #[test]

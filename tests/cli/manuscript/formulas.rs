@@ -15,6 +15,7 @@ fn every_kind_of_long_formula_fits_the_page() {
         "H_4'(c_4)".into(),
         "J_8'(cm_8)".into(),
         "H_6''(x)".into(),
+        "J_5(x) --general".into(),
         "H_3'(x) --general --names never".into(),
         "H_2'(x) --law geometric(p) --names never".into(),
         "J_2(x) --law negbinomial(r,p) --names never".into(),
@@ -28,10 +29,9 @@ fn every_kind_of_long_formula_fits_the_page() {
             .exits(0);
         format!("Formula {n}.\\input{{f{n}}}\n\n")
     };
-    manuscript.compile(
-        AMSMATH,
-        &String::from_iter(lines.iter().enumerate().map(input)),
-    );
+    let body = String::from_iter(lines.iter().enumerate().map(input));
+    manuscript.compile(AMSMATH, &body);
+    manuscript.compile(r"\documentclass[12pt]{amsart}", &body);
     assert!(
         manuscript
             .read("f0.tex")

@@ -74,6 +74,19 @@ fn a_value_that_is_not_reached_gets_no_decimals() {
 }
 
 #[test]
+fn the_status_is_about_the_decimals() {
+    assert_eq!(csv("eval log(e)-1 --decimals 2")[1], "0.00");
+    let report = json("eval exp(30) --decimals 10 --max-bits 64", 3);
+    assert!(
+        report["left"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("fewer decimals")
+    );
+    refuses("expand 1/x --to x=inf --decimals 2", "--decimals");
+}
+
+#[test]
 fn a_label_is_tex_in_latex_and_text_elsewhere() {
     let line =
         r#"table nl_k nd_k -k 1,10 --lambda 3 --k-columns --label \ell_{k} --label "draws, in %""#;
@@ -153,6 +166,14 @@ fn csv_gives_the_value_of_a_variable_that_is_no_decimal() {
     assert_eq!(csv("table 2*x --over x=0..1:0.5")[0], "x,2*x");
     assert!(csv("table 2*x --at x=pi --digits 20")[1].ends_with(",3.1415926535897932385"));
     assert!(csv("eval c_1 --lambda ncrit_1")[1].ends_with(",2.71828182845905"));
+    let columns = csv("table 2*x -k 1..2 --at x=k/3 --k-columns --digits 1");
+    assert_eq!(
+        columns,
+        [
+            "x,2*x (k=1),2*x (k=2),x_value (k=1),x_value (k=2)",
+            "k/3,0.7,1,0.333333333333333,0.666666666666667"
+        ]
+    );
     // The header goes out before the first such row.
     let long = csv("table x+y --at y=1,1/3 --over x=1..5000:1 --digits 3");
     assert_eq!(

@@ -91,7 +91,7 @@ fn a_transition_has_a_name_that_is_no_product() {
     assert!(
         manuscript
             .read("t.tex")
-            .contains("$t_{c_{1}} < t < t_{c_{2}}$")
+            .contains("$t_{\\mathrm{c1}} < t < t_{\\mathrm{c2}}$")
     );
 }
 
@@ -184,6 +184,23 @@ fn what_is_not_proved_gets_no_theorem() {
         manuscript.run(&format!("{line} --theorem t.tex")).exits(2);
     }
     assert_eq!(manuscript.read("t.tex"), "mine");
+}
+
+#[test]
+fn names_that_differ_look_different_and_pasted_signs_can_be_typed_again() {
+    let manuscript = Manuscript::new();
+    manuscript
+        .run("prove x1≤x₁ --at x1=1 --at x_1=2 --theorem t.tex")
+        .exits(0);
+    let file = manuscript.read("t.tex");
+    assert!(
+        statements(&file)[0].ends_with(r"$\mathrm{x1} \le x_{1}$."),
+        "{file}"
+    );
+    assert!(
+        file.contains(r"x1\symbol{92}u2264x\symbol{92}u2081"),
+        "{file}"
+    );
 }
 
 #[test]

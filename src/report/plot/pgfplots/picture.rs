@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use super::coordinates::{Coordinates, rounded};
 use super::style::{bp, hex};
 use crate::report::plot::figure::{Figure, Series};
-use crate::report::plot::layout::{LEADER, Layout, Line, SPACE, TICK};
+use crate::report::plot::layout::{Layout, Line, SPACE, TICK};
 use crate::report::plot::pen::{Pen, RULE, Style};
 
 struct Writer<'a> {
@@ -122,7 +122,12 @@ impl Writer<'_> {
     /// The marks with their labels, and the heading.
     fn above(&self, out: &mut String) -> fmt::Result {
         let (top, pen) = (self.layout.frame.1, Pen::MARK.options());
-        let [edge, end, base] = [top, top + LEADER, top + LEADER + 3.0].map(bp);
+        let [edge, end, base] = [
+            top,
+            top + self.layout.leader,
+            top + self.layout.leader + 3.0,
+        ]
+        .map(bp);
         for (mark, &(place, middle)) in self.figure.marks.iter().zip(&self.layout.marks) {
             let [place, middle] = [place, middle].map(bp);
             writeln!(out, r"\draw[{pen}] ({place},0) -- ({place},{edge});")?;
