@@ -222,6 +222,14 @@ fn binary(operator: Operator, x: &Expr, y: &Expr) -> (String, Level) {
         return (-Expr::binary(operator, x, y.clone())).typeset();
     }
     match operator {
+        // A long sum comes in groups, which a reader need not see.
+        Operator::Add if matches!(y, Expr::Binary(Operator::Add | Operator::Sub, ..)) => {
+            let terms = y.latex();
+            let (sign, terms) = terms
+                .strip_prefix('-')
+                .map_or(('+', &*terms), |rest| ('-', rest));
+            (format!("{} {sign} {terms}", x.latex()), Level::Sum)
+        }
         Operator::Add => (format!("{} + {}", x.latex(), right()), Level::Sum),
         Operator::Sub => (format!("{} - {}", x.latex(), right()), Level::Sum),
         Operator::Mul => {
@@ -297,6 +305,7 @@ mod tests {
     fn parentheses_keep_the_meaning() {
         for (text, expected) in [
             ("a-(b+c)", "a - (b + c)"),
+            ("a+(-b-c)+(d-e)", "a - b - c + d - e"),
             ("-a*b*c", r"-a\,b\,c"),
             ("-a*b/c*d", r"-\frac{a\,b}{c}\,d"),
             ("x+-a*b*c", r"x + (-a\,b\,c)"),

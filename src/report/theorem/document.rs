@@ -19,7 +19,7 @@ const ENVIRONMENTS: &str = r"% Needs no package. It uses the manuscript's enviro
 \ifcsname proof\endcsname\else\newenvironment{proof}{\par\noindent\emph{Proof.}}{\par\medskip}\fi";
 
 const TRUSTED: &str = "Besides the checker's code and the library MPFR, the proof takes the lemmas on trust. They are proved in \
-    the manual of kjump, which is not refereed.";
+    that manual, which is not refereed.";
 const FROM_THE_PAPER: &str = "From D.~Bhasin and M.~Podder, \\emph{Combinatorics and Number Theory} 13 (2024), 1--58, it takes \
     that the map of a game increases, and that its least fixed point is the probability of a loss. The formulas for the \
     map and for the other outcomes are those of the manual.";
@@ -120,7 +120,7 @@ impl Document {
             };
             self.body += &format!(
                 "\n\\begin{{theorem}}\n{}\n\\end{{theorem}}\n\\begin{{proof}}\n\
-                 The proof is a computation in interval arithmetic, and cites the lemmas of kjump~{VERSION}.\n\
+                 The proof is a computation in interval arithmetic, and cites lemmas from the manual of kjump~{VERSION}.\n\
                  {}\n\\end{{proof}}\n",
                 statement(theorem),
                 [plan, rules].join("\n").trim_end(),

@@ -6,9 +6,9 @@ use crate::kernel::proof::format::{
     ClaimLeaf, Node, Pieces, Proof, Segment, SegmentRule, Tail, Tile, leaves,
 };
 
-const MAP: &str = "The game has draws exactly if its map, $H_k$ or $J_k$, has a fixed point below the centre (Lemmas~1--4).";
+const MAP: &str = "The map of the game, $H_k$ or $J_k$, always has a fixed point that is called the centre. There are draws exactly if it has a smaller one (Lemmas~1--4).";
 const FINITE: &str = "There are no draws where the mean number of children is at most~1 (Lemma~5).";
-const CONTRACTION: &str = "There are no draws where $F_k$ contracts (Lemma~7).";
+const CONTRACTION: &str = "There are no draws where the auxiliary map $F_k$ contracts (Lemma~7).";
 const CLEAR: &str =
     "A cover by boxes shows where the map has no fixed point below the centre (Lemmas~9 and~10).";
 const STEEP: &str = "There are draws where the map has a slope above~1 at the centre (Lemma~6).";

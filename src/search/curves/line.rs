@@ -8,7 +8,6 @@ use super::sample::{Sample, Value};
 use super::window::{Scale, Window, float};
 use crate::kernel::arith::Signed;
 use crate::kernel::{Error, ErrorKind};
-use crate::language::Number;
 use crate::search::Left;
 
 /// A value that cannot be told from 0 is drawn there, if its bound is this many bits below the
@@ -208,7 +207,7 @@ impl<'a> Column<'a> {
     /// The undecided values that the figure lacks, or else the others.
     pub fn undecided(&self, variable: &str, frame: &Frame, are_needed: bool) -> Vec<Left> {
         let is_out_of_sight = |n: usize, value: &Value| {
-            frame.is_at_pole.get(n) == Some(&true) && value.number().is_some_and(Number::is_known)
+            frame.is_at_pole.get(n) == Some(&true) && value.number().is_some()
         };
         let is_needed = |n: usize, value| self.heights[n].is_none() && !is_out_of_sight(n, value);
         let reason = |(n, value): (usize, &'a Value)| match value {
