@@ -16,6 +16,10 @@ const SHORT_DISPLAY: usize = 8;
 /// TeX holds a whole display in its memory.
 const LONGEST_DISPLAY: usize = 400;
 
+const SIGNS: [&str; 8] = [
+    " + ", " - ", " = ", " < ", " > ", r" \le ", r" \ge ", r" \;",
+];
+
 /// What a break before an item would part, best first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Joint {
@@ -43,30 +47,17 @@ fn items(math: &str) -> Vec<Item<'_>> {
     while !scanner.rest.is_empty() {
         let rest = scanner.rest;
         let starts = |signs: &[&str]| signs.iter().any(|sign| rest.starts_with(sign));
-        (before, number) = match rest
-            .bytes()
-            .take(LONG_NUMBER + 1)
-            .take_while(u8::is_ascii_digit)
-            .count()
-        {
+        let follows = |text| all.last().is_some_and(|last| last.text == text);
+        let digits = rest.bytes().take_while(u8::is_ascii_digit);
+        (before, number) = match digits.take(LONG_NUMBER + 1).count() {
             0 => (0, 0),
             all if number == 0 => (0, all),
             _ => (before + 1, number),
         };
         let joint = match () {
-            _ if starts(&[
-                " + ", " - ", " = ", " < ", " > ", r" \le ", r" \ge ", r" \;",
-            ]) =>
-            {
-                Joint::Terms
-            }
+            _ if starts(&SIGNS) => Joint::Terms,
             _ if starts(&[r"\,", r" \cdot"]) => Joint::Factors,
-            _ if all
-                .last()
-                .is_some_and(|last| matches!(last.text, "," | "/")) =>
-            {
-                Joint::List
-            }
+            _ if follows(",") || follows("/") => Joint::List,
             _ if number > LONG_NUMBER && before > 0 && before % 10 == 0 => Joint::Digits,
             _ => Joint::Anything,
         };

@@ -24,7 +24,7 @@ pub(super) struct Series {
     pub line: Polyline,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Mark {
     /// On the horizontal axis.
     pub place: Float,
@@ -32,7 +32,9 @@ pub(super) struct Mark {
 }
 
 /// The name and the exact text of each variable that has a value.
-pub(super) type Values = Vec<[String; 2]>;
+type Values = Vec<[String; 2]>;
+/// What tells the curves of one expression apart: k, and those values.
+pub(super) type Case = (Option<usize>, Values);
 
 /// A figure that is ready to be drawn. All its labels are TeX.
 #[derive(Clone, Debug)]
@@ -47,8 +49,8 @@ pub struct Figure {
     pub(super) across: Vec<Window>,
     /// What the vertical axis shows, if the user has chosen that.
     pub(super) up: Option<Window>,
-    /// Each k with values that a curve has, and the values that they all share.
-    pub(super) cases: Vec<(Option<usize>, Values)>,
+    /// Those of its curves, and the values that they all share.
+    pub(super) cases: Vec<Case>,
     pub(super) shared: Values,
     pub(super) heading: String,
     /// Plain text, for the file's metadata and for those who cannot see the figure.
@@ -114,7 +116,7 @@ impl Label {
             .join(", ")
     }
 
-    fn case(&self) -> (Option<usize>, Values) {
+    fn case(&self) -> Case {
         (self.k, self.values.clone())
     }
 }

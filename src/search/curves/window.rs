@@ -120,6 +120,12 @@ impl Window {
         self.widened(&by)
     }
 
+    /// Whether the enclosure behind `place` is too narrow to be seen in this window, or is far from it.
+    pub fn resolves(&self, place: &Self) -> bool {
+        let distance = float(place.middle() - self.middle()).abs();
+        float(&place.blur * SHARPNESS) <= self.length().max(&distance)
+    }
+
     /// 0 at the lower end, and 1 at the upper.
     pub fn position(&self, coordinate: &Float) -> f64 {
         let part = |a, b| Float::with_val(64, a - b);

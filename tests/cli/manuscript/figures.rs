@@ -141,8 +141,22 @@ fn a_mark_stands_at_its_place_once_for_each_k() {
     );
     assert_eq!(parts(&text, "bp) {", "};"), ["low", "$t_{2}$", "$t_{1}$"]);
     assert!(
-        notes.contains("ncrit_k = 2.88073") && notes.contains("off the axis"),
+        notes.contains("`ncrit_k` is off the axis, at 2.88073"),
         "{notes}"
+    );
+}
+
+#[test]
+fn marks_with_one_label_name_their_cases() {
+    let (text, _) = figure("plot c_k -k 1..2 --lambda 1..3 --mark ncrit_k --mark-label start");
+    assert_eq!(
+        parts(&text, "bp) {", "};"),
+        ["start ($k = 2$)", "start ($k = 1$)"]
+    );
+    let (text, _) = figure("plot a*x --at a=1,2 --over x=0..3 --mark a --mark 2.5");
+    assert_eq!(
+        parts(&text, "bp) {", "};"),
+        ["$a$ ($a = 1$)", "$a$ ($a = 2$)", "$2.5$"]
     );
 }
 
@@ -150,6 +164,23 @@ fn a_mark_stands_at_its_place_once_for_each_k() {
 fn a_mark_that_is_not_decided_is_left() {
     let run = Manuscript::new().run("plot x --over x=-1..1 --mark log(exp(pi))-pi -o f.svg");
     assert!(run.exits(3).stderr.contains("is left out"));
+    let line = "plot x-1 --over x=1..1+1e-40 --mark 1+pi*1e-41";
+    assert!(
+        Manuscript::new()
+            .run(&format!("{line} -o f.svg"))
+            .exits(3)
+            .stderr
+            .contains("--digits")
+    );
+    assert_eq!(
+        parts(
+            &figure(&format!("{line} --digits 50")).0,
+            "off 2bp}] (",
+            ")"
+        )
+        .len(),
+        1
+    );
 }
 
 #[test]
