@@ -108,7 +108,9 @@ def test_a_command_gives_the_same_rows(line, cli, cli_json):
         assert result.to_text("csv") == table.stdout
         titles = table.stdout.partition("\n")[0].split(",")
         # A frame has numbers for its variables, and needs no second column for them.
-        titles = [title for title in titles if title not in ("lambda_value", "x_value")]
+        titles = [
+            title for title in titles if not title.endswith("_value") or title == "vars_value"
+        ]
         assert ",".join(result.to_pandas().columns) == ",".join(titles)
 
 

@@ -65,7 +65,7 @@ impl Question<'_> {
             Err(refusal) => {
                 return Ok(Answer::new(
                     Vec::new(),
-                    vec![self.all_left(&refusal.reason())],
+                    vec![self.all_left(refusal.reason())],
                 ));
             }
         };
