@@ -73,7 +73,7 @@ pub(super) fn word(word: &str) -> String {
     }
 }
 
-/// Different names look different, so only an underscore starts a subscript: `c2` is not the centre.
+/// Different names look different, so only an underscore starts a subscript: `x1` is not `x_1`.
 fn variable(name: &str) -> String {
     let name = shown(name);
     let index = |part: &str| match part.bytes().all(|b| b.is_ascii_digit()) {
@@ -314,10 +314,7 @@ mod tests {
             ("(a/b)^c", r"\left(\frac{a}{b}\right)^{c}"),
             ("(1e-30)^2", "(10^{-30})^{2}"),
             ("2*(1/x)", r"2 \cdot \frac{1}{x}"),
-            (
-                "c2 + c_2 + x_12 + x_1_2",
-                r"\mathrm{c2} + c_{2} + x_{12} + x_{1,2}",
-            ),
+            ("x12 + x_12 + x_1_2", r"\mathrm{x12} + x_{12} + x_{1,2}"),
             ("-1/3", r"-\frac{1}{3}"),
             ("nl_2(3)^2", r"(\mathrm{nl}_{2}^{(3)})^{2}"),
             ("diff(x+y, x)*y", r"\left(\frac{d}{dx} (x + y)\right)\,y"),
