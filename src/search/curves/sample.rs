@@ -128,20 +128,28 @@ impl Source<'_> {
         })
     }
 
-    /// An expression without a value does not take the others with it.
+    /// An expression that has no value, or that uses up the budget, does not take the others with it.
     fn values(&self, question: &Question, expressions: &[Expr]) -> Result<Vec<Value>> {
         if cancel::requested() {
             let stopped = Value::Undecided(None, Reason::Interrupted.to_string());
             return Ok(vec![stopped; expressions.len()]);
         }
-        match question.values(expressions, question.options) {
-            Ok(answer) => Ok(values_of(answer)),
-            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Io) => Err(error),
-            Err(error) if expressions.len() == 1 => Ok(vec![Value::Undefined(error)]),
-            Err(_) => {
-                let each = expressions.chunks(1).map(|one| self.values(question, one));
-                Ok(each.collect::<Result<Vec<_>>>()?.concat())
+        let values = match question.values(expressions, question.options) {
+            Ok(answer) => values_of(answer),
+            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Io) => {
+                return Err(error);
             }
-        }
+            Err(error) => vec![Value::Undefined(error); expressions.len()],
+        };
+        let settled = |(value, alone): (Value, &[Expr])| match value {
+            _ if expressions.len() == 1 => Ok(value),
+            Value::Known(_) => Ok(value),
+            _ => Ok(self.values(question, alone)?.remove(0)),
+        };
+        values
+            .into_iter()
+            .zip(expressions.chunks(1))
+            .map(settled)
+            .collect()
     }
 }

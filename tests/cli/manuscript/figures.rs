@@ -199,6 +199,12 @@ fn a_mean_duration_runs_out_of_the_frame_at_the_transition() {
 }
 
 #[test]
+fn a_pole_leaves_no_gap_in_another_curve() {
+    let (text, _) = figure("plot nT_1 mT_1 --lambda 2.3..5 --max-boxes 1000");
+    assert_eq!(curves(&text).len(), 3);
+}
+
+#[test]
 fn an_axis_can_be_read_however_short_its_range() {
     assert!(
         figure("plot x --over x=2.41019..2.4102")
