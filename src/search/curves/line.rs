@@ -67,8 +67,9 @@ impl Polyline {
 pub struct Frame {
     /// The heights that are not near a pole.
     pub window: Option<Window>,
-    /// For each sample, whether it is near one.
-    pub is_at_pole: Vec<bool>,
+    pub has_pole: bool,
+    /// The undecided samples at which a piece ends in one.
+    at_poles: Vec<usize>,
 }
 
 /// The values of the expression number `index`.
@@ -133,21 +134,30 @@ impl<'a> Column<'a> {
     }
 
     pub fn frame(&self, nodes: &[Node], stretches: &[Stretch]) -> Frame {
-        let mut poles = Vec::new();
+        let (mut poles, mut at_poles) = (Vec::new(), Vec::new());
+        let is_undecided = |&n: &usize| nodes[n].is_undecided;
         for (first, last) in self.pieces(stretches) {
             let piece = &nodes[first..=last];
             let (before, after) = (nodes[..first].iter().rev(), nodes[last + 1..].iter());
-            poles.extend(adaptive::pole_radius(before, piece.iter()).map(|r| (nodes[first].x, r)));
-            poles.extend(
-                adaptive::pole_radius(after, piece.iter().rev()).map(|r| (nodes[last].x, r)),
-            );
+            if let Some(radius) = adaptive::pole_radius(before, piece.iter()) {
+                poles.push((nodes[first].x, radius));
+                at_poles.extend((0..first).rev().take_while(is_undecided));
+            }
+            if let Some(radius) = adaptive::pole_radius(after, piece.iter().rev()) {
+                poles.push((nodes[last].x, radius));
+                at_poles.extend((last + 1..nodes.len()).take_while(is_undecided));
+            }
         }
         let is_tame = |node: &Node| poles.iter().all(|(x, radius)| (node.x - x).abs() > *radius);
         let heights = nodes.iter().zip(&self.heights);
         let tame = heights.filter_map(|(node, y)| y.as_ref().filter(|_| is_tame(node)));
         let window = Window::hull(tame).or_else(|| Window::hull(self.heights.iter().flatten()));
-        let is_at_pole = nodes.iter().map(|node| !is_tame(node)).collect();
-        Frame { window, is_at_pole }
+        at_poles.retain(|&n| !is_tame(&nodes[n]));
+        Frame {
+            window,
+            has_pole: !poles.is_empty(),
+            at_poles,
+        }
     }
 
     /// The first and the last sample of each piece. Where there is no stretch, nothing is joined.
@@ -206,9 +216,8 @@ impl<'a> Column<'a> {
 
     /// The undecided values that the figure lacks, or else the others.
     pub fn undecided(&self, variable: &str, frame: &Frame, are_needed: bool) -> Vec<Left> {
-        let is_out_of_sight = |n: usize, value: &Value| {
-            frame.is_at_pole.get(n) == Some(&true) && value.number().is_some()
-        };
+        let is_out_of_sight =
+            |n: usize, value: &Value| frame.at_poles.contains(&n) && value.number().is_some();
         let is_needed = |n: usize, value| self.heights[n].is_none() && !is_out_of_sight(n, value);
         let reason = |(n, value): (usize, &'a Value)| match value {
             Value::Undecided(_, reason) if is_needed(n, value) == are_needed => {

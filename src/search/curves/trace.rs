@@ -238,7 +238,7 @@ impl Sampler<'_> {
             let (name, nodes) = (expression.brief(), column.nodes(&self.across, up));
             let stretches = adaptive::stretches(&nodes);
             let frame = column.frame(&nodes, &stretches);
-            let has_pole = frame.is_at_pole.contains(&true);
+            let has_pole = frame.has_pole;
             trace.add(&column, (&name, x), &stretches, frame)?;
             add_new(&mut trace.left, column.unfinished(x, &stretches, &reason));
             (trace.notes).extend(has_pole.then(|| format!("{name} runs out of the frame")));

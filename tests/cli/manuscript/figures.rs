@@ -199,6 +199,13 @@ fn a_mean_duration_runs_out_of_the_frame_at_the_transition() {
 }
 
 #[test]
+fn an_undecided_stretch_near_a_pole_is_still_left() {
+    let line = "plot 1/x+0*log(max(abs(x-0.02)-0.004,0)+exp(x)-exp(x)) --over x=0..1 -o f.svg";
+    let messages = Manuscript::new().run(line).exits(3).stderr;
+    assert!(messages.contains("left: x = 0.016"), "{messages}");
+}
+
+#[test]
 fn a_pole_leaves_no_gap_in_another_curve() {
     let (text, _) = figure("plot nT_1 mT_1 --lambda 2.3..5 --max-boxes 1000");
     assert_eq!(curves(&text).len(), 3);
