@@ -238,13 +238,14 @@ impl Settings {
 
     /// The flags with which the command line does the same. A table in memory is written as its `law`.
     pub(super) fn flags(&self, law: Option<&str>) -> Vec<String> {
+        let draws_to_file = self.image(true).is_ok_and(|image| image.is_some());
         let (mut words, has_table) = (Vec::new(), self.has("law_table"));
         for (name, text) in &self.0 {
             let (flag, text) = match name.as_str() {
                 "law_table" => ("--law".into(), law),
                 "law_layout" | "law_columns" if has_table => continue,
                 "figure" | "x_label" | "y_label" | "mark" | "mark_label" | "size"
-                    if !self.has("output") =>
+                    if !draws_to_file =>
                 {
                     continue;
                 }

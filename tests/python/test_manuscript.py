@@ -54,3 +54,8 @@ def test_a_theorem_is_that_of_the_command_line(cli):
 def test_an_option_of_a_figure_needs_one():
     with pytest.raises(kjump.Error, match="for a figure"):
         kjump.fixed_points(lambda_=3, mark="c_2")
+
+
+def test_the_command_of_a_figure_that_is_not_written_still_runs(cli):
+    result = kjump.fixed_points(lambda_=3, figure=True, mark="c_2", output="points.csv")
+    assert result.figure and cli(*result.command).returncode == 0
