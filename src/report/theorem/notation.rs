@@ -38,7 +38,7 @@ const LAWS: [(&str, &str); 6] = [
 const VALID: &str = r"A law is valid if it is a probability law with $0 < \chi(0) < 1$.";
 const CHAIN: &str = r"$F_0 = 1$, and $F_i(x) = G(F_{i-1}(x) - x)$.";
 const ROUNDS: &str = "With a superscript $(n)$, a loss or a win takes fewer than $n$ moves, and any longer game is a draw.";
-const FIXED_POINTS: &str = r"$\mathrm{lfp}(f)$ and $\mathrm{gfp}(f)$ are the least and the greatest solution of $f(x) = x$ in $[0, 1]$.";
+const FIXED_POINTS: &str = r"$\mathrm{lfp}(f)$ and $\mathrm{gfp}(f)$ are the least and the greatest solution of $f(x) = x$ in the part of $[0, 1]$ on which $f$ is defined.";
 
 fn meanings(symbol: Symbol) -> &'static [&'static str] {
     use Symbol::{Centre, Draw, F, Gap, H, Lose, Pivot, Win};
