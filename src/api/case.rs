@@ -96,14 +96,14 @@ impl Sheet {
         }
     }
 
-    /// The numbers of `texts`, to at least 15 digits, where variables have these exact `values`. A value that
+    /// The number of a `text`, to at least 15 digits, where variables have these exact `values`. A value that
     /// needs another variable is left out.
-    pub fn numbers(
+    pub fn number(
         &self,
         k: Option<usize>,
         values: &[(&str, &str)],
-        texts: &[&str],
-    ) -> Result<Answer<Vec<Number>>> {
+        text: &str,
+    ) -> Result<Answer<Number>> {
         let names = self.variables.iter().map(|variable| &*variable.name);
         let mut parser = Parser::new(k).declaring(names);
         parser.definitions = self.definitions.clone();
@@ -118,14 +118,8 @@ impl Sheet {
                 variables.push(Declaration::Value(Binding { name, value }));
             }
         }
-        let expressions: Vec<_> = texts
-            .iter()
-            .map(|text| parser.expression(text))
-            .collect::<Result<_>>()?;
-        if let Some(name) = expressions
-            .iter()
-            .find_map(|expr| missing(expr, &variables))
-        {
+        let expression = parser.expression(text)?;
+        if let Some(name) = missing(&expression, &variables) {
             return Err(Error::input(format!(
                 "it depends on `{name}`, which has no single value"
             )));
@@ -136,8 +130,9 @@ impl Sheet {
             declarations: variables,
             texts: Vec::new(),
         };
-        self.question(&point)
-            .values(&expressions, &self.options.digits(digits as u64)?)
+        let options = self.options.digits(digits as u64)?;
+        let found = self.question(&point).values(&[expression], &options)?;
+        Ok(found.map(|mut numbers| numbers.remove(0)))
     }
 
     /// Says where an error happened, if there are variables.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::definition::shown;
 use super::names::{EXTREMES, FUNCTIONS, RELATIONS, SUBSCRIPTED, brief, spelling};
-use super::tree::{Claim, Definition, Expr, Operator, Relation, Symbol, Term, Use};
+use super::tree::{Claim, Expr, Operator, Relation, Symbol, Term, Use};
 use crate::kernel::arith::decimal;
 use crate::kernel::work;
 
@@ -119,19 +119,6 @@ impl Display for Expr {
                 arguments(f, &Self::threshold_arguments(&threshold.1, ends))
             }
         }
-    }
-}
-
-impl Display for Definition {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let parameters = Vec::from_iter(self.parameters.iter().map(|name| shown(name)));
-        write!(
-            f,
-            "{}({}) = {}",
-            self.name,
-            parameters.join(", "),
-            self.value
-        )
     }
 }
 

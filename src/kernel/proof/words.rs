@@ -277,21 +277,24 @@ impl Statement {
         );
         let (mut needed, mut guarded) = (Vec::new(), Vec::new());
         for Requirement { test, owner } in unproved {
-            let list = match owner {
+            let list: &mut Vec<(String, Phrase)> = match owner {
                 Owner::Range => continue,
                 Owner::Comparison(_) if self.comparisons > 1 => &mut guarded,
                 _ => &mut needed,
             };
-            if !list
-                .iter()
-                .any(|old: &Phrase| old.to_string() == test.to_string())
-            {
-                list.push(test.phrase());
+            let phrase = test.phrase();
+            let text = phrase.to_string();
+            if list.iter().all(|(old, _)| *old != text) {
+                list.push((text, phrase));
             }
         }
-        let clause = |start: &str, list: Vec<Phrase>, end: &str| match list.is_empty() {
+        let clause = |start: &str, list: Vec<(String, Phrase)>, end: &str| match list.is_empty() {
             true => Phrase::default(),
-            false => phrase![start, Phrase::joined(list, " and "), end],
+            false => phrase![
+                start,
+                Phrase::joined(list.into_iter().map(|one| one.1), " and "),
+                end
+            ],
         };
         phrase![
             clause(" with ", needed, ""),

@@ -86,11 +86,8 @@ impl Figure {
             .find(|sheet| k.is_none() || sheet.k == *k)
             .ok_or_else(bug)?;
         let values = Vec::from_iter(values.iter().map(|[name, value]| (&**name, &**value)));
-        let mut found = sheet.call.install(|| sheet.numbers(*k, &values, &[text]))?;
-        let (number, across) = (
-            found.value.remove(0),
-            Window::around(&self.across).padded(1e-9),
-        );
+        let mut found = sheet.call.install(|| sheet.number(*k, &values, text))?;
+        let (number, across) = (found.value, Window::around(&self.across).padded(1e-9));
         Ok(
             match (found.left.pop(), self.scales[0].place(&number.enclosure())) {
                 (Some(left), _) => Located::Undecided(left.reason),

@@ -57,7 +57,7 @@ impl Layout for Csv {
         let all = || table.columns.iter().zip(fields);
         for (n, (column, mut field)) in all().enumerate() {
             // A decimal is its own value.
-            if field.text.is_empty() {
+            if field.text.is_empty() && column.name().key.ends_with(VALUE) {
                 let own = all().find(|(other, exact)| exact.is_number && column.is_value_of(other));
                 field = own.map_or(field, |own| own.1);
             }

@@ -39,14 +39,20 @@ impl Row {
     }
 
     fn evaluate(&mut self, case: &Case) {
+        // Most rows of a long table end here.
+        let is_plain =
+            |(_, cell): &(_, Cell)| matches!(cell, Cell::Exact(text) if is_decimal(text));
+        if self.cells.iter().all(is_plain) {
+            return;
+        }
         let values = Vec::from_iter(self.cells.iter().filter_map(|(name, cell)| match cell {
             Cell::Exact(text) => Some((&**name, &**text)),
             _ => None,
         }));
         let number = |(n, (name, text)): (usize, &(&str, &str))| {
             let found =
-                (!is_decimal(text)).then(|| case.sheet.numbers(case.k(), &values[..=n], &[name]));
-            found?.ok()?.value.pop()
+                (!is_decimal(text)).then(|| case.sheet.number(case.k(), &values[..=n], name));
+            Some(found?.ok()?.value)
         };
         let numbers = Vec::from_iter(values.iter().enumerate().map(number));
         for ((_, cell), number) in self.cells.iter_mut().zip(numbers) {

@@ -164,9 +164,7 @@ impl Remarks {
         let lines = status.into_iter().chain(self.caveats());
         lines.chain(self.note_lines()).collect()
     }
-}
 
-impl Remarks {
     /// Takes what there is to say of a figure, which it gives back if it has a point. If not, that is an error
     /// unless some points are undecided.
     pub(crate) fn of_figure(&mut self, figure: Answer<Figure>) -> Result<Option<Figure>> {

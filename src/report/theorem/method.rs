@@ -3,7 +3,7 @@
 use crate::kernel::expr::{Expr, Piece, Symbol, Use};
 use crate::kernel::proof::Theorem;
 use crate::kernel::proof::format::{
-    ClaimLeaf, Node, Pieces, Proof, Segment, SegmentRule, Tail, Tile, leaves,
+    ClaimLeaf, Cover, Pieces, Proof, Segment, SegmentRule, Tail, Tile, leaves,
 };
 
 const MAP: &str = "The map of the game, $H_k$ or $J_k$, always has a fixed point that is called the centre. There are draws exactly if it has a smaller one (Lemmas~1--4).";
@@ -33,6 +33,21 @@ const GERMS: &str = "Towards infinity, or next to a point of contact, expansions
 const SERIES: &str = "The formula of the law is examined as a power series (Lemma~15).";
 const PIVOT: &str = "A pivot rate is enclosed by Lemma~30.";
 const FIXED_POINT: &str = "The least or greatest fixed point of a map is enclosed by Lemma~32.";
+
+const AT_A_POINT: &str = "It decides the signs in the claim at that point, by enclosures and identities (Lemmas~13 and 16--19), or far out by expansions with error bounds (Lemmas~23--27).";
+const STEPS: &str = "It cuts the range into steps. On each, the difference of the two sides keeps away from~0, or is monotone, or is~0 throughout (Lemma~21).";
+const BRANCHES: &str = "By branch and bound, it shows that each point away from those places is surpassed by one at them (Lemma~22).";
+const NEWTON: &str =
+    "Each holds no solution, or only one that an interval Newton step confirms (Lemma~33).";
+const LIMIT: &str =
+    "It takes the limit from an expansion with an error bound (Lemmas~8, 17 and 23--25).";
+
+fn covered<L>(cover: &Cover<L>) -> String {
+    format!(
+        "It covers the ranges by {}.",
+        counted(leaves(cover).count(), "box", "boxes")
+    )
+}
 
 fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count}~{}", if count == 1 { one } else { many })
@@ -64,10 +79,12 @@ fn of_tile(tile: &Tile) -> Option<&'static str> {
     })
 }
 
-fn of_leaf(leaf: &ClaimLeaf) -> Option<&'static str> {
+fn of_leaf(leaf: &ClaimLeaf) -> &'static [&'static str] {
     match leaf {
-        ClaimLeaf::End { .. } => Some(GERMS),
-        _ => (!leaf.is_enclose()).then_some(FUNCTION),
+        // It uses the rule `bound` at its point.
+        ClaimLeaf::End { .. } => &[FUNCTION, GERMS],
+        _ if leaf.is_enclose() => &[],
+        _ => &[FUNCTION],
     }
 }
 
@@ -94,54 +111,41 @@ fn of_pieces<N>(pieces: &Pieces<N>) -> Vec<&'static str> {
 fn rules(proof: &Proof) -> (String, Vec<&'static str>) {
     match proof {
         Proof::Draws(proof) => (
-            format!("It cuts the range of the parameter into {}.", counted(proof.segments.len(), "segment", "segments")),
-            [MAP].into_iter().chain(proof.segments.iter().map(of_segment)).collect(),
+            format!(
+                "It cuts the range of the parameter into {}.",
+                counted(proof.segments.len(), "segment", "segments")
+            ),
+            [MAP]
+                .into_iter()
+                .chain(proof.segments.iter().map(of_segment))
+                .collect(),
         ),
         Proof::Phases(proof) => (
             "It cuts the rectangle into tiles, which the certificate lists.".into(),
-            [MAP].into_iter().chain(proof.tiles.iter().filter_map(of_tile)).collect(),
+            [MAP]
+                .into_iter()
+                .chain(proof.tiles.iter().filter_map(of_tile))
+                .collect(),
         ),
         Proof::Claim(proof) => {
-            let tail = proof.tail.as_ref().map(|tail| if matches!(tail, Tail::Lemma(_)) { TAIL } else { GERMS });
-            let own = leaves(&proof.cover).filter_map(of_leaf).chain(tail);
-            // The rule `end` uses the rule `bound` at its point.
-            let has_end = leaves(&proof.cover).any(|leaf| matches!(leaf, ClaimLeaf::End { .. }));
-            (
-                format!("It covers the ranges by {}.", counted(leaves(&proof.cover).count(), "box", "boxes")),
-                [COUNTING, ENCLOSE].into_iter().chain(has_end.then_some(FUNCTION)).chain(own).collect(),
-            )
+            let mut all = vec![COUNTING, ENCLOSE];
+            all.extend(leaves(&proof.cover).flat_map(of_leaf));
+            all.extend(proof.tail.as_ref().map(|tail| match tail {
+                Tail::Lemma(_) => TAIL,
+                Tail::Germs { .. } => GERMS,
+            }));
+            (covered(&proof.cover), all)
         }
-        Proof::Counterexample(_) => (
-            "It decides the signs in the claim at that point, by enclosures and identities (Lemmas~13 and 16--19), \
-             or far out by expansions with error bounds (Lemmas~23--27)."
-                .into(),
-            Vec::new(),
-        ),
-        Proof::Solutions(proof) => (
-            "It cuts the range into steps. On each, the difference of the two sides keeps away from~0, or is monotone, \
-             or is~0 throughout (Lemma~21)."
-                .into(),
-            of_pieces(&proof.pieces),
-        ),
-        Proof::Maximum(proof) | Proof::Minimum(proof) => (
-            "By branch and bound, it shows that each point away from those places is surpassed by one at them (Lemma~22).".into(),
-            of_pieces(&proof.pieces),
-        ),
-        Proof::System(proof) => {
-            let boxes = proof.cover.iter().filter(|node| matches!(node, Node::Leaf(_))).count();
-            (
-                format!(
-                    "It covers the ranges by {}. Each holds no solution, or only one that an interval Newton step \
-                     confirms (Lemma~33).",
-                    counted(boxes, "box", "boxes")
-                ),
-                vec![COUNTING, FUNCTION],
-            )
+        Proof::Counterexample(_) => (AT_A_POINT.into(), Vec::new()),
+        Proof::Solutions(proof) => (STEPS.into(), of_pieces(&proof.pieces)),
+        Proof::Maximum(proof) | Proof::Minimum(proof) => {
+            (BRANCHES.into(), of_pieces(&proof.pieces))
         }
-        Proof::Limit(_) => (
-            "It takes the limit from an expansion with an error bound (Lemmas~8, 17 and 23--25).".into(),
-            Vec::new(),
+        Proof::System(proof) => (
+            format!("{} {NEWTON}", covered(&proof.cover)),
+            vec![COUNTING, FUNCTION],
         ),
+        Proof::Limit(_) => (LIMIT.into(), Vec::new()),
     }
 }
 
