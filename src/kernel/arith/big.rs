@@ -10,9 +10,9 @@ use rug::float::{Constant, Round};
 use rug::ops::{AddAssignRound, AssignRound, MulAssignRound, SubAssignRound};
 use rug::{Float, Rational};
 
-use super::long_exp;
 use super::real::{Enclosure, Real, Sealed, Signed, enclosure_is_real, enclosure_is_signed};
 use super::tiers::Big;
+use super::{long_exp, short_exp};
 use crate::kernel::work;
 
 /// The precision of radii.
@@ -231,6 +231,11 @@ impl Real for Big {
         Self { lo, hi }
     }
 
+    fn complement(&self) -> Self {
+        let bits = self.bits();
+        Self::new(down(bits, 1_u32 - &self.hi), up(bits, 1_u32 - &self.lo))
+    }
+
     fn sqr(&self) -> Self {
         let mut square = self.mul(self);
         if square.lo < 0 {
@@ -248,7 +253,8 @@ impl Real for Big {
         self.increasing(
             |x| match long_exp::exp(x) {
                 Some(exp) => exp.convert(self.bits()),
-                None => Self::around(x.exp_ref(), self.bits()),
+                None => short_exp::exp(x, false)
+                    .unwrap_or_else(|| Self::around(x.exp_ref(), self.bits())),
             },
             |low| up(RADIUS_BITS, low * GROWTH),
         )
@@ -258,7 +264,8 @@ impl Real for Big {
         self.increasing(
             |x| match long_exp::exp(x) {
                 Some(exp) => exp.sub(&exp.int(1)).convert(self.bits()),
-                None => Self::around(x.exp_m1_ref(), self.bits()),
+                None => short_exp::exp(x, true)
+                    .unwrap_or_else(|| Self::around(x.exp_m1_ref(), self.bits())),
             },
             |low| up(RADIUS_BITS, &up(RADIUS_BITS, low + 1_u32) * GROWTH),
         )
@@ -268,12 +275,12 @@ impl Real for Big {
         // One follows from the other wherever adding or subtracting 1 cancels little.
         if self.hi < -0.25 || self.lo > 0.25 {
             let exp = self.exp();
-            let expm1 = exp.sub(&self.int(1));
+            let expm1 = exp.complement().negated();
             return (exp, expm1);
         }
         let expm1 = self.expm1();
         match self.lo > -1 {
-            true => (expm1.add(&self.int(1)), expm1),
+            true => (expm1.neg().complement(), expm1),
             false => (self.exp(), expm1),
         }
     }
@@ -305,7 +312,14 @@ impl Signed for Big {
     }
 
     fn float(&self, x: f64) -> Self {
-        Self::around(x, self.bits())
+        match x == 0.0 {
+            true => Self::point(Float::new(self.bits())),
+            false => Self::around(x, self.bits()),
+        }
+    }
+
+    fn shortened(&self, bits: u32) -> Self {
+        Self::from_big(self, bits.min(self.bits()))
     }
 
     fn is_known(&self) -> bool {

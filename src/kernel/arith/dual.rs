@@ -58,6 +58,10 @@ impl<T: Real> Real for Dual<T> {
         Self::new(self.value.map(f), self.slope.map(f))
     }
 
+    fn all(&self, test: &impl Fn(&T::Base) -> bool) -> bool {
+        self.value.all(test) && self.slope.all(test)
+    }
+
     #[inline(always)]
     fn meet(&self, other: &Self) -> Self {
         Self::new(self.value.meet(&other.value), self.slope.meet(&other.slope))

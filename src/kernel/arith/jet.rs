@@ -34,6 +34,11 @@ impl<T: Signed> Jet<T> {
         stored.unwrap_or_else(|| self.base().int(0))
     }
 
+    /// The same jet on another tier.
+    pub fn converted<U: Signed>(&self, f: &dyn Fn(&T) -> U) -> Jet<U> {
+        Jet::from_fn(self.shape, |i| f(&self.coefficients[i]))
+    }
+
     pub fn set_coefficient(&mut self, entry: usize, value: T) {
         self.coefficients[entry] = value;
     }
@@ -65,6 +70,14 @@ impl<T: Signed> Jet<T> {
             0 | 1 => self.block(parent, n),
             _ => self.block(parent, n).scaled(&factorial),
         }
+    }
+
+    /// The change from where the newest group of `shape` is 0.
+    pub fn change(mut self, shape: &'static Shape) -> Self {
+        let zero = self.base().mul(&self.base().int(0));
+        let first_block = self.coefficients.iter_mut().take(shape.parent().len());
+        first_block.for_each(|c| *c = zero.clone());
+        self
     }
 
     fn block(&self, parent: &'static Shape, n: usize) -> Self {
@@ -170,6 +183,10 @@ impl<T: Signed> Real for Jet<T> {
             #[inline(always)]
             |i| f(&a[i]),
         )
+    }
+
+    fn all(&self, test: &impl Fn(&T) -> bool) -> bool {
+        self.coefficients.iter().all(test)
     }
 
     fn meet(&self, other: &Self) -> Self {

@@ -25,6 +25,7 @@ mod long_exp;
 mod moments;
 mod real;
 mod shape;
+mod short_exp;
 #[cfg(test)]
 mod tests;
 mod tiers;

@@ -23,6 +23,10 @@ pub trait Real: Sealed + Clone + Send + Sync {
     fn with_base(self, value: Self::Base) -> Self;
     /// Applies `f` to every coefficient.
     fn map(&self, f: &impl Fn(&Self::Base) -> Self::Base) -> Self;
+    /// Whether every coefficient passes `test`.
+    fn all(&self, test: &impl Fn(&Self::Base) -> bool) -> bool {
+        test(self.base())
+    }
     /// The best of two enclosures of one and the same quantity.
     fn meet(&self, other: &Self) -> Self;
 
@@ -116,6 +120,12 @@ pub trait Signed: Real<Base = Self> {
 
     fn from_rational(value: &Rational, bits: u32) -> Self {
         Self::from_big(&Big::around(value, bits), bits)
+    }
+
+    /// With at most `bits`, on a tier where that saves work.
+    #[inline]
+    fn shortened(&self, _bits: u32) -> Self {
+        self.clone()
     }
 
     fn pi(bits: u32) -> Self {
