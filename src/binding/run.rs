@@ -235,17 +235,14 @@ impl Run {
         let (mut outputs, mut theorems) = self.outputs(false)?;
         let max_work = self.settings.count("max_work")?.unwrap_or(1);
         let mut report = self.open(Heading::of_verification())?;
-        for (name, text) in certificates {
-            let source = text.as_ref().map_or(Source::File(Path::new(name)), |text| {
-                Source::Memory(name, text)
-            });
-            let rows = (self.request).verify_rows(
-                (source, max_work),
-                &mut theorems,
-                &mut report.remarks,
-            )?;
-            report.push(PackedRows::new(&rows)?)?;
-        }
+        let sources = Vec::from_iter(certificates.iter().map(|(name, text)| match text {
+            Some(text) => Source::Memory(name, text),
+            None => Source::File(Path::new(name)),
+        }));
+        (self.request).verify_each((&sources, max_work), &mut |checked| {
+            let rows = checked.rows(&mut theorems, &mut report.remarks);
+            report.push(PackedRows::new(&rows)?).map(drop)
+        })?;
         outputs.theorem = theorems.stage(&report.heading.command, &mut report.remarks)?;
         self.finish(
             outputs,

@@ -42,14 +42,11 @@ impl VerifyFlags {
         let mut files = run.files();
         let mut theorems = Theorems::open(self.theorem.path(), &mut files)?;
         let mut report = run.open(Heading::of_verification(), files)?;
-        for path in &self.files {
-            let rows = request.verify_rows(
-                (Source::File(path), max_work),
-                &mut theorems,
-                &mut report.remarks,
-            )?;
-            report.rows(&rows)?;
-        }
+        let sources = Vec::from_iter(self.files.iter().map(|path| Source::File(path)));
+        request.verify_each((&sources, max_work), &mut |checked| {
+            let rows = checked.rows(&mut theorems, &mut report.remarks);
+            report.rows(&rows).map(drop)
+        })?;
         let theorems = theorems.stage(&command(), &mut report.remarks)?;
         run.finish(report, theorems)
     }

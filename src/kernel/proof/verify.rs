@@ -1,6 +1,9 @@
 //! `verify`: the kernel's rules on a certificate, on MPFR alone and with a meter on the work.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
 
 use super::certificate::Certificate;
 use super::checker::Checker;
@@ -14,7 +17,7 @@ use crate::kernel::law::Law;
 use crate::kernel::proof::draws::{Phases, Rectangle};
 use crate::kernel::proof::function::{Division, Task};
 use crate::kernel::quantity::End;
-use crate::kernel::{Allowance, Budget, Error, Excess, Precision, Result, cancel, limits};
+use crate::kernel::{Allowance, Budget, Error, Excess, Precision, Result, cancel, limits, work};
 
 /// What checking a certificate showed.
 #[derive(Clone, Debug)]
@@ -48,9 +51,18 @@ impl Certificate {
     }
 
     pub(crate) fn verify_on(&self, allowance: Allowance) -> Result<Verification> {
+        // A proof after the first that fails is of no account, and is not started.
+        let first_fault = AtomicUsize::new(usize::MAX);
+        let attempt = |(i, proof)| {
+            let checked = (i < first_fault.load(Relaxed))
+                .then(|| Refusal::step(allowance, || check(proof, self.version)))?;
+            first_fault.fetch_min(if checked.is_ok() { usize::MAX } else { i }, Relaxed);
+            Some(checked)
+        };
+        let proofs = self.proofs.par_iter().with_max_len(1).enumerate();
+        let all: Vec<_> = work::unmetered(|| proofs.map(attempt).collect());
         let mut theorems = Vec::new();
-        for (number, proof) in (1..).zip(&self.proofs) {
-            let checked = Refusal::step(allowance, || check(proof, self.version));
+        for (number, checked) in (1..).zip(all.into_iter().flatten()) {
             match checked.map_err(|refusal| refusal.within(format!("proof {number}"))) {
                 Ok(theorem) => theorems.push(theorem),
                 Err(_) if cancel::requested() => return Ok(Verification::Interrupted(theorems)),

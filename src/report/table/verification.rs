@@ -1,7 +1,10 @@
 //! The rows of `verify`.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
+
+use rayon::prelude::*;
 
 use super::heading::Heading;
 use super::remarks::Remarks;
@@ -34,43 +37,111 @@ pub enum Source<'a> {
     Memory(&'a str, &'a str),
 }
 
+/// A certificate that has been read.
+struct Loaded<'a> {
+    source: Source<'a>,
+    text: String,
+    certificate: Certificate,
+}
+
+impl<'a> Source<'a> {
+    fn name(self) -> Cow<'a, str> {
+        match self {
+            Self::File(path) => path.to_string_lossy(),
+            Self::Memory(name, _) => name.into(),
+        }
+    }
+
+    fn load(self) -> Result<Loaded<'a>> {
+        let text = match self {
+            Self::File(path) => read(path)?,
+            Self::Memory(_, text) => text.into(),
+        };
+        Ok(Loaded {
+            certificate: Certificate::from_json(&text)?,
+            source: self,
+            text,
+        })
+    }
+}
+
 impl Request {
-    pub(crate) fn verify_rows(
+    /// Checks certificates side by side, and hands each result to `take` in their order.
+    pub(crate) fn verify_each(
         &self,
-        (source, max_work): (Source, u64),
-        typeset: &mut Theorems,
-        remarks: &mut Remarks,
-    ) -> Result<Vec<Row>> {
-        let (name, path, text) = match source {
-            Source::File(path) => (path.to_string_lossy(), Some(path), read(path)),
-            Source::Memory(name, text) => (name.into(), None, Ok(text.into())),
+        (sources, max_work): (&[Source], u64),
+        take: &mut dyn FnMut(Checked) -> Result<()>,
+    ) -> Result<()> {
+        let (call, mut sources) = (self.call()?, sources.iter().peekable());
+        while sources.peek().is_some() {
+            // A batch ends at a file that cannot be read, or once it is as large as one file may be.
+            let (mut batch, mut bytes, mut fault) = (Vec::new(), 0, Ok(()));
+            while let Some(source) =
+                sources.next_if(|_| fault.is_ok() && bytes < limits::CERTIFICATE_BYTES)
+            {
+                match source.load() {
+                    Ok(loaded) => {
+                        bytes += loaded.text.len() as u64;
+                        batch.push(loaded);
+                    }
+                    Err(error) => fault = Err(error.within(source.name())),
+                }
+            }
+            let verify = |one: &Loaded| one.certificate.verify_within(max_work);
+            let all: Vec<_> =
+                call.install(|| batch.par_iter().with_max_len(1).map(verify).collect());
+            for (loaded, verification) in batch.into_iter().zip(all) {
+                take(Checked {
+                    verification: verification
+                        .map_err(|error| error.within(loaded.source.name()))?,
+                    stop: self.cancel.reason(),
+                    loaded,
+                })?;
+            }
+            fault?;
+        }
+        Ok(())
+    }
+}
+
+/// A certificate with its verdict.
+pub struct Checked<'a> {
+    loaded: Loaded<'a>,
+    verification: Verification,
+    /// Why the call was cancelled, if it was.
+    stop: Option<&'a str>,
+}
+
+impl Checked<'_> {
+    pub(crate) fn rows(self, typeset: &mut Theorems, remarks: &mut Remarks) -> Vec<Row> {
+        let Loaded {
+            source,
+            text,
+            certificate,
+        } = &self.loaded;
+        let origin = Origin {
+            file: match *source {
+                Source::File(path) => file_name(path),
+                Source::Memory(..) => None,
+            },
+            command: None,
         };
-        let verify = |text: String| {
-            let certificate = Certificate::from_json(&text)?;
-            let verification = self.verify(&certificate, max_work)?;
-            let theorems = match &verification {
-                Verification::Proved(all) => Some(&all[..]),
-                _ => None,
-            };
-            let origin = Origin {
-                file: path.and_then(file_name),
-                command: None,
-            };
-            typeset.add((&text, origin), &certificate, theorems);
-            Ok(verification)
+        let proved = match &self.verification {
+            Verification::Proved(all) => Some(&all[..]),
+            _ => None,
         };
-        let (file, verification) = (&*name, text.and_then(verify));
+        typeset.add((text, origin), certificate, proved);
+        let file = &*source.name();
         let row = |status: Status| Row::new().with("file", file).with("verdict", status);
-        let (theorems, stop) = match verification.map_err(|error| error.within(file))? {
+        let (theorems, stop) = match self.verification {
             Verification::Invalid(reason) => {
                 remarks.conclude(Status::Invalid);
-                return Ok(vec![row(Status::Invalid).with("reason", reason)]);
+                return vec![row(Status::Invalid).with("reason", reason)];
             }
             Verification::Proved(theorems) => (theorems, None),
-            Verification::Interrupted(theorems) => (
-                theorems,
-                Some(self.cancel.reason().unwrap_or_default().into()),
-            ),
+            Verification::Interrupted(theorems) => {
+                (theorems, Some(self.stop.unwrap_or_default().into()))
+            }
             Verification::Unfinished(theorems, why) => (theorems, Some(why)),
         };
         remarks.conclude(Status::Proved);
@@ -89,7 +160,7 @@ impl Request {
                 .into_iter()
                 .for_each(|text| remarks.assume(text));
         }
-        Ok(rows)
+        rows
     }
 }
 
