@@ -7,7 +7,7 @@ use super::call::Call;
 use super::options::Options;
 use crate::kernel::Result;
 use crate::kernel::arith::Big;
-use crate::kernel::expr::{Claim, Declaration, Expr, Name};
+use crate::kernel::expr::{Claim, Declaration, Expr, Name, POWER_BITS};
 use crate::kernel::game::Threshold;
 use crate::kernel::law::Law;
 use crate::kernel::proof::claim::Statement;
@@ -45,7 +45,13 @@ impl<'a> Question<'a> {
 
     /// The scene in which to evaluate `expressions`. What is left is left of its thresholds.
     pub fn scene(&self, expressions: &[Expr]) -> Result<Answer<Scene>> {
-        let scene = |thresholds| Scene::new(self.law, self.variables, thresholds, expressions);
+        self.scene_within(POWER_BITS, expressions)
+    }
+
+    /// The same, as in [`Scene::within`].
+    pub fn scene_within(&self, power_bits: u64, expressions: &[Expr]) -> Result<Answer<Scene>> {
+        let (law, variables, all) = (self.law, self.variables, &mut expressions.iter());
+        let scene = |thresholds| Scene::within(power_bits, law, variables, thresholds, all);
         Ok(self.thresholds(expressions)?.map(scene))
     }
 

@@ -108,8 +108,13 @@ fn the_library_names_no_flag() {
 #[test]
 fn each_lemma_names_functions_that_exist() {
     let page = String::from_iter(
-        ["docs/lemmas.md", "docs/ends.md", "docs/interpretability.md"]
-            .map(|path| fs::read_to_string(path).unwrap()),
+        [
+            "docs/lemmas.md",
+            "docs/ends.md",
+            "docs/interpretability.md",
+            "docs/duration.md",
+        ]
+        .map(|path| fs::read_to_string(path).unwrap()),
     );
     let lemmas = Vec::from_iter(page.split("\n**Lemma ").skip(1));
     assert!(lemmas.len() >= 15);

@@ -7,21 +7,30 @@ use super::tree::{Expr, Function, Operator};
 use crate::kernel::{size, work};
 
 /// Powers are left to enclosures from this many bits on.
-const POWER_BITS: u64 = 1 << 20;
+pub const POWER_BITS: u64 = 1 << 20;
 /// So are other results. There is room for any number that can be typed.
 const RESULT_BITS: u64 = 1 << 27;
 
 impl Expr {
     /// The value, if rational arithmetic of bounded size finds it. It is then defined.
     pub fn exact(&self, values: &impl Fn(&str) -> Option<Rational>) -> Option<Rational> {
+        self.exact_within(POWER_BITS, values)
+    }
+
+    /// The same, where no power has more than about so many `bits`.
+    pub fn exact_within(
+        &self,
+        bits: u64,
+        values: &dyn Fn(&str) -> Option<Rational>,
+    ) -> Option<Rational> {
+        let exact = |x: &Self| x.exact_within(bits, values);
         let value = match self {
             Self::Number(value) => Some(value.clone()),
             Self::Variable(name) => values(name),
-            Self::Neg(x) => Some(-x.exact(values)?),
-            Self::Binary(operator, x, y) => binary(*operator, x.exact(values)?, y.exact(values)?),
+            Self::Neg(x) => Some(-exact(x)?),
+            Self::Binary(operator, x, y) => binary(*operator, exact(x)?, exact(y)?, bits),
             Self::Call(function, args) => {
-                let args = args.iter().map(|arg| arg.exact(values));
-                call(*function, args.collect::<Option<_>>()?)
+                call(*function, args.iter().map(exact).collect::<Option<_>>()?)
             }
             Self::E | Self::Pi => None,
             Self::Term(..) | Self::Diff(..) | Self::Use(..) | Self::Threshold(..) => None,
@@ -45,7 +54,7 @@ impl Expr {
     }
 }
 
-fn binary(operator: Operator, x: Rational, y: Rational) -> Option<Rational> {
+fn binary(operator: Operator, x: Rational, y: Rational, power_bits: u64) -> Option<Rational> {
     if size(&x) + size(&y) > RESULT_BITS {
         return None;
     }
@@ -55,7 +64,7 @@ fn binary(operator: Operator, x: Rational, y: Rational) -> Option<Rational> {
         Operator::Sub => Some(x - y),
         Operator::Mul => Some(x * y),
         Operator::Div => (!y.is_zero()).then(|| x / y),
-        Operator::Pow => power(x, &y).inspect(work::power),
+        Operator::Pow => power(x, &y, power_bits).inspect(work::power),
     }
 }
 
@@ -75,12 +84,12 @@ fn compare(x: &Rational, y: &Rational) -> std::cmp::Ordering {
     x.cmp(y)
 }
 
-fn power(x: Rational, y: &Rational) -> Option<Rational> {
+fn power(x: Rational, y: &Rational, bits: u64) -> Option<Rational> {
     if x == 1 || (x.is_zero() && y.is_positive()) {
         return Some(x);
     }
     let (x, n) = (root(x, y.denom().to_u32()?)?, y.numer().to_i32()?);
-    let small = size(&x).saturating_mul(n.unsigned_abs().into()) <= POWER_BITS;
+    let small = size(&x).saturating_mul(n.unsigned_abs().into()) <= bits;
     (small && (n >= 0 || !x.is_zero())).then(|| x.pow(n))
 }
 

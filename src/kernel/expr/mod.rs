@@ -20,6 +20,7 @@ mod walk;
 pub use build::CHAIN;
 pub use definition::shown;
 pub use eval::{Elementary, Scope, evaluate, past_magnitude};
+pub use exact::POWER_BITS;
 pub use form::Form;
 pub use grammar::{Grammar, Names, expected, number, subscripted};
 pub use identities::{applied, as_plain, plain, resolved, shift, simplified};

@@ -3,9 +3,42 @@
 
 use super::Game;
 use super::triangle::Chain;
-use crate::kernel::arith::{Enclosure, Jet, Real, Shape, Signed};
+use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape, Signed};
 use crate::kernel::cancel;
 use crate::kernel::law::{Probability, Sample};
+
+/// The d_j that the rounds of Lemma 3 leave: each as it was when it became the last of its row.
+/// `secant(i, h)` is G[a - h, a] at the argument a = F_i - x. They are unknown after an interruption.
+fn divided_rounds<T: Real>(k: usize, epsilon: &T, secant: &dyn Fn(usize, &T) -> T) -> Vec<T> {
+    let mut d = vec![epsilon.int(0); k + 1];
+    for m in 0..k {
+        let rest = d[k - m].complement();
+        for (j, d_j) in d[..k - m].iter_mut().enumerate() {
+            let w = d_j.add(&rest);
+            *d_j = w.mul(&secant(j + m, &epsilon.mul(&w)));
+        }
+        if k - m > 64 && cancel::requested() {
+            return vec![epsilon.rough(epsilon.base().unknown()); k + 1];
+        }
+    }
+    d
+}
+
+/// The bits that the products of two P_n need, in a sum with the P_n at their own precision.
+fn product_bits<T: Real>(p: &[T]) -> u32 {
+    let sizes = || p.iter().map(|p| p.base().log_magnitude());
+    let larger = |most: &mut f64, size: f64| {
+        *most = most.max(size);
+        Some(*most)
+    };
+    let most = Vec::from_iter(sizes().scan(f64::NEG_INFINITY, larger));
+    let pairs = sizes().zip(most.iter().rev().skip(1));
+    let largest = pairs.fold(f64::NEG_INFINITY, |size, (a, b)| size.max(a + b));
+    let bits = p[0].base().bits();
+    ((f64::from(bits) + largest + 32.0) as u32)
+        .max(64)
+        .min(bits)
+}
 
 impl<T: Real> Game<T> {
     /// Q(x). Left of the centre it has the sign of H(x) - x, and at the centre that of 1 - H'(c).
@@ -25,24 +58,16 @@ impl<T: Real> Game<T> {
 
     /// After m rounds the triangle's entries are F_{j+m} - ε d_j, and in the end Q = 1 - d_0 (Lemma 3).
     pub fn divided_triangle(&self, chain: &Chain<T>, epsilon: &T) -> T {
-        let mut d = vec![epsilon.int(0); self.k + 1];
-        for m in 0..self.k {
-            let rest = d[self.k - m].complement();
-            for (j, d_j) in d[..self.k - m].iter_mut().enumerate() {
-                let (a, w) = (chain.step(j + m), d_j.add(&rest));
-                let h = epsilon.mul(&w);
-                *d_j = w.mul(&self.law.secant(a, &a.argument.minus(&h), &h));
-            }
-            if self.k - m > 64 && cancel::requested() {
-                return epsilon.rough(epsilon.base().unknown());
-            }
-        }
-        d[0].complement()
+        let secant = |i: usize, h: &T| {
+            let a = chain.step(i);
+            self.law.secant(a, &a.argument.minus(h), h)
+        };
+        divided_rounds(self.k, epsilon, &secant)[0].complement()
     }
 
     /// P_1, ..., P_k, where P_j = a_k a_{k-1} ... a_{k-j+1} and a_j = G'(F_{j-1}(x) - x).
     /// They add up to -F'(x).
-    fn slope_products(&self, inner: &[Sample<T>], last: &Sample<T>) -> Vec<T> {
+    pub(super) fn slope_products(&self, inner: &[Sample<T>], last: &Sample<T>) -> Vec<T> {
         let mut products = vec![self.law.slope(last)];
         for (j, step) in inner.iter().rev().enumerate() {
             products.push(products[j].mul(&self.law.slope(step)));
@@ -74,22 +99,31 @@ impl<T: Real> Game<T> {
     /// As 1 - H'(c) = (1 - F'(c)) Q(c), draws exist wherever it is negative (Lemma 6).
     pub fn deflated_at_centre(&self, chain: &Chain<T>) -> T {
         let p = self.slope_products(&chain.inner, &self.last_at_centre(chain));
-        let mut b: Vec<T> = Vec::with_capacity(self.k);
-        for n in 0..self.k {
-            let convolution = b.iter().zip(p[..n].iter().rev());
-            b.push(convolution.fold(p[n].clone(), |rest, (b, p)| rest.sub(&b.mul(p))));
+        // For large k, these products are about as small as c.
+        let bits = product_bits(&p);
+        let short = |x: &T| x.map(&|c| c.shortened(bits));
+        let (short_p, mut short_b) = (Vec::from_iter(p.iter().map(short)), Vec::<T>::new());
+        let mut rest = chain.x.int(1);
+        for (n, p_n) in p.iter().enumerate() {
+            let pairs = short_b.iter().zip(short_p[..n].iter().rev());
+            let convolution = pairs
+                .map(|(b, p)| b.mul(p))
+                .reduce(|sum, term| sum.add(&term));
+            let b = convolution.map_or_else(|| p_n.clone(), |sum| p_n.sub(&sum));
+            rest = rest.sub(&b);
+            short_b.push(short(&b));
         }
-        b.iter().fold(chain.x.int(1), |rest, b| rest.sub(b))
+        rest
     }
 }
 
 impl<T: Enclosure> Game<T> {
-    /// The Taylor series of H + s at the centre, in the one variable of `shape`.
+    /// H''(c) / 2, as H = Φ(y_0, ..., y_{k-1}) with y_m = y_0 - ε d_{k-m} (Lemmas 2 and 3).
     ///
-    /// There the triangle's arguments are those of the chain, so G is needed at only k points.
-    /// See Lemma 3.
-    pub fn series_at_centre(&self, centre: &T, shape: &'static Shape) -> Jet<T> {
-        let game = self.jet();
+    /// At the centre the triangle's arguments are those of the chain, so G is needed at only k points.
+    /// The d_j get only `bits`: for large k the result is tiny, but so is their share in it.
+    pub fn curvature(&self, centre: &T, bits: u32) -> T {
+        let (game, shape) = (self.jet(), Shape::scalar().extend(1, 2));
         let chain = game.chain(&Jet::constant(centre.clone()).perturbed(shape, 0));
         let expand = |step: &Sample<Jet<T>>| {
             let [p, q] =
@@ -97,14 +131,30 @@ impl<T: Enclosure> Game<T> {
             game.law.at(&Probability { p, q }.perturbed(shape)).p
         };
         let g: Vec<Jet<T>> = chain.steps().map(expand).collect();
-        let mut v = vec![chain.x.int(1)];
-        v.extend(chain.steps().map(|step| step.value.p.clone()));
-        for m in 0..self.k {
-            let last = v[self.k - m].clone();
-            let round =
-                |(v, g): (&mut Jet<T>, &Jet<T>)| *v = v.sub(&last).compose(|n| g.coefficient(n));
-            v.iter_mut().zip(&g[m..]).for_each(round);
+        let epsilon = game.epsilon(&chain).change(shape);
+
+        // To first order, G[a - h, a] = G' + (2a - h) G'' / 2, where a and h are 0 at the centre.
+        let short = |jet: &Jet<T>, n: usize| jet.coefficient(n).shortened(bits);
+        let linear = |(g, step): (&Jet<T>, &Sample<Jet<T>>)| {
+            let rate = short(&step.argument.p, 1);
+            [short(g, 1), short(g, 2), rate.add(&rate)]
+        };
+        let linear = Vec::from_iter(g.iter().zip(chain.steps()).map(linear));
+        let secant = |i: usize, h: &Dual<T>| {
+            let [slope, half_bend, twice_a] = &linear[i];
+            let (value, slope) = (slope.clone(), twice_a.sub(&h.slope).mul(half_bend));
+            Dual { value, slope }
+        };
+        let (value, slope) = (short(&epsilon, 0), short(&epsilon, 1));
+        let d = divided_rounds(self.k, &Dual { value, slope }, &secant);
+
+        let mut f = chain.x.int(1);
+        for (g, d) in g.iter().zip(d.iter().rev()) {
+            let mut d_jet = Jet::constant(d.value.clone()).padded(shape);
+            d_jet.set_coefficient(1, d.slope.clone());
+            let y = chain.last.value.p.sub(&epsilon.mul(&d_jet));
+            f = f.sub(&y).compose(|n| g.coefficient(n));
         }
-        v.swap_remove(0)
+        f.coefficient(2)
     }
 }

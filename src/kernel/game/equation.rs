@@ -19,7 +19,7 @@ impl Equation {
     pub fn residual<R: Real>(self, game: &Game<R>, x: &R) -> R {
         match self {
             Self::Centre => game.epsilon(&game.chain(x)),
-            Self::Fixed => game.excess(&game.quick_apex(&game.chain(x))).sub(x),
+            Self::Fixed => game.excess(&game.apex_without_gaps(&game.chain(x))).sub(x),
             Self::Deflated => game.deflated(x),
         }
     }

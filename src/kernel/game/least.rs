@@ -2,6 +2,7 @@
 
 use super::Game;
 use super::equation::Equation;
+use super::triangle::Chain;
 use crate::kernel::Effort;
 use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::roots::{Function, Root, Zero, implicit, isolate};
@@ -47,13 +48,28 @@ impl<T: Signed> Game<T> {
     pub fn contraction_slack(&self) -> T {
         self.descent(&self.chain(&self.floor())).complement()
     }
+
+    /// 1 - P_k - (1 - G'(s)) (P_1 + ... + P_{k-1}) at H(0). If it is positive, there are no draws
+    /// (Lemma 34).
+    pub fn damped_slack(&self) -> T {
+        self.damped_slack_at(&self.chain(&self.floor()))
+    }
+
+    /// It rises with x, so a point left of H(0) serves too.
+    fn damped_slack_at(&self, chain: &Chain<T>) -> T {
+        let products = self.slope_products(&chain.inner, &chain.last);
+        let (longest, others) = (&products[self.k - 1], &products[..self.k - 1]);
+        let sum = others.iter().fold(chain.x.int(0), |sum, p| sum.add(p));
+        let damping = self.law.slope(&self.origin()).complement();
+        longest.add(&sum.mul(&damping)).complement()
+    }
 }
 
 impl<T: Enclosure> Game<T> {
-    /// Whether there are draws, without locating ℓ if a cheap test tells (Lemmas 5 to 7).
+    /// Whether there are draws, without locating ℓ if a cheap test tells (Lemmas 5, 6 and 34).
     pub fn phase(&self, effort: Effort) -> Phase {
         match () {
-            _ if self.is_subcritical() || self.contracts() => Phase::NoDraws,
+            _ if self.is_subcritical() || self.damped_slack().is_positive() => Phase::NoDraws,
             _ if self
                 .deflated_at_centre(&self.chain(&self.centre(effort)))
                 .is_negative() =>
@@ -124,15 +140,14 @@ impl<T: Enclosure> Game<T> {
     }
 
     /// Tries the cheap ways first. Failing those, ℓ is the first zero of Q, or the centre if none
-    /// comes before it (Lemmas 3 to 7).
+    /// comes before it (Lemmas 3 to 6, and 34).
     fn locate_least(&self, effort: Effort) -> Located<T> {
         let at_centre = || Located::Simple(Equation::Centre, self.locate_centre());
         if self.is_subcritical() {
             return at_centre();
         }
-        // -F' falls, so a point left of H(0) serves for the test of `contracts` too.
         let start = self.chain(&self.floor().lower().max(&self.shift.int(0)));
-        if self.descent(&start).complement().is_positive() {
+        if self.damped_slack_at(&start).is_positive() {
             return at_centre();
         }
         if let Some((equation, root)) = self.march(start, effort.goal) {

@@ -3,6 +3,7 @@
 //! The letters are those of `docs/mathematics.md`. H stands for H_k or J_k, F for F_k, and the two
 //! games differ only by the shift s, which is 0 in normal play and χ(0) in misère play.
 
+mod band;
 mod centre;
 mod deflation;
 mod duration;
@@ -11,11 +12,13 @@ mod family;
 mod least;
 mod march;
 mod pivot;
+mod secant;
 #[cfg(test)]
 mod tests;
 mod transition;
 mod triangle;
 
+pub use duration::Progress;
 pub use equation::Equation;
 pub use family::{GameFamily, GameKey, Games, Span, is_large_mean};
 pub use least::{Least, Phase};

@@ -227,7 +227,7 @@ impl<T: Real> Game<T> {
 
     /// The same, at less cost where G depends on the complement alone. It carries no gap, so it is
     /// as good at a point, but wider on a box.
-    pub fn quick_apex(&self, chain: &Chain<T>) -> Sample<T> {
+    pub(super) fn apex_without_gaps(&self, chain: &Chain<T>) -> Sample<T> {
         match self.play == Play::Normal && self.law.is_exponential() {
             true => self
                 .law

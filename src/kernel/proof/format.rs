@@ -46,7 +46,7 @@ impl Proof {
             Self::Draws(proof) => !(proof.segments.iter()).any(|one| {
                 matches!(
                     one.rule,
-                    SegmentRule::Geometric {} | SegmentRule::End { .. }
+                    SegmentRule::Damped {} | SegmentRule::Geometric {} | SegmentRule::End { .. }
                 )
             }),
             Self::Claim(ClaimProof {
@@ -100,6 +100,7 @@ pub struct Segment {
 pub enum SegmentRule {
     Finite {},
     Contraction {},
+    Damped {},
     Clear {
         cover: Cover<Leaf>,
     },

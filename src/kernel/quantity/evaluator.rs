@@ -10,7 +10,7 @@ use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{
     Binding, Declaration, Definition, Elementary, Expr, Extreme, Name, Scope, Term, Use, evaluate,
 };
-use crate::kernel::game::{Game, GameKey, Least, Phase};
+use crate::kernel::game::{Game, GameKey, Least, Phase, Progress};
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::roots::First;
 use crate::kernel::{Effort, Error, FAST_BITS, Play, Result, limits, work};
@@ -41,6 +41,7 @@ pub(super) struct Memory<T> {
     instance: OnceCell<Result<Option<Instance<T>>>>,
     pub roots: RefCell<BTreeMap<Term, Jet<T>>>,
     pub fixed_points: RefCell<BTreeMap<MapKey, Jet<T>>>,
+    pub orbits: RefCell<BTreeMap<GameKey, Progress<Jet<T>>>>,
 }
 
 /// The law at the evaluator's values.
@@ -67,12 +68,13 @@ pub struct Evaluator<'a, T> {
 
 impl<'a, T: Enclosure> Evaluator<'a, T> {
     fn sharing(shared: Rc<Shared<'a, T>>, shape: &'static Shape) -> Self {
-        let (values, bound, instance, roots, fixed_points) = Default::default();
+        let (values, bound, instance, roots, fixed_points, orbits) = Default::default();
         let memory = Rc::new(Memory {
             shape,
             instance,
             roots,
             fixed_points,
+            orbits,
         });
         Self {
             shared,
@@ -174,7 +176,7 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
     }
 
     pub(super) fn bind(&mut self, binding: &Binding) -> Result<()> {
-        let value = match self.shared.scene.exact(&binding.value) {
+        let value = match self.shared.scene.number(&binding.name) {
             Some(value) => Jet::constant(T::from_rational(&value, self.shared.bits)),
             None if self.shared.on_box => self.evaluate(&binding.value)?,
             None => {

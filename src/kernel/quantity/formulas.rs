@@ -3,7 +3,7 @@
 use crate::kernel::arith::{Jet, Real, Shape, Signed};
 use crate::kernel::expr::{Definition, Name, Symbol, Term};
 use crate::kernel::game::{Game, Triangle};
-use crate::kernel::law::{Pgf, Probability};
+use crate::kernel::law::{Pgf, Probability, Sample};
 use crate::kernel::{Error, Play, Result, limits};
 
 /// A law whose parameters are jets within `shape`.
@@ -78,22 +78,45 @@ impl<T: Signed> Formulas<'_, T> {
         Game::new(self.law.clone(), term.index, play, self.bits)
     }
 
+    /// A derivative of G, F, H or J, divided by the last value of G that it takes (Lemma 13).
+    /// That is cheap if G is an exponential, and takes out the factor that varies most.
+    pub fn without_factor(&self, term: &Term, x: &Jet<T>) -> Result<Option<Jet<T>>> {
+        if !self.law.is_exponential() || !x.base().is_known() {
+            return Ok(None);
+        }
+        let shape = extended(self.shape, term.primes)?;
+        let sample = self.last_sample(term, &x.perturbed(shape, 0));
+        let exponent = sample.and_then(|(_, last)| self.law.exponent(&last.argument.q));
+        Ok(exponent.map(|exponent| exponent.change(shape).exp().derivative(shape, term.primes)))
+    }
+
     /// G, F, H or J, without its primes.
     fn at(&self, term: &Term, x: &Jet<T>) -> Option<Jet<T>> {
-        if x.base().is_negative() || x.base().complement().is_negative() {
-            return None;
+        if (term.symbol, term.index) == (Symbol::F, 0) {
+            return may_be_probability(x).then(|| x.int(1));
         }
-        let play = match term.symbol {
-            Symbol::G => return Some(self.law.at(&Probability::new(x.clone())).p),
-            Symbol::H(play) => play,
-            _ if term.index == 0 => return Some(x.int(1)),
-            _ => Play::Normal,
-        };
-        let game = self.game(term, play);
-        let chain = Some(game.chain(x)).filter(|chain| !chain.is_outside())?;
-        Some(match term.symbol {
-            Symbol::F => chain.last.value.p,
-            _ => game.excess(&game.apex(&chain)),
-        })
+        let (game, last) = self.last_sample(term, x)?;
+        Some(game.excess(&last))
     }
+
+    /// The sample of G whose excess is G, F, H or J at x, and the game of that excess.
+    fn last_sample(&self, term: &Term, x: &Jet<T>) -> Option<(Game<Jet<T>>, Sample<Jet<T>>)> {
+        let game = match term.symbol {
+            _ if !may_be_probability(x) => return None,
+            Symbol::H(play) => self.game(term, play),
+            _ => self.game(term, Play::Normal),
+        };
+        let chain = || Some(game.chain(x)).filter(|chain| !chain.is_outside());
+        let last = match term.symbol {
+            Symbol::G => self.law.sample(Probability::new(x.clone())),
+            _ if term.index == 0 => return None,
+            Symbol::F => chain()?.last,
+            _ => game.apex(&chain()?),
+        };
+        Some((game, last))
+    }
+}
+
+fn may_be_probability<T: Signed>(x: &Jet<T>) -> bool {
+    !x.base().is_negative() && !x.base().complement().is_negative()
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use rug::Rational;
 
-use crate::kernel::expr::{Binding, Declaration, Expr, Name, Symbol, plain, resolved, simplified};
+use crate::kernel::expr::{
+    Binding, Declaration, Expr, Name, POWER_BITS, Symbol, plain, resolved, simplified,
+};
 use crate::kernel::game::{GameFamily, GameKey, ProvedTransition, Threshold};
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Result};
@@ -39,10 +41,27 @@ impl Scene {
         thresholds: Vec<Threshold>,
         expressions: impl IntoIterator<Item = &'a Expr>,
     ) -> Self {
+        Self::within(
+            POWER_BITS,
+            law,
+            variables,
+            thresholds,
+            &mut expressions.into_iter(),
+        )
+    }
+
+    /// The same, where a variable is left to enclosures if it needs a power of more than `power_bits`.
+    pub fn within<'a>(
+        power_bits: u64,
+        law: &Law,
+        variables: &'a [Declaration],
+        thresholds: Vec<Threshold>,
+        expressions: &mut dyn Iterator<Item = &'a Expr>,
+    ) -> Self {
         let bindings = Vec::from_iter(variables.iter().filter_map(Declaration::binding));
         let mut exact: Vec<(Name, Rational)> = Vec::new();
         for Binding { name, value } in &bindings {
-            let value = value.exact(&|name| lookup(&exact, name));
+            let value = value.exact_within(power_bits, &|name| lookup(&exact, name));
             exact.extend(value.map(|value| (name.clone(), value)));
         }
         let mut diffs = Vec::new();
@@ -135,6 +154,11 @@ impl Scene {
         let fixed = self.law.with_values(&Vec::from_iter(others.cloned()));
         let folded = |law: &Law| law.substitute(&|_| None);
         family.law.is_same(&self.law) || folded(&family.law).is_same(&folded(&fixed))
+    }
+
+    /// The value of a variable, if the scene has it exactly.
+    pub fn number(&self, name: &str) -> Option<Rational> {
+        lookup(&self.exact, name)
     }
 
     /// The value of `expr`, if exact arithmetic gives it.

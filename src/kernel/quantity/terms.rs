@@ -6,7 +6,7 @@ use super::evaluator::{Evaluator, Instance};
 use super::formulas::Formulas;
 use crate::kernel::arith::{Decimal, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Scope, Symbol, Term, plain};
-use crate::kernel::game::Game;
+use crate::kernel::game::{Game, Progress};
 use crate::kernel::{Error, Play, Result, limits, work};
 
 impl<T: Enclosure> Instance<T> {
@@ -58,7 +58,9 @@ impl<T: Enclosure> Evaluator<'_, T> {
             }
             (Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play), [_]) => {
                 let n = rounds(term, self.shared.scene.exact(&arguments[0]))?;
-                let [lose, win, open] = game(play).outcomes_before(n, self.shared.effort);
+                let (game, mut orbits) = (game(play), self.memory.orbits.borrow_mut());
+                let orbit = (orbits.entry((play, k))).or_insert_with(|| Progress::start(&game));
+                let [lose, win, open] = orbit.sharp_outcomes(&game, n, self.shared.effort);
                 Ok(match term.symbol {
                     Symbol::Lose(_) => lose,
                     Symbol::Win(_) => win,
@@ -73,6 +75,24 @@ impl<T: Enclosure> Evaluator<'_, T> {
                 value.ok_or_else(|| self.outside(term, &game(Play::Normal), values[0].base()))
             }
         }
+    }
+
+    /// `expr` divided by a positive function, if it is a derivative of an exponential.
+    pub fn without_factor(&self, expr: &Expr) -> Result<Option<Jet<T>>> {
+        let Expr::Term(term, arguments) = expr else {
+            return Ok(None);
+        };
+        let (Symbol::G | Symbol::F | Symbol::H(_), 1.., [x]) =
+            (term.symbol, term.primes, &arguments[..])
+        else {
+            return Ok(None);
+        };
+        let Some(Instance { pgf: law, .. }) = self.instance()? else {
+            return Ok(None);
+        };
+        let (x, shape, bits) = (self.evaluate(x)?, self.shape, self.shared.bits);
+        work::borrow_jets(term.index, shape.len() * (term.primes + 1), bits);
+        Formulas { law, shape, bits }.without_factor(term, &x)
     }
 
     /// c or ℓ, as a function of the law's parameters.
@@ -103,13 +123,17 @@ impl<T: Enclosure> Evaluator<'_, T> {
             .clone()
     }
 
-    /// The mean of T given that the game ends. Its derivatives in the parameters are unknown.
+    /// The mean of T given that the game ends.
     fn mean_duration(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
-        let find = || {
-            let mean = game
-                .base()
-                .mean_duration(&self.least(game), self.shared.effort);
-            self.constant(0).padded(law.shape).rough(mean)
+        let (symbol, effort) = (Symbol::Lose(game.play), self.shared.effort);
+        let loss = self.root(&Term { symbol, ..*term }, game, law);
+        let is_smooth = law.shape.len() > 1 && loss.all(&T::is_known);
+        let find = || match is_smooth {
+            true => (game.mean_jet(&loss, law.shape, effort)).unwrap_or_else(|| self.unknown()),
+            false => {
+                let mean = game.base().mean_duration(&self.least(game), effort);
+                self.constant(0).padded(law.shape).rough(mean)
+            }
         };
         let mut known = self.memory.roots.borrow_mut();
         known.entry(*term).or_insert_with(find).clone()

@@ -22,7 +22,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
 
     /// What the variables that `expr` needs stand for, as far as they have values.
     pub(super) fn known_values(&self, expr: &Expr) -> Vec<(Name, Expr)> {
-        let exact = |name: &str| self.shared.scene.exact(&Expr::variable(name));
+        let exact = |name: &str| self.shared.scene.number(name);
         let names = self.bound.iter().flat_map(|bound| bound.expressions());
         let names: BTreeSet<_> = names.chain([expr]).flat_map(Expr::variables).collect();
         let number = |name: &Name| Some((name.clone(), exact(name)?.into()));

@@ -3,7 +3,7 @@
 use super::linear::{Matrix, column, dot, eliminate, pairwise, preconditioner};
 use super::newton::Doubling;
 use super::taylor::Taylor;
-use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
+use crate::kernel::arith::{Big, Enclosure, Jet, Real, Shape, Signed};
 
 /// As many smooth equations as unknowns.
 pub trait System: Sync {
@@ -16,19 +16,28 @@ pub struct SystemRoot<T> {
     pub unknowns: Vec<T>,
     /// The Jacobian on the box, by rows.
     pub jacobian: Matrix<T>,
+    /// The equations to second order, on a box that holds this one.
+    expansions: Vec<Jet<T>>,
+}
+
+/// The jets of the equations on a box. They have no derivatives where they have no value.
+fn expansions<T: Enclosure>(system: &impl System, at: &[T], order: usize) -> Vec<Jet<T>> {
+    let shape = Shape::scalar().extend(at.len(), order);
+    let guarded = |jet: Jet<T>| match jet.base().is_known() {
+        true => jet,
+        false => jet.padded(shape).map(&T::unknown),
+    };
+    let rows = system.residuals(&Taylor::new(at, order).on_box());
+    rows.into_iter().map(guarded).collect()
+}
+
+fn gradients<T: Enclosure>(rows: &[Jet<T>]) -> Matrix<T> {
+    let row = |jet: &Jet<T>| (1..=rows.len()).map(|i| jet.coefficient(i)).collect();
+    rows.iter().map(row).collect()
 }
 
 fn jacobian<T: Enclosure>(system: &impl System, at: &[T]) -> Matrix<T> {
-    let rows = system.residuals(&Taylor::new(at, 1).on_box());
-    let row = |jet: &Jet<T>| {
-        let jet = if jet.base().is_known() {
-            jet.clone()
-        } else {
-            jet.rough(jet.base().clone())
-        };
-        (1..=at.len()).map(|i| jet.coefficient(i)).collect()
-    };
-    rows.iter().map(row).collect()
+    gradients(&expansions(system, at, 1))
 }
 
 impl<T: Enclosure> SystemRoot<T> {
@@ -69,6 +78,7 @@ impl<T: Enclosure> SystemRoot<T> {
             }
             if image.iter().zip(&sides).all(|(k, side)| k.is_inside(side)) {
                 return Some(Self {
+                    expansions: expansions(system, &image, 2),
                     unknowns: image,
                     jacobian,
                 });
@@ -82,6 +92,7 @@ impl<T: Enclosure> SystemRoot<T> {
         SystemRoot {
             unknowns: convert(&self.unknowns),
             jacobian: self.jacobian.iter().map(convert).collect(),
+            expansions: (self.expansions.iter().map(|jet| jet.converted(&T::to_big))).collect(),
         }
     }
 }
@@ -104,12 +115,18 @@ impl SystemRoot<Big> {
             let Some(bits) = doubling.next(2.0 * before) else {
                 break;
             };
-            let coarse = at(&self.unknowns, doubling.for_slope(before));
             let sides = at(&self.unknowns, bits.max(self.unknowns[0].bits()));
-            let middle: Vec<Big> = sides.iter().map(Big::mid).collect();
-            let residuals;
-            (residuals, self.jacobian) =
-                rayon::join(|| system.residuals(&middle), || jacobian(system, &coarse));
+            let taylor = Taylor::new(&sides, 2);
+            let middle = Vec::from_iter(sides.iter().map(Big::mid));
+            // One evaluation in the middle gives the residuals, and by Taylor forms the Jacobian.
+            let rows = expansions(system, &middle, 1);
+            let coarse = |x: &Big| x.shortened(doubling.for_slope(before));
+            let gradient = |(on_box, at_middle): (&Jet<Big>, &Jet<Big>)| {
+                let slope = |i| coarse(&taylor.slope(i, on_box, at_middle));
+                (0..sides.len()).map(slope).collect()
+            };
+            self.jacobian = self.expansions.iter().zip(&rows).map(gradient).collect();
+            let residuals = rows.iter().map(|row| coarse(row.base())).collect();
             let step = eliminate(self.jacobian.clone(), residuals);
             self.unknowns = pairwise(&sides, &pairwise(&middle, &step, Big::sub), Big::meet);
             doubling.record(bits, self.accuracy() - before);

@@ -9,6 +9,7 @@ use crate::kernel::proof::format::{
 const MAP: &str = "The map of the game, $H_k$ or $J_k$, always has a fixed point that is called the centre. There are draws exactly if it has a smaller one (Lemmas~1--4).";
 const FINITE: &str = "There are no draws where the mean number of children is at most~1 (Lemma~5).";
 const CONTRACTION: &str = "There are no draws where the auxiliary map $F_k$ contracts (Lemma~7).";
+const DAMPED: &str = "There are no draws where a damped sum of the slopes of the auxiliary map $F_k$ is below~1 (Lemma~34).";
 const CLEAR: &str =
     "A cover by boxes shows where the map has no fixed point below the centre (Lemmas~9 and~10).";
 const STEEP: &str = "There are draws where the map has a slope above~1 at the centre (Lemma~6).";
@@ -21,8 +22,7 @@ const END: &str = "At an end where the law degenerates, expansions with error bo
 const CONTINUOUS: &str = "At a continuous transition the slope at the centre passes through~1, and covers by boxes exclude other fixed points (Lemmas~6 and 9--11).";
 const JUMP: &str = "At a jump a pair of fixed points is born, and covers by boxes exclude any others (Lemmas~9, 10 and~12).";
 
-const QUANTITIES: &str =
-    "The quantities of the game are enclosed through the fixed points of its map (Lemmas~1--7).";
+const QUANTITIES: &str = "The quantities of the game are enclosed through the fixed points of its map (Lemmas~1--7, 34 and~35).";
 const THRESHOLDS: &str =
     "Each transition that it uses is located by a proof of its own (Lemma~20).";
 const COUNTING: &str = "The points at which all terms have values are examined first (Lemma~16).";
@@ -57,6 +57,7 @@ fn of_segment(segment: &Segment) -> &'static str {
     match segment.rule {
         SegmentRule::Finite {} => FINITE,
         SegmentRule::Contraction {} => CONTRACTION,
+        SegmentRule::Damped {} => DAMPED,
         SegmentRule::Clear { .. } => CLEAR,
         SegmentRule::Steep {} => STEEP,
         SegmentRule::Witness { .. } => WITNESS,

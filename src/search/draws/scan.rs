@@ -27,7 +27,7 @@ impl GameFamily {
         let count = |t: f64| {
             let game = self.at(&Fast::point(t));
             match kind {
-                _ if game.is_subcritical() || game.contracts() => Some(0),
+                _ if game.is_subcritical() || game.damped_slack().is_positive() => Some(0),
                 Kind::Continuous => game.is_steep().map(usize::from),
                 Kind::Jump => Some(
                     game.profile()

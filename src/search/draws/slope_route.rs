@@ -3,14 +3,16 @@
 use rug::Rational;
 
 use super::scan::boundary;
-use super::sweep::{Piece, Sweep, part_way};
-use crate::kernel::arith::Signed;
+use super::sweep::{CHEAP_K, Piece, ROOM, Sweep, part_way};
+use crate::kernel::arith::{Fast, Real, Signed};
 use crate::kernel::game::LocalTransition;
 use crate::kernel::proof::draws::Bracketed;
 use crate::kernel::proof::{Exact, SegmentRule};
 
 /// Trials for each cover of one attempt.
 const LIMIT: usize = 3000;
+/// The far side of a segment is cut short if less than this share of it is needed.
+const FAR_SHARE: f64 = 0.4;
 
 impl Sweep<'_> {
     /// Tries the slope route on all of [H(0), c] first. Where it fails, it tries it on ever smaller
@@ -31,6 +33,7 @@ impl Sweep<'_> {
             })?;
         let [near, far] = transition.near_and_far();
         self.start_at_calm(&mut transition, near);
+        self.end_at_room(&mut transition, far);
         transition.leave_invalid_ends(self.family);
         let beyond = (0..12).find_map(|_| {
             let cover = ledger.cover(transition.beyond(), LIMIT / 4);
@@ -73,6 +76,27 @@ impl Sweep<'_> {
             return Some((transition.segment, rule));
         }
         None
+    }
+
+    /// Moves the far end of the segment in to where witnesses have room, if that is much nearer.
+    fn end_at_room(&self, transition: &mut Bracketed, far: usize) {
+        let (from, to) = (
+            transition.bracket[far].to_f64(),
+            transition.segment[far].to_f64(),
+        );
+        let is_tight = |t: f64| {
+            let game = self.family.at(&Fast::point(t));
+            game.locate_centre()
+                .range
+                .div(&game.floor())
+                .ln()
+                .estimate()
+                < 1.5 * ROOM
+        };
+        if self.family.k > CHEAP_K && !is_tight(from + FAR_SHARE * (to - from)) {
+            let share = (boundary(from, to, is_tight) - from) / (to - from);
+            transition.shrink(far, share.max(1e-3));
+        }
     }
 
     /// Moves the near end of the segment up to where the cheap rules stop, if they apply at all.

@@ -27,10 +27,12 @@ const END_DEPTH: usize = 10;
 const ORDERS: f64 = 16.0;
 /// Trials for the cover of one piece without draws. Beyond it, halving the piece is cheaper.
 const CLEAR_LIMIT: usize = 400;
+/// Up to this k, covers are cheap, and a proof without the rule `damped` needs no more than version 1.
+const PLAIN_K: usize = 4;
 /// Up to this k, looking for a witness costs less than the splits that it saves.
-const CHEAP_K: usize = 16;
+pub const CHEAP_K: usize = 16;
 /// Beyond it, a witness is tried only where log(c / H(0)) exceeds this.
-const ROOM: f64 = 4.0;
+pub const ROOM: f64 = 4.0;
 
 const NO_RULE: &str = "no rule closes here: the law or a transition degenerates; \
                        the setting `over` can leave it out";
@@ -280,10 +282,14 @@ impl Sweep<'_> {
         matches!(self.ledger.trial(rule, cell), Trial::Holds(()))
     }
 
-    /// Whether `finite` or `contraction` applies at `t` with some room.
+    /// Whether a rule that needs no cover applies at `t` with some room.
     pub fn is_calm(&self, t: f64, room: f64) -> bool {
         let game = self.family.at(&Fast::point(t));
-        game.mean().estimate() < 1.0 - room || game.contraction_slack().estimate() > room
+        let slack = match self.family.k > PLAIN_K {
+            true => game.damped_slack(),
+            false => game.contraction_slack(),
+        };
+        game.mean().estimate() < 1.0 - room || slack.estimate() > room
     }
 
     fn without_draws(&self, piece: &Piece, cell: &Cell) -> Option<SegmentRule> {
@@ -293,7 +299,10 @@ impl Sweep<'_> {
         if self.holds(Simple::Contraction, cell) {
             return Some(SegmentRule::Contraction {});
         }
-        // Those two cost O(k), and a cover O(k²) a box. Nor can a cover reach down to H(0) = 0.
+        if self.family.k > PLAIN_K && self.holds(Simple::Damped, cell) {
+            return Some(SegmentRule::Damped {});
+        }
+        // Those cost O(k), and a cover O(k²) a box. Nor can a cover reach down to H(0) = 0.
         let calm = [&piece[0], &cell.middle()[0], &piece[1]]
             .iter()
             .all(|t| self.is_calm(t.to_f64(), 0.05));

@@ -1,15 +1,20 @@
 //! The values of expressions, to the digits asked for.
 
+use std::borrow::Cow;
 use std::cmp::Ordering::Greater;
 use std::f64::consts::LN_2;
 
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Declaration, Expr, Symbol, as_plain, past_magnitude};
+use crate::kernel::expr::{Declaration, Expr, POWER_BITS, Symbol, as_plain, past_magnitude};
 use crate::kernel::game::{Game, GameKey, ProvedTransition};
 use crate::kernel::quantity::{Evaluator, Scene};
 use crate::kernel::{Effort, Reason, Result, limits};
 use crate::language::Number;
 use crate::search::{Answer, Footprint, Job, Left, Options, Question, climb, numbers, settle};
+
+/// A longer power in the value of a variable is written out only from `LONG_BITS` of precision on.
+const SHORT_POWER_BITS: u64 = 4096;
+const LONG_BITS: u32 = 512;
 
 /// A scene, ready to be evaluated at any precision.
 pub(super) struct Point<'a> {
@@ -21,7 +26,20 @@ pub(super) struct Point<'a> {
 
 impl Question<'_> {
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
-        self.values_in(|| self.scene(expressions), expressions, options)
+        self.values_in(|| self.first_scene(expressions), expressions, options)
+    }
+
+    /// A long power, as on a grid with a ratio, costs far more than its first digits do.
+    fn first_scene(&self, expressions: &[Expr]) -> Result<Answer<Scene>> {
+        let is_needed = self.law.has_mass() && !self.law.variables().is_empty();
+        self.scene_within(
+            if is_needed {
+                POWER_BITS
+            } else {
+                SHORT_POWER_BITS
+            },
+            expressions,
+        )
     }
 
     /// The same in a `scene` that has other thresholds than the question's own.
@@ -56,7 +74,7 @@ impl Question<'_> {
         let footprint = Footprint::of_game(self.law, k).with_numbers(numbers);
         Ok(Point {
             options: self.fitted(footprint, self.options)?,
-            scene: self.scene(&[])?,
+            scene: self.first_scene(&[])?,
             expressions: &[],
         })
     }
@@ -68,6 +86,24 @@ impl Question<'_> {
 }
 
 impl Point<'_> {
+    fn scene_at(&self, bits: u32) -> Cow<'_, Scene> {
+        let Scene {
+            law,
+            variables,
+            thresholds,
+            ..
+        } = &self.scene.value;
+        match bits < LONG_BITS {
+            true => Cow::Borrowed(&self.scene.value),
+            false => Cow::Owned(Scene::new(
+                law,
+                variables,
+                thresholds.clone(),
+                self.expressions,
+            )),
+        }
+    }
+
     /// `None` means that this precision does not suffice to use the law.
     pub fn game<T: Enclosure>(
         &self,
@@ -75,7 +111,8 @@ impl Point<'_> {
         bits: u32,
         effort: Effort,
     ) -> Result<Option<Game<T>>> {
-        let evaluator = Evaluator::at_point(&self.scene.value, bits, effort)?;
+        let scene = self.scene_at(bits);
+        let evaluator = Evaluator::at_point(&scene, bits, effort)?;
         evaluator.check_floor()?;
         evaluator.game(k, play)
     }
@@ -124,7 +161,7 @@ impl Job for Point<'_> {
         effort: Effort,
         previous: Option<Vec<Number>>,
     ) -> Result<Vec<Number>> {
-        let (scene, digits) = (&self.scene.value, self.options.digits);
+        let (scene, digits) = (&*self.scene_at(bits), self.options.digits);
         let start = |expr| match (scene.exact(expr), as_plain(expr)) {
             (Some(value), _) => Number::exact(value, digits),
             (_, Some((Symbol::Duration(play), k))) if self.transition((play, k)).is_some() => {

@@ -2,7 +2,9 @@
 //!
 //! `docs/duration.md` proves the formulas and the bounds on the tail.
 
+mod jet;
 mod orbit;
+mod progress;
 mod tail;
 
 use super::Game;
@@ -11,6 +13,7 @@ use crate::kernel::arith::Enclosure;
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::{Effort, Play};
 use orbit::{Orbit, fall};
+pub use progress::Progress;
 use tail::{LAST_RESORT, Series};
 
 /// Steps of the orbit that cost one box of the budget.

@@ -82,39 +82,3 @@ impl<'a, T: Enclosure> Orbit<'a, T> {
 pub fn fall<T: Real>(a: &Probability<T>, b: &Probability<T>) -> T {
     a.p.sub(&b.p).meet(&b.q.sub(&a.q))
 }
-
-impl<R: Real<Base: Enclosure>> Game<R> {
-    /// P(loss, T < n), P(win, T < n) and P(T ≥ n).
-    pub fn outcomes_before(&self, n: usize, effort: Effort) -> [R; 3] {
-        let base = self.base();
-        let orbit = Orbit::new(&base, effort);
-        self.outcomes_along(n, |x| orbit.step(x, &mut 0).0)
-    }
-}
-
-impl<R: Real> Game<R> {
-    /// The same, where `step` is another enclosure of H, which may be tighter.
-    pub fn outcomes_along(&self, n: usize, step: impl Fn(&R::Base) -> R::Base) -> [R; 3] {
-        let zero = self.shift.int(0);
-        let Some(moves) = n.checked_sub(usize::from(self.play == Play::Misere)) else {
-            return [zero.clone(), zero.clone(), zero.int(1)];
-        };
-        // With m = ⌊moves / 2⌋, these end as x_m, x_{m+1} and F(x_m) - s.
-        let (mut x, mut next) = (zero, self.floor());
-        let mut rest = Probability::one(&x).minus(&self.shift);
-        for _ in 0..moves / 2 {
-            if cancel::requested() {
-                return [(); 3].map(|()| next.rough(next.base().unknown()));
-            }
-            x = next;
-            let chain = self.chain(&x);
-            next = self.excess(&self.apex(&chain));
-            rest = self.shifted_down(&chain.last);
-            let tight = next.base().meet(&step(x.base()));
-            next = next.with_base(tight);
-        }
-        let loss = if moves % 2 == 0 { x } else { next };
-        let open = rest.p.sub(&loss);
-        [loss, rest.q, open]
-    }
-}

@@ -42,6 +42,17 @@ impl Atom {
         })
     }
 
+    /// A jet with its signs and its zeros. It may lack a positive factor.
+    fn evaluate_for_signs<T: Enclosure>(&self, evaluator: &Evaluator<T>) -> Result<Jet<T>> {
+        let is_zero = |side: &Expr| *side == 0.into();
+        let reduced = match (&self.left, &self.right) {
+            (term, zero) if is_zero(zero) => evaluator.without_factor(term)?,
+            (zero, term) if is_zero(zero) => evaluator.without_factor(term)?.map(Jet::negated),
+            _ => None,
+        };
+        reduced.map_or_else(|| self.evaluate(evaluator), Ok)
+    }
+
     /// The signs that a plain enclosure leaves it, if there is one.
     pub fn signs<T: Enclosure>(&self, jet: &Jet<T>) -> Option<Signs> {
         (jet.base().is_known()).then(|| Signs::of(jet.base()) & self.possible)
@@ -58,6 +69,8 @@ impl Atom {
 pub struct Measure<'a, 'b, T> {
     view: &'a View<'b, T>,
     atom: &'a Atom,
+    /// How the atom is evaluated.
+    evaluate: fn(&Atom, &Evaluator<T>) -> Result<Jet<T>>,
     pub on_box: Jet<T>,
     /// Without it, the jet on the box serves for the middle too.
     pub at_middle: Option<Jet<T>>,
@@ -69,11 +82,20 @@ impl<'a, 'b, T: Enclosure> Measure<'a, 'b, T> {
         Ok(Self::of(view, atom, atom.evaluate(&view.whole)?))
     }
 
+    /// The same, where only signs will be asked for.
+    pub fn of_signs(view: &'a View<'b, T>, atom: &'a Atom) -> Result<Self> {
+        Ok(Self {
+            evaluate: Atom::evaluate_for_signs,
+            ..Self::of(view, atom, atom.evaluate_for_signs(&view.whole)?)
+        })
+    }
+
     pub fn of(view: &'a View<'b, T>, atom: &'a Atom, on_box: Jet<T>) -> Self {
         let at_middle = None;
         Self {
             view,
             atom,
+            evaluate: Atom::evaluate,
             on_box,
             at_middle,
         }
@@ -84,7 +106,7 @@ impl<'a, 'b, T: Enclosure> Measure<'a, 'b, T> {
         let jet = self
             .view
             .middle()
-            .and_then(|middle| self.atom.evaluate(middle).ok());
+            .and_then(|middle| (self.evaluate)(self.atom, middle).ok());
         self.at_middle = jet.filter(|jet| jet.base().is_known());
     }
 

@@ -126,11 +126,13 @@ impl<'a> Enclose<'a> {
         effort: Effort,
     ) -> Option<Trial<(ClaimRule, Leasts<T>)>> {
         let (statement, whole) = (self.statement, &view.whole);
-        if self.is_guarded(whole) {
-            return Some(Trial::Holds((ClaimRule::Enclose, Leasts::new())));
+        match self.truth_without_law(whole) {
+            Some(true) => return Some(Trial::Holds((ClaimRule::Enclose, Leasts::new()))),
+            Some(false) => return Some(Trial::Fails),
+            None => {}
         }
         let is_game = |i: usize| statement.games.values().any(|&atom| atom == i);
-        let measure = |(i, atom)| (!is_game(i)).then(|| Measure::new(view, atom).ok())?;
+        let measure = |(i, atom)| (!is_game(i)).then(|| Measure::of_signs(view, atom).ok())?;
         let mut measures = Vec::from_iter(statement.atoms.iter().enumerate().map(measure));
         let on_box =
             |all: &[Option<Measure<T>>]| self.knowledge(whole, |i| all[i].as_ref()?.signs());
@@ -194,15 +196,16 @@ impl<'a> Enclose<'a> {
         })
     }
 
-    /// Whether the comparisons that need no law decide the claim, which spares the search for its roots.
-    fn is_guarded<T: Enclosure>(&self, whole: &Evaluator<T>) -> bool {
+    /// What the forms, and the comparisons that need no law, make of the claim. That spares the
+    /// search for its roots.
+    fn truth_without_law<T: Enclosure>(&self, whole: &Evaluator<T>) -> Option<bool> {
         let (statement, mut knowledge) = (self.statement, Knowledge::new(self.statement));
         let atoms = statement.atoms[..statement.comparisons].iter().enumerate();
         let guards = Vec::from_iter(
             atoms.filter(|(_, atom)| !atom.left.needs_law() && !atom.right.needs_law()),
         );
-        if guards.is_empty() || guards.len() == statement.comparisons || !self.brackets.is_empty() {
-            return false;
+        if guards.len() == statement.comparisons || !self.brackets.is_empty() {
+            return None;
         }
         for (i, atom) in guards {
             let signs = atom.evaluate(whole).ok().and_then(|jet| atom.signs(&jet));
@@ -210,7 +213,7 @@ impl<'a> Enclose<'a> {
                 .into_iter()
                 .for_each(|signs| knowledge.learn(i, signs));
         }
-        knowledge.truth() == Some(true) && whole.law_is_valid() == Ok(true)
+        (knowledge.truth()).filter(|_| whole.law_is_valid() == Ok(true))
     }
 
     /// A middle that `is_blurred` is the sign of an identity, which needs no high precision.

@@ -6,16 +6,16 @@ use super::bound::Bound;
 use super::enclose::Enclose;
 use super::germs::Fate;
 use super::statement::Statement;
-use crate::kernel::arith::{Big, Real, Signed};
+use crate::kernel::arith::{Big, Enclosure, Jet, Real, Signed};
 use crate::kernel::ends::{Approach, Stretch};
 use crate::kernel::expr::{
-    Binding, Claim, Declaration, Expr, Name, Relation, resolved, simplified,
+    Binding, Claim, Declaration, Expr, Name, Relation, Scope, resolved, simplified,
 };
 use crate::kernel::game::Side;
 use crate::kernel::germ::Limit;
 use crate::kernel::proof::cover::holds;
 use crate::kernel::proof::function::{Function, Patch};
-use crate::kernel::{Cell, MPFR_BITS, Precision};
+use crate::kernel::{Cell, Effort, MPFR_BITS, Precision};
 
 /// The point t = t₀ of one range.
 pub struct EndRule<'a> {
@@ -63,21 +63,41 @@ impl<'a> EndRule<'a> {
     }
 
     /// Encloses t - t₀ on `cell`.
-    pub fn offset(&self, cell: &Cell) -> Option<Big> {
-        let (chart, bits) = (self.statement.chart(), cell.resolution() + MPFR_BITS);
-        Precision::STRICT.with_effort(|effort| {
-            let point = chart
-                .evaluator::<Big>(&[], bits, effort)
-                .ok()?
-                .evaluate(&self.at)
-                .ok()?;
-            Some(chart.position(cell, bits, effort).ok()?[self.axis].sub(point.base()))
-        })
+    fn offset<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Option<T> {
+        let sides = cell.enclose::<T>(bits).into_iter().take(self.axis + 1);
+        let coordinates = Vec::from_iter(sides.map(Jet::constant));
+        let evaluator = self
+            .statement
+            .chart()
+            .evaluator(&coordinates, bits, effort)
+            .ok()?;
+        let (t, point) = (
+            evaluator.variable(&self.variable),
+            evaluator.evaluate(&self.at),
+        );
+        Some(t.ok()?.base().sub(point.ok()?.base()))
+    }
+
+    /// The same on MPFR, with bits to spare.
+    fn precise_offset(&self, cell: &Cell) -> Option<Big> {
+        Precision::STRICT
+            .with_effort(|effort| self.offset(cell, cell.resolution() + MPFR_BITS, effort))
+    }
+
+    /// Whether t may be t₀ on `cell`. Most boxes are told apart on the cheap tier `T`.
+    pub fn reaches<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> bool {
+        let is_far = self
+            .offset::<T>(cell, bits, effort)
+            .is_some_and(|offset| offset.is_nonzero());
+        !is_far
+            && self
+                .precise_offset(cell)
+                .is_some_and(|offset| !offset.is_nonzero())
     }
 
     /// Whether the claim holds on `cell`, by germs of at most so many `terms`.
     pub fn holds(&self, cell: &Cell, terms: usize) -> bool {
-        let Some(offset) = self.offset(cell) else {
+        let Some(offset) = self.precise_offset(cell) else {
             return false;
         };
         let holds_beside = |side: &Approach| {

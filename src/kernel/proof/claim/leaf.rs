@@ -8,7 +8,7 @@ use super::enclose::Enclose;
 use super::end::EndRule;
 use super::germs::Fate;
 use super::statement::Statement;
-use crate::kernel::arith::{Big, Enclosure, Signed};
+use crate::kernel::arith::{Big, Enclosure};
 use crate::kernel::expr::{Expr, Grammar, Names, no_value};
 use crate::kernel::proof::checker::{Rule, Trial};
 use crate::kernel::proof::format::{ClaimLeaf, EndName};
@@ -120,16 +120,14 @@ impl<'a> Record<'a> {
         }
     }
 
-    fn end_leaf(&self, cell: &Cell) -> Option<ClaimLeaf> {
+    fn end_leaf(&self, cell: &Cell, reaches: &dyn Fn(&EndRule) -> bool) -> Option<ClaimLeaf> {
         let is_narrow = |axis: usize| {
             let [lo, hi] = &cell.sides[axis];
             (hi.clone() - lo) << self.patience <= 1
         };
-        let reaches = |rule: &EndRule| rule.offset(cell).is_some_and(|offset| !offset.is_nonzero());
-        let mut near = self
-            .ends
-            .iter()
-            .filter(|(rule, _)| is_narrow(rule.axis) && reaches(rule));
+        let mut near = self.ends.iter().filter(|(rule, terms)| {
+            terms.get() != Some(&None) && is_narrow(rule.axis) && reaches(rule)
+        });
         let (rule, _) = near.find(|(rule, terms)| {
             let terms = terms.get_or_init(|| self.terms_for(rule));
             // A wide box needs more terms than the farthest stretch does.
@@ -196,7 +194,8 @@ impl Rule for Record<'_> {
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<ClaimLeaf> {
         match Enclose::leaf::<T>(self.bound, cell, bits, effort) {
             open @ (Trial::Split(_) | Trial::Blurred(_)) => {
-                self.end_leaf(cell).map_or(open, Trial::Holds)
+                let reaches = |rule: &EndRule| rule.reaches::<T>(cell, bits, effort);
+                self.end_leaf(cell, &reaches).map_or(open, Trial::Holds)
             }
             decided => decided,
         }

@@ -6,7 +6,8 @@ use super::atom::Atom;
 use super::signs::Signs;
 use crate::kernel::arith::Enclosure;
 use crate::kernel::expr::{
-    Claim, Declaration, Expr, Form, Name, Symbol, Term, as_plain, no_value, plain, simplified,
+    Claim, Declaration, Expr, Form, Name, Operator, Symbol, Term, as_plain, no_value, plain,
+    simplified,
 };
 use crate::kernel::game::{GameFamily, GameKey, Threshold};
 use crate::kernel::law::Law;
@@ -227,10 +228,6 @@ impl Statement {
     /// The difference of two expressions. It has no key until it is added.
     pub fn atom(&self, left: Expr, right: Expr) -> Atom {
         let form = Form::new(&(left.clone() - right.clone()), &self.values(None));
-        let is_total = |side: &Expr| match side {
-            Expr::Number(_) | Expr::Variable(_) => true,
-            _ => as_plain(side).is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Duration(_))),
-        };
         let mut atom = Atom {
             always_defined: is_total(&left) && is_total(&right),
             possible: form.signs_of_probabilities(),
@@ -281,6 +278,17 @@ impl Statement {
             ..atom
         });
         self.atoms.len() - 1
+    }
+}
+
+/// Whether `side` has a value wherever the law is valid and the variables have values.
+fn is_total(side: &Expr) -> bool {
+    match side {
+        Expr::Number(_) | Expr::Variable(_) => true,
+        Expr::Neg(_) | Expr::Binary(Operator::Add | Operator::Sub | Operator::Mul, ..) => {
+            side.children().all(is_total)
+        }
+        _ => as_plain(side).is_some_and(|(symbol, _)| !matches!(symbol, Symbol::Duration(_))),
     }
 }
 

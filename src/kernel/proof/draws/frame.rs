@@ -4,7 +4,7 @@
 //! cover is a rectangle whatever the law, and it never leaves the domain of H.
 
 use crate::kernel::Effort;
-use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape};
+use crate::kernel::arith::{Dual, Enclosure, Jet, Real};
 use crate::kernel::game::{Game, Games};
 use crate::kernel::roots::Taylor;
 
@@ -19,7 +19,7 @@ pub struct Frame<T> {
 }
 
 /// log H(exp z).
-fn h<R: Real>(game: &Game<R>, z: &R) -> R {
+fn h<R: Real<Base: Enclosure>>(game: &Game<R>, z: &R) -> R {
     game.log_excess(&game.quick_apex(&game.chain(&z.exp())))
 }
 
@@ -111,12 +111,8 @@ impl<T: Enclosure> Frame<T> {
         self.game.deflated_at_centre(&self.game.chain(&centre))
     }
 
-    /// H''(c) / 2.
-    pub fn curvature(&self) -> T {
-        let shape = Shape::scalar().extend(1, 2);
-        self.game
-            .base()
-            .series_at_centre(&self.centre, shape)
-            .coefficient(2)
+    /// H''(c) / 2. Its small terms get only `bits`.
+    pub fn curvature(&self, bits: u32) -> T {
+        self.game.base().curvature(&self.centre, bits)
     }
 }

@@ -137,7 +137,7 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    /// Lemmas 4 to 10. It gives whether there are draws at the start of `span`, and any transition.
+    /// Lemmas 4 to 10, and 34. It gives whether there are draws at the start of `span`, and any transition.
     fn check(
         &self,
         span: &Span,
@@ -175,6 +175,7 @@ impl<'a> Ledger<'a> {
         let (rule, has_draws, name) = match rule {
             SegmentRule::Finite {} => (Simple::Finite, false, "G'(1) ≤ 1"),
             SegmentRule::Contraction {} => (Simple::Contraction, false, "-F'(H(0)) < 1"),
+            SegmentRule::Damped {} => (Simple::Damped, false, "the damped bound on the slopes"),
             SegmentRule::Steep {} => (Simple::Steep, true, "H'(c) > 1"),
             SegmentRule::Witness { x } => (Simple::Witness(x.value()?), true, "the witness"),
             SegmentRule::Geometric {} => {

@@ -13,7 +13,7 @@ use crate::kernel::proof::cover::holds;
 use crate::kernel::proof::format::Leaf;
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::roots::Taylor;
-use crate::kernel::{Cell, Effort, Precision, enclose, limits, work};
+use crate::kernel::{Cell, Effort, MPFR_BITS, Precision, enclose, limits, work};
 
 /// A statement about each t of a segment or of a tile.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,8 @@ pub enum Simple {
     Finite,
     /// -F'(H(0)) < 1: Lemma 7.
     Contraction,
+    /// The same, with all slopes but the longest product damped: Lemma 34.
+    Damped,
     /// Q(c) < 0: Lemma 6.
     Steep,
     /// 0 < x < c and H(x) < x: Lemma 4.
@@ -33,7 +35,7 @@ pub enum Simple {
 impl Rule for (Games<'_>, &Simple) {
     type Leaf = ();
 
-    /// Lemmas 4 to 7.
+    /// Lemmas 4 to 7, and 34.
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<()> {
         let (games, t) = (self.0, &cell.enclose::<T>(bits));
         let middle = &Vec::from_iter(t.iter().map(T::mid));
@@ -48,6 +50,10 @@ impl Rule for (Games<'_>, &Simple) {
             Simple::Contraction if games.at(t).contracts() => Margin::Positive,
             Simple::Contraction => {
                 Margin::of(&t[0].unknown(), &games.at(middle).contraction_slack())
+            }
+            Simple::Damped => {
+                let slack = |t| games.at(t).damped_slack();
+                Margin::of(&slack(t), &slack(middle))
             }
             Simple::Steep => {
                 let (region, centres) = (Region::new(&[Leaf::Steep], []), Centres::default());
@@ -174,14 +180,17 @@ impl Bracketed {
     ) -> Result<(), Refusal> {
         let [near, far] = self.ends();
         let q = |t: &Big, effort: Effort| Frame::at(family.games(), t, effort).q().base().clone();
-        let curvature = |t: &Big, effort: Effort| Frame::at(family.games(), t, effort).curvature();
+        let curvature = |bits| {
+            move |t: &Big, effort: Effort| Frame::at(family.games(), t, effort).curvature(bits)
+        };
+        let is_convex = |bits| self.is_positive(precision, &self.bracket, curvature(bits));
         let (crosses, convex) = work::join(
             || {
                 self.is_positive(precision, &near, q)
                     && self.is_positive(precision, &far, |t, e| q(t, e).neg())
             },
             // For k = 1, H is the square of F - s, and H'(c) = 1 makes H''(c) exactly 0.
-            || family.k == 1 || self.is_positive(precision, &self.bracket, curvature),
+            || family.k == 1 || is_convex(MPFR_BITS) || is_convex(u32::MAX),
         );
         Refusal::unless(
             crosses,

@@ -1,0 +1,67 @@
+//! H in O(k) calls of G, where the chain grows so fast that only a band of the triangle matters.
+
+use super::Game;
+use super::triangle::Chain;
+use crate::kernel::arith::{Enclosure, Real, Signed};
+use crate::kernel::law::{Probability, Sample};
+
+/// For a shorter jump, the triangle is no dearer.
+const LEAST_K: usize = 12;
+
+impl<T: Real<Base: Enclosure>> Game<T> {
+    /// [`Self::apex`] at less cost. It is as good at a point, but may be wider on a box.
+    pub fn quick_apex(&self, chain: &Chain<T>) -> Sample<T> {
+        (self.banded_apex(chain)).unwrap_or_else(|| self.apex_without_gaps(chain))
+    }
+
+    /// The last sample of H = Φ(y_0, ..., y_{k-1}), with one crude enclosure for all but the first
+    /// few y_m (Lemmas 2 and 35). `None` where that would cost digits.
+    pub(super) fn banded_apex(&self, chain: &Chain<T>) -> Option<Sample<T>> {
+        let first = (self.k >= LEAST_K).then(|| self.excess(&chain.last))?;
+        let band = self.band(chain, &first)?;
+        let crude = self.trap(&chain.x, &first)?;
+        let mut y = vec![first];
+        for m in 1..band {
+            y.push(self.excess(&self.descend(&chain.step(self.k - m - 1).value, &y)?));
+        }
+        let rest = std::iter::repeat_n(&crude, self.k - band);
+        let apex = self.descend(&Probability::one(&crude), y.iter().chain(rest))?;
+        let spare = apex.argument.p.base().log_magnitude() - crude.base().log_magnitude();
+        (spare > f64::from(self.bits())).then_some(apex)
+    }
+
+    /// The last sample of f ← G(f - u), for each of the `subtracted` u in turn.
+    fn descend<'a>(
+        &self,
+        start: &Probability<T>,
+        subtracted: impl IntoIterator<Item = &'a T>,
+    ) -> Option<Sample<T>>
+    where
+        T: 'a,
+    {
+        subtracted.into_iter().fold(None, |last, u| {
+            let f = last.as_ref().map_or(start, |last: &Sample<T>| &last.value);
+            Some(self.law.sample(f.minus(u)))
+        })
+    }
+
+    /// How many of the y_m it takes until 1 - f is so large that the rest are lost in its rounding.
+    fn band(&self, chain: &Chain<T>, first: &T) -> Option<usize> {
+        let [x, y] = [&chain.x, first].map(|x| x.base().log_magnitude());
+        let large = x + (x - y).max(0.0) + f64::from(self.bits());
+        let is_large = |step: &Sample<T>| step.value.q.base().log_magnitude() > large;
+        Some(chain.inner[..2 * self.k / 3].iter().position(is_large)? + 1)
+    }
+
+    /// A set Z that holds x and Φ(x, Z, ..., Z), and so each y_m with m < k (Lemma 35).
+    fn trap(&self, x: &T, first: &T) -> Option<T> {
+        let size = |x: &T| x.map(&|c| c.abs().upper());
+        let half = size(x).add(&size(first));
+        let radius = half.add(&half).map(&T::Base::upper);
+        let set = radius.map(&T::Base::symmetric);
+        let rest = std::iter::repeat_n(&set, self.k - 1);
+        let image = self.descend(&Probability::one(x), [x].into_iter().chain(rest))?;
+        let room = radius.sub(&size(&self.excess(&image)));
+        room.all(&T::Base::is_nonnegative).then_some(set)
+    }
+}
