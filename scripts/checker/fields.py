@@ -44,6 +44,10 @@ def contraction(model: Model) -> Field:
     return lambda box, order: model.on(box, order).contraction_margin()
 
 
+def damped(model: Model) -> Field:
+    return lambda box, order: model.on(box, order).damped_margin()
+
+
 def q(model: Model, derivative: int = 0) -> Field:
     """q, or a derivative of it in the law's only variable."""
 

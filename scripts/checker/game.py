@@ -120,6 +120,15 @@ class Game(Generic[C]):
             steepness = self.law.slope(before - x, after) * (steepness + 1)
         return 1 - steepness
 
+    def damped_margin(self) -> Jet[C]:
+        """1 - P_k - (1 - G'(s)) (P_1 + ... + P_{k-1}) at H(0), as in Lemma 34."""
+        x = self.floor()
+        slopes = [self.law.slope(a - x, b) for a, b in pairwise(self.chain(x, self.k))]
+        damping, weight = 1 - self.law.slope(self.shift, x + self.shift), slopes[0]
+        for slope in slopes[1:]:
+            weight = slope * (weight + damping)
+        return 1 - weight
+
     def _products(self, centre: Jet[C]) -> list[Jet[C]]:
         """P_0, ..., P_k."""
         row = self.chain(centre, self.k - 1) + [centre + self.shift]

@@ -162,7 +162,7 @@ def _draw_sign(model: Model, box: Box, precision: int) -> int | None:
 
     q = fields.q(model)
     with suppress(Undecided):
-        if positive([(fields.finite(model), box), (fields.contraction(model), box)]) is None:
+        if positive([(fields.finite(model), box), (fields.damped(model), box)]) is None:
             return 0
     with suppress(Undecided):
         if positive([(fields.finite(model), box)], strict=False) is None:

@@ -24,7 +24,7 @@ _KEYS = {
     "continuous": ("draws", "bracket", "start", "beyond", "edge", "strip", "rest"),
     "jump": ("draws", "bracket", "window", "touch", "edge", "strip", "left", "right"),
 }
-_FROM_VERSION_2 = {"geometric": (), "end": ("at", "by", "multiples")}
+_FROM_VERSION_2 = {"damped": (), "geometric": (), "end": ("at", "by", "multiples")}
 _AT_AN_END = ("contraction", "witness", "clear", "expanding")
 
 
@@ -63,6 +63,8 @@ class Segment(Region):
             self.geometric()
         elif self.end is None:
             source.require(False, "this rule cannot end in inf")
+        elif self.rule == "damped":
+            self.show("the damped sum < 1", ((self.start, self.end),), fields.damped(model))
         elif self.rule in ("continuous", "jump"):
             self.with_transition((self.start, self.end))
         else:
