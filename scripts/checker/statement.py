@@ -269,9 +269,7 @@ class Statement:
             return node.evaluated().replaced(setting.values)
 
         total = frozenset(
-            placed(node)
-            for node in comparisons(written)
-            if all(side.size == 1 or side.kind == "chi" for side in node.args)
+            placed(node) for node in comparisons(written) if all(map(_is_total, node.args))
         )
         return Claim(placed(written), setting, self.thresholds, self.uses_law, total)
 
@@ -319,6 +317,13 @@ class Statement:
             lines.append(f"  where {play.threshold().kind}_{play.k} is this transition:")
             lines += [f"    {line}" for line in proof.theorem.lines()]
         return lines
+
+
+def _is_total(side: Node) -> bool:
+    """Whether its text shows that it has a value at every point that counts."""
+    if side.kind in ("+", "-", "*", "negate"):
+        return all(map(_is_total, side.args))
+    return side.size == 1 or side.kind == "chi"
 
 
 def _plain(law: Node) -> Node:
