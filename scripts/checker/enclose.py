@@ -50,7 +50,7 @@ class Claim:
     setting: Setting
     thresholds: Mapping[Play, DrawsProof]
     uses_law: bool
-    # The comparisons of two lone tokens, which have values at every point that counts.
+    # The comparisons whose sides have values at every point that counts.
     total: frozenset[Node] = frozenset()
 
     @cached_property
@@ -203,7 +203,9 @@ class Claim:
                     queue.append((pair, sign, refinements))
 
     def _field(self, form: Form, known: Knowledge) -> Field:
-        tight = form.for_enclosing()
+        family = self.setting.family
+        is_exponential = family and family.law.kind in ("poisson", "negbinomial")
+        tight = (form.unscaled() if is_exponential else form).for_enclosing()
 
         def field(box: Box, order: int) -> Jet:
             return Scene.on(self.setting, known, box, order).form(tight)

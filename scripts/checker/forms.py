@@ -149,6 +149,17 @@ class Form:
         rises = sum(piece.kind == "rise" for piece, _ in split.terms)
         return split if floors < rises else plain
 
+    def unscaled(self) -> Form:
+        """A form of the same sign, in which a lone derivative lacks its factor exp E."""
+        (piece, factor), *others = self.terms
+        if others or not piece.primes or piece.kind not in ("G", "F", "H", "J"):
+            return self
+        play = Play.of(piece)
+        # F_0 has no such factor, and the slope at the centre has a tighter formula.
+        if (piece.kind, piece.index) == ("F", 0) or piece == play.slope_at(play.centre()):
+            return self
+        return Form.sum([(Node("unscaled", (piece,)), factor)])
+
 
 def _split(piece: Node) -> list[Node]:
     play = Play.of(piece)

@@ -123,6 +123,8 @@ class Quantities(Evaluator[C], ABC):
         if kind == "rise":
             game, x = self.game(Play.of(node.args[0])), self(node.args[0])
             return game.rise(x).meet(x - game.floor())
+        if kind == "unscaled":
+            return self._unscaled(node.args[0])
         if kind == "chi":
             return self.law.chi(node.args[0].integer() or 0)
         return self.function(node, self.game(play), [self(arg) for arg in node.args])
@@ -141,6 +143,18 @@ class Quantities(Evaluator[C], ABC):
         else:
             jet = game.chain(x, game.k)[-1] if node.kind == "F" else game.h(x)
         return self._differentiated(jet, node.primes)
+
+    def _unscaled(self, derivative: Node) -> Jet[C]:
+        """A derivative of G, F, H or J, over the last value of G in that function's formula."""
+        game = self.game(Play.of(derivative))
+        y = self(derivative.args[0]).stepped(derivative.primes)
+        if derivative.kind == "F":
+            y = game.last_argument(y)
+        elif derivative.kind != "G":
+            y = game.gap(y) + game.shift.lifted(y.shape)
+        step = self.law.log_value(y)
+        step.terms[: self.shape.size] = self.shape.number(0).terms
+        return self._differentiated(step.exp(), derivative.primes)
 
     def _differentiated(self, jet: Jet[C], primes: int) -> Jet[C]:
         """From a function's jet at an argument that is `_stepped`."""
