@@ -16,7 +16,7 @@ use crate::search::claims::Verdict;
 use crate::search::draws::Tile;
 use crate::search::ends::Series;
 use crate::search::explore::{Extremum, Solution};
-use crate::search::point::{Check, Duration, FixedPoint, Outcomes};
+use crate::search::point::{Check, Duration, FixedPoint, Outcomes, Tracks};
 use crate::search::simulate::{Sampling, Simulation};
 use crate::search::{Answer, Left, Transitions};
 
@@ -62,7 +62,15 @@ impl Reach {
 impl Request {
     /// The probabilities that the first player loses, wins and draws.
     pub fn outcomes(&self) -> Result<Plan<Outcomes>> {
-        Ok((self.for_games(Freedom::Points)?).plan(|case| case.question().outcomes(case.game())))
+        let (outline, tracks) = (self.for_games(Freedom::Points)?, Tracks::default());
+        Ok(outline.plan(move |case| {
+            let (question, game) = (case.question(), case.game());
+            let shared = (case.sheet.step()).and_then(|step| tracks.outcomes(question, game, step));
+            shared.map_or_else(
+                || question.outcomes(game),
+                |all| Ok(Answer::new(all, Vec::new())),
+            )
+        }))
     }
 
     /// Every fixed point of H_k or J_k, and perhaps the laws of the tree automaton.

@@ -52,7 +52,10 @@ impl Decimal {
         let exponent = i64::from(size.estimate().log10().floor() as i32);
         let shift = digits as i64 - 1 - exponent;
         let scaled = size.mul(&ten_to_double(shift.try_into().ok()?)?);
-        let integer = scaled.nearest_integer().filter(|n| *n > 0)?.to_string();
+        let integer = scaled.nearest_integer().filter(|n| *n > 0)?;
+        // One word is much quicker to print.
+        let integer =
+            u64::try_from(integer).map_or_else(|_| integer.to_string(), |n| n.to_string());
         Self::unless_at_a_decade(negative, integer, exponent, digits)
     }
 

@@ -19,6 +19,8 @@ use crate::kernel::work;
 const RADIUS_BITS: u32 = 32;
 /// From here on, one long product and a radius cost less than two long products.
 const BALL_PRODUCT_BITS: u32 = 1024;
+/// With fewer terms than this, a plain series is the fastest way to exp x - 1.
+const TINY_TERMS: u32 = 24;
 /// Bounds exp w for a width w below 2⁻²⁰.
 const GROWTH: f32 = 1.0 + 1.0 / (1 << 19) as f32;
 
@@ -126,7 +128,6 @@ impl Big {
     /// An increasing function, given an enclosure `at` a point. On a narrow interval the mean value
     /// theorem saves the second call: `slope` bounds f' there, given a bound on f at the low end.
     fn increasing(&self, at: impl Fn(&Float) -> Self, slope: impl Fn(&Float) -> Float) -> Self {
-        work::function(self.bits());
         let mut low = at(&self.lo);
         match self.narrow_width() {
             _ if self.lo == self.hi => {}
@@ -137,6 +138,24 @@ impl Big {
             _ => low.hi = at(&self.hi).hi,
         }
         Self::new(low.lo, low.hi)
+    }
+
+    /// exp x - 1 = x (1 + x/2 (1 + x/3 (...))), if x is so small that few terms will do. MPFR would
+    /// compute exp x to all the bits that cancel.
+    fn tiny_expm1(&self) -> Option<Self> {
+        let (bits, gain) = (self.bits() + 8, u32::try_from(-self.lo.get_exp()?).ok()?);
+        let terms = bits
+            .checked_div(gain)
+            .filter(|terms| (1..TINY_TERMS).contains(terms))?;
+        // As |x| ≤ 1/2, each bracket lies between 0 and 2.
+        let start = Self::new(Float::new(RADIUS_BITS), Float::with_val(RADIUS_BITS, 2));
+        let bracket = (1..=terms + 1).rfold(start, |inner, n| {
+            let bits = bits - (n - 1) * gain + RADIUS_BITS;
+            let Self { lo, hi } = self.convert::<Self>(bits).mul(&inner);
+            let term = Self::new(down(bits, &lo / (n + 1)), up(bits, &hi / (n + 1)));
+            term.negated().complement()
+        });
+        Some(self.mul(&bracket).convert(self.bits()))
     }
 
     /// The product of two narrow intervals, from that of the ends nearest to 0.
@@ -250,25 +269,29 @@ impl Real for Big {
     }
 
     fn exp(&self) -> Self {
-        self.increasing(
-            |x| match long_exp::exp(x) {
-                Some(exp) => exp.convert(self.bits()),
-                None => short_exp::exp(x, false)
-                    .unwrap_or_else(|| Self::around(x.exp_ref(), self.bits())),
-            },
-            |low| up(RADIUS_BITS, low * GROWTH),
-        )
+        work::function(self.bits());
+        let at = |x: &Float| match long_exp::exp(x) {
+            Some(exp) => exp.convert(self.bits()),
+            None => Self::around(x.exp_ref(), self.bits()),
+        };
+        short_exp::exp(self, false)
+            .unwrap_or_else(|| self.increasing(at, |low| up(RADIUS_BITS, low * GROWTH)))
     }
 
     fn expm1(&self) -> Self {
-        self.increasing(
-            |x| match long_exp::exp(x) {
+        if self.hi < -32 {
+            return self.exp_pair().1;
+        }
+        work::function(self.bits());
+        let at = |x: &Float| match Self::point(x.clone()).tiny_expm1() {
+            Some(expm1) => expm1,
+            None => match long_exp::exp(x) {
                 Some(exp) => exp.sub(&exp.int(1)).convert(self.bits()),
-                None => short_exp::exp(x, true)
-                    .unwrap_or_else(|| Self::around(x.exp_m1_ref(), self.bits())),
+                None => Self::around(x.exp_m1_ref(), self.bits()),
             },
-            |low| up(RADIUS_BITS, &up(RADIUS_BITS, low + 1_u32) * GROWTH),
-        )
+        };
+        let slope = |low: &Float| up(RADIUS_BITS, &up(RADIUS_BITS, low + 1_u32) * GROWTH);
+        short_exp::exp(self, true).unwrap_or_else(|| self.increasing(at, slope))
     }
 
     fn exp_pair(&self) -> (Self, Self) {
@@ -286,6 +309,7 @@ impl Real for Big {
     }
 
     fn ln(&self) -> Self {
+        work::function(self.bits());
         self.increasing(
             |x| Self::around(x.ln_ref(), self.bits()),
             |_| up(RADIUS_BITS, self.lo.recip_ref()),
@@ -293,6 +317,7 @@ impl Real for Big {
     }
 
     fn ln1p(&self) -> Self {
+        work::function(self.bits());
         self.increasing(
             |x| Self::around(x.ln_1p_ref(), self.bits()),
             |_| up(RADIUS_BITS, down(RADIUS_BITS, &self.lo + 1_u32).recip_ref()),

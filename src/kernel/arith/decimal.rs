@@ -171,7 +171,8 @@ impl fmt::Display for Decimal {
         let (whole, fraction) = digits.split_at(if plain { exponent as usize + 1 } else { 1 });
         f.write_str(whole)?;
         if !fraction.is_empty() {
-            write!(f, ".{fraction}")?;
+            f.write_str(".")?;
+            f.write_str(fraction)?;
         }
         if plain {
             Ok(())

@@ -66,8 +66,12 @@ impl Double {
 
     /// The integer that is nearest to every member, if there is one.
     pub fn nearest_integer(&self) -> Option<i128> {
-        let high = self.hi as i128;
-        let rest = self.sub(&self.float(high as f64));
+        // A word is much quicker to convert, and a larger double is whole.
+        let (high, whole) = match self.hi.abs() < two_to(62) {
+            true => (i128::from(self.hi as i64), self.hi as i64 as f64),
+            false => (self.hi as i128, self.hi),
+        };
+        let rest = self.sub(&self.float(whole));
         let low = (rest.hi + 0.5_f64.copysign(rest.hi)) as i64;
         let is_near = self.size() < two_to(100) && rest.sub(&self.float(low as f64)).size() < 0.5;
         is_near.then(|| high + i128::from(low))

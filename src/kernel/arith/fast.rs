@@ -44,6 +44,15 @@ impl Fast {
         self.scale.to_array()[0]
     }
 
+    /// Words that are equal only for equal intervals.
+    pub fn to_words(self) -> [u64; 3] {
+        [
+            self.lo().to_bits(),
+            self.hi().to_bits(),
+            self.scale() as u64,
+        ]
+    }
+
     /// Exactly `x`.
     #[inline]
     pub fn point(x: f64) -> Self {

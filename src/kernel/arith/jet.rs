@@ -120,12 +120,22 @@ impl<T: Signed> Jet<T> {
         let e = &mut exp.coefficients[..];
         for k in 1..a.len() {
             let Split { power, terms } = self.shape.split(k);
-            for &(i, j, share) in terms {
-                let mut term = a[i].mul(&e[j]);
-                if share != *power {
-                    term = term.mul(&term.float(share as f64).div(&term.float(*power as f64)));
+            let mut partial: Option<T> = None;
+            for (share, pairs) in (1..).zip(terms).filter(|(_, pairs)| !pairs.is_empty()) {
+                let sum = T::convolution(a, e, pairs);
+                if share == *power {
+                    e[k] = e[k].add(&sum);
+                    continue;
                 }
-                e[k] = e[k].add(&term);
+                let sum = if share > 1 {
+                    sum.mul(&sum.float(share as f64))
+                } else {
+                    sum
+                };
+                partial = Some(partial.map_or_else(|| sum.clone(), |partial| partial.add(&sum)));
+            }
+            if let Some(partial) = partial {
+                e[k] = e[k].add(&partial.div(&partial.float(*power as f64)));
             }
         }
         e[1..].iter_mut().for_each(|c| *c = c.mul(&value));
@@ -267,6 +277,14 @@ impl<T: Signed> Real for Jet<T> {
     fn expm1(&self) -> Self {
         let (exp, expm1) = self.base().exp_pair();
         self.exponential(exp).with_base(expm1)
+    }
+
+    /// As in `exponential`, the value of `exp` is applied last.
+    fn times_exp(&self, exp: &Self, exponent: impl FnOnce() -> Self) -> Self {
+        match exp.base().is_known() && exp.shape.len() > 1 {
+            true => (exponent().exponential(exp.base().int(1)).mul(self)).scaled(exp.base()),
+            false => exp.mul(self),
+        }
     }
 
     fn ln(&self) -> Self {

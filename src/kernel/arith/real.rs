@@ -60,6 +60,12 @@ pub trait Real: Sealed + Clone + Send + Sync {
         self.exp_pair().1
     }
 
+    /// The product with `exp`, which is the exponential of `exponent`.
+    #[inline(always)]
+    fn times_exp(&self, exp: &Self, _exponent: impl FnOnce() -> Self) -> Self {
+        exp.mul(self)
+    }
+
     /// The constant `n`, at the precision of `self`.
     #[inline]
     fn int(&self, n: i32) -> Self {

@@ -26,8 +26,8 @@ pub struct Shape {
 pub(super) struct Split {
     /// The exponent of that variable.
     pub power: usize,
-    /// The entry's `factors` (i, j) for which i has the variable, each with the exponent there.
-    pub terms: Vec<(usize, usize, usize)>,
+    /// The entry's `factors` (i, j) for which i has the variable, by its exponent there, from 1 on.
+    pub terms: Vec<Vec<(usize, usize)>>,
 }
 
 static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
@@ -107,10 +107,13 @@ impl Shape {
             let Some(v) = present.min_by_key(|&v| powers[v]) else {
                 return Split::default();
             };
-            let terms = pairs[2..].iter().map(|&(i, j)| (i, j, exponents[i][v]));
+            let with = |share: usize| {
+                let has_share = |&(i, _): &(usize, usize)| exponents[i][v] == share;
+                pairs[2..].iter().copied().filter(has_share).collect()
+            };
             Split {
                 power: powers[v],
-                terms: terms.filter(|term| term.2 > 0).collect(),
+                terms: (1..=powers[v]).map(with).collect(),
             }
         };
         Self {

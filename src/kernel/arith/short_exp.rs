@@ -3,11 +3,13 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use rug::float::Constant;
+use rug::float::{Constant, Round};
 use rug::integer::Order;
 use rug::{Complete, Float, Integer};
 
-use super::big::{down, up};
+use super::big::up;
+use super::ends::two_to;
+use super::real::Signed;
 use super::tiers::Big;
 
 /// The most words that a fraction has, and the binary places of the constants that it is cut from.
@@ -20,7 +22,7 @@ const RANGE: i32 = 20;
 /// Places beyond those of the result.
 const GUARD: u32 = 16;
 /// Bounds the error, in units of the last place.
-const ERROR: u32 = 32;
+const ERROR: i32 = 32;
 
 /// A number in [0, 1), with the lowest word first.
 type Fraction<const N: usize> = [u64; N];
@@ -34,6 +36,12 @@ static SERIES: LazyLock<Vec<Fraction<WORDS>>> = LazyLock::new(|| {
     };
     let one = Float::with_val(2 * PLACES, 1);
     (1..=terms(WORDS)).scan(one, next).collect()
+});
+/// 2^(1/2), 2^(1/4), ...
+static ROOTS: LazyLock<Vec<Float>> = LazyLock::new(|| {
+    let next = |root: &Float| Some(root.clone().sqrt());
+    let roots = std::iter::successors(Some(Float::with_val(PLACES + 64, 2)), next);
+    roots.skip(1).take(8 * TABLES).collect()
 });
 /// 2^(byte / 256^(table + 1)) - 1, each at its first use.
 static POWERS: [[OnceLock<Fraction<WORDS>>; 256]; TABLES] =
@@ -55,8 +63,10 @@ fn fraction(x: Float) -> Fraction<WORDS> {
 
 fn power(table: usize, byte: u8) -> &'static Fraction<WORDS> {
     POWERS[table][usize::from(byte)].get_or_init(|| {
-        let exponent = (ln_2() * byte) >> (8 * (table + 1));
-        fraction(exponent.exp_m1())
+        let roots = ROOTS[8 * table..].iter().zip((0..8).rev());
+        let factors = roots.filter(|(_, bit)| byte >> bit & 1 == 1);
+        let one = Float::with_val(PLACES + 64, 1);
+        fraction(factors.fold(one, |power, (root, _)| power * root) - 1_u32)
     })
 }
 
@@ -66,16 +76,17 @@ fn terms(words: usize) -> usize {
 }
 
 fn cut<const N: usize>(long: &Fraction<WORDS>) -> Fraction<N> {
-    std::array::from_fn(|i| long[WORDS - N + i])
+    *long.last_chunk().unwrap_or(&[0; N])
 }
 
 /// The sum must be below 1.
-fn sum<const N: usize>(a: Fraction<N>, b: Fraction<N>) -> Fraction<N> {
+fn sum<const N: usize>(mut a: Fraction<N>, b: Fraction<N>) -> Fraction<N> {
     let mut carry = 0;
-    std::array::from_fn(|i| {
+    for i in 0..N {
         carry = (carry >> 64) + u128::from(a[i]) + u128::from(b[i]);
-        carry as u64
-    })
+        a[i] = carry as u64;
+    }
+    a
 }
 
 /// Rounded down.
@@ -92,10 +103,15 @@ fn product<const N: usize>(a: Fraction<N>, b: Fraction<N>) -> Fraction<N> {
     high
 }
 
-/// Replaces f in [0, 1) by 2^f, rounded down. Both are in units of the last place.
-fn raise_two<const N: usize>(f: &mut Integer) {
-    let mut rest: Fraction<N> = [0; N];
-    f.write_digits(&mut rest, Order::Lsf);
+/// Replaces y by 2^f and returns n, where ±y = n + f. Both are rounded down, in units of the last place.
+fn raise_two<const N: usize>(y: &mut Integer, is_negative: bool) -> i32 {
+    let mut words = [0_u64; WORDS + 1];
+    y.write_digits(&mut words[..=N], Order::Lsf);
+    if is_negative {
+        words = words.map(|word| !word);
+    }
+    let (mut rest, n) = ([0; N], words[N] as i32);
+    rest.copy_from_slice(&words[..N]);
     let bytes = rest[N - 1].to_be_bytes();
     rest[N - 1] &= u64::MAX >> (8 * TABLES);
     // With m = 2^rest - 1 and the table's t, (1 + t) (1 + m) - 1 is the next m.
@@ -105,41 +121,66 @@ fn raise_two<const N: usize>(f: &mut Integer) {
         let t = cut(power(table, bytes[table]));
         m = sum(sum(t, m), product(t, m));
     }
-    f.assign_digits(&m, Order::Lsf);
-    f.set_bit(64 * N as u32, true);
+    words[..N].copy_from_slice(&m);
+    words[N] = 1;
+    y.assign_digits(&words[..=N], Order::Lsf);
+    n
 }
 
-/// Encloses exp x, or exp x - 1 if `less_one`, unless x is long, tiny or huge.
-pub fn exp(x: &Float, less_one: bool) -> Option<Big> {
-    let (size, bits) = (x.get_exp()?, x.prec());
-    // The result keeps its distance from 1 to the full precision.
-    let cancelled = size.min(0).unsigned_abs();
-    let (raise, words): (fn(&mut Integer), u32) = match (bits + GUARD + cancelled).div_ceil(64) {
-        _ if size > RANGE || cancelled > bits || (less_one && size > 2) => return None,
-        ..=2 => (raise_two::<2>, 2),
-        3 => (raise_two::<3>, 3),
-        4 => (raise_two::<4>, 4),
-        5..=6 => (raise_two::<6>, 6),
-        7..=8 => (raise_two::<WORDS>, WORDS as u32),
-        _ => return None,
-    };
-    // x log₂e = n + f
-    let (digits, places) = (x.get_significand()?, 64 * words);
-    let mut value = (&*digits * &*LOG2_E).complete();
-    if x.is_sign_negative() {
-        value = -value;
-    }
-    value >>= (digits.significant_bits() + PLACES - places) as i32 - size;
-    let n = (&value >> places).complete().to_i32()?;
-    value.keep_bits_mut(places);
-    raise(&mut value);
+/// exp x, or exp x - 1, as a whole number of units of 2^-`unit`, to within `ERROR` of them.
+struct Scaled {
+    value: Integer,
+    unit: i32,
+    /// Bounds exp(x + 2⁻³²) in the same units, with room for one rounding.
+    size: f64,
+}
 
-    let unit = places as i32 - n;
-    if less_one {
-        value -= Integer::ONE.clone() << unit;
+impl Scaled {
+    /// `None` if x is long, tiny or huge.
+    fn exp(x: &Float, less_one: bool) -> Option<Self> {
+        let (size, bits) = (x.get_exp()?, x.prec());
+        // The result keeps its distance from 1 to the full precision.
+        let cancelled = size.min(0).unsigned_abs();
+        let words = (bits + GUARD + cancelled).div_ceil(64);
+        let (raise, words): (fn(&mut Integer, bool) -> i32, u32) = match words {
+            _ if size > RANGE || cancelled > bits || (less_one && size > 6) => return None,
+            ..=2 => (raise_two::<2>, 2),
+            3 => (raise_two::<3>, 3),
+            4 => (raise_two::<4>, 4),
+            5..=6 => (raise_two::<6>, 6),
+            7..=8 => (raise_two::<WORDS>, WORDS as u32),
+            _ => return None,
+        };
+        let (digits, places) = (x.get_significand()?, 64 * words);
+        let mut value = (&*digits * &*LOG2_E).complete();
+        value >>= (digits.significant_bits() + PLACES - places) as i32 - size;
+        let unit = places as i32 - raise(&mut value, x.is_sign_negative());
+        let size = value.to_f64() * (1.0 + f64::from(f32::EPSILON));
+        if less_one {
+            value -= Integer::ONE.clone() << unit;
+        }
+        Some(Self { value, unit, size })
     }
-    value -= ERROR;
-    let lo = down(bits, &value) >> unit;
-    value += 2 * ERROR;
-    Some(Big::new(lo, up(bits, &value) >> unit))
+
+    /// Moves the value by `change`, and rounds it.
+    fn moved(&mut self, change: i32, bits: u32, round: Round) -> Float {
+        self.value += change;
+        Float::with_val_round(bits, &self.value, round).0 >> self.unit
+    }
+}
+
+/// Encloses exp x, or exp x - 1 if `less_one`, unless an end of x is long, tiny or huge.
+pub fn exp(x: &Big, less_one: bool) -> Option<Big> {
+    let (bits, mut scaled) = (x.bits(), Scaled::exp(&x.lo, less_one)?);
+    let lo = scaled.moved(-ERROR, bits, Round::Down);
+    let width = up(bits, &x.hi - &x.lo).to_f64_round(Round::Up);
+    // On a narrow interval, the mean value theorem saves the second call.
+    let hi = match width < two_to(-32) * x.lo.to_f64().abs().min(1.0) {
+        true => {
+            scaled.value += Integer::from_f64((scaled.size * width).ceil())?;
+            scaled.moved(2 * ERROR, bits, Round::Up)
+        }
+        false => Scaled::exp(&x.hi, less_one)?.moved(ERROR, bits, Round::Up),
+    };
+    Some(Big::new(lo, hi))
 }

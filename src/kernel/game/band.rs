@@ -5,8 +5,10 @@ use super::triangle::Chain;
 use crate::kernel::arith::{Enclosure, Real, Signed};
 use crate::kernel::law::{Probability, Sample};
 
-/// For a shorter jump, the triangle is no dearer.
-const LEAST_K: usize = 12;
+/// For a shorter jump, O(k²) operations are no dearer than the ways to save them.
+pub(super) const LEAST_K: usize = 10;
+/// The band is this many bits more accurate than x is.
+const SPARE_BITS: f64 = 12.0;
 
 impl<T: Real<Base: Enclosure>> Game<T> {
     /// [`Self::apex`] at less cost. It is as good at a point, but may be wider on a box.
@@ -18,7 +20,8 @@ impl<T: Real<Base: Enclosure>> Game<T> {
     /// few y_m (Lemmas 2 and 35). `None` where that would cost digits.
     pub(super) fn banded_apex(&self, chain: &Chain<T>) -> Option<Sample<T>> {
         let first = (self.k >= LEAST_K).then(|| self.excess(&chain.last))?;
-        let band = self.band(chain, &first)?;
+        let bits = (chain.x.base().accuracy().max(0.0) + SPARE_BITS).min(self.bits().into());
+        let band = self.band(chain, &first, bits)?;
         let crude = self.trap(&chain.x, &first)?;
         let mut y = vec![first];
         for m in 1..band {
@@ -27,7 +30,7 @@ impl<T: Real<Base: Enclosure>> Game<T> {
         let rest = std::iter::repeat_n(&crude, self.k - band);
         let apex = self.descend(&Probability::one(&crude), y.iter().chain(rest))?;
         let spare = apex.argument.p.base().log_magnitude() - crude.base().log_magnitude();
-        (spare > f64::from(self.bits())).then_some(apex)
+        (spare > bits).then_some(apex)
     }
 
     /// The last sample of f ← G(f - u), for each of the `subtracted` u in turn.
@@ -45,10 +48,10 @@ impl<T: Real<Base: Enclosure>> Game<T> {
         })
     }
 
-    /// How many of the y_m it takes until 1 - f is so large that the rest are lost in its rounding.
-    fn band(&self, chain: &Chain<T>, first: &T) -> Option<usize> {
+    /// How many of the y_m it takes until 1 - f exceeds the others by so many `bits`.
+    fn band(&self, chain: &Chain<T>, first: &T, bits: f64) -> Option<usize> {
         let [x, y] = [&chain.x, first].map(|x| x.base().log_magnitude());
-        let large = x + (x - y).max(0.0) + f64::from(self.bits());
+        let large = x + (x - y).max(0.0) + bits;
         let is_large = |step: &Sample<T>| step.value.q.base().log_magnitude() > large;
         Some(chain.inner[..2 * self.k / 3].iter().position(is_large)? + 1)
     }

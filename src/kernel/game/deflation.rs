@@ -2,6 +2,7 @@
 //! the chain that give Q at the centre.
 
 use super::Game;
+use super::band::LEAST_K;
 use super::triangle::Chain;
 use crate::kernel::arith::{Dual, Enclosure, Jet, Real, Shape, Signed};
 use crate::kernel::cancel;
@@ -24,35 +25,47 @@ fn divided_rounds<T: Real>(k: usize, epsilon: &T, secant: &dyn Fn(usize, &T) -> 
     d
 }
 
-/// The bits that the products of two P_n need, in a sum with the P_n at their own precision.
-fn product_bits<T: Real>(p: &[T]) -> u32 {
-    let sizes = || p.iter().map(|p| p.base().log_magnitude());
-    let larger = |most: &mut f64, size: f64| {
-        *most = most.max(size);
-        Some(*most)
-    };
-    let most = Vec::from_iter(sizes().scan(f64::NEG_INFINITY, larger));
-    let pairs = sizes().zip(most.iter().rev().skip(1));
-    let largest = pairs.fold(f64::NEG_INFINITY, |size, (a, b)| size.max(a + b));
-    let bits = p[0].base().bits();
-    ((f64::from(bits) + largest + 32.0) as u32)
-        .max(64)
-        .min(bits)
+/// 1 - Σ b_n, from its terms of up to second order in the P_n and a bound on the others (Lemma 37).
+/// `None` unless that bound is lost in rounding. `growth` is a guess at the largest P_{n+1} / P_n.
+fn by_low_orders<T: Real>(p: &[T], growth: f64) -> Option<T> {
+    let like = p[0].base();
+    let z = like.float(growth.max(1.0).recip());
+    let times_z = |x: T| x.map(&|c| c.mul(&z));
+    let weighted = p
+        .iter()
+        .rfold(p[0].int(0), |sum, p| times_z(sum.add(&p.map(&Signed::abs))));
+    let (slack, scale) = (weighted.complement(), z.powi(p.len() as u64));
+    let bound = weighted.powi(3).div(&slack).map(&|c| c.div(&scale));
+    let is_small = bound.base().log_magnitude() < -f64::from(like.bits());
+    if !is_small || !slack.base().is_positive() {
+        return None;
+    }
+    let (mut sum, mut pairs) = (p[0].int(0), p[0].int(0));
+    for (short, long) in p.iter().zip(p.iter().rev()) {
+        pairs = pairs.add(&long.mul(&sum));
+        sum = sum.add(short);
+    }
+    let rest = bound.map(&|c| c.spanning(&c.neg()));
+    Some(sum.complement().add(&pairs).add(&rest))
 }
 
 impl<T: Real> Game<T> {
     /// Q(x). Left of the centre it has the sign of H(x) - x, and at the centre that of 1 - H'(c).
     /// See Lemma 3.
     pub fn deflated(&self, x: &T) -> T {
-        let chain = self.chain(x);
-        let epsilon = self.epsilon(&chain);
+        self.deflated_on(&self.chain(x))
+    }
+
+    /// The same, given the chain at x.
+    pub(super) fn deflated_on(&self, chain: &Chain<T>) -> T {
+        let (x, epsilon) = (&chain.x, self.epsilon(chain));
         // Each formula cancels where the other does not.
         let far = x
             .base()
             .is_below(&epsilon.base().abs().mul(&x.base().int(4)));
         match far {
-            true => self.excess(&self.apex(&chain)).sub(x).div(&epsilon),
-            false => self.divided_triangle(&chain, &epsilon),
+            true => self.excess(&self.apex(chain)).sub(x).div(&epsilon),
+            false => self.divided_triangle(chain, &epsilon),
         }
     }
 
@@ -99,21 +112,19 @@ impl<T: Real> Game<T> {
     /// As 1 - H'(c) = (1 - F'(c)) Q(c), draws exist wherever it is negative (Lemma 6).
     pub fn deflated_at_centre(&self, chain: &Chain<T>) -> T {
         let p = self.slope_products(&chain.inner, &self.last_at_centre(chain));
-        // For large k, these products are about as small as c.
-        let bits = product_bits(&p);
-        let short = |x: &T| x.map(&|c| c.shortened(bits));
-        let (short_p, mut short_b) = (Vec::from_iter(p.iter().map(short)), Vec::<T>::new());
-        let mut rest = chain.x.int(1);
-        for (n, p_n) in p.iter().enumerate() {
-            let pairs = short_b.iter().zip(short_p[..n].iter().rev());
-            let convolution = pairs
-                .map(|(b, p)| b.mul(p))
-                .reduce(|sum, term| sum.add(&term));
-            let b = convolution.map_or_else(|| p_n.clone(), |sum| p_n.sub(&sum));
-            rest = rest.sub(&b);
-            short_b.push(short(&b));
+        let growth = || self.law.slope(chain.step(0)).base().estimate();
+        if let Some(q) = (self.k >= LEAST_K)
+            .then(|| by_low_orders(&p, growth()))
+            .flatten()
+        {
+            return q;
         }
-        rest
+        let mut b: Vec<T> = Vec::with_capacity(self.k);
+        for n in 0..self.k {
+            let convolution = b.iter().zip(p[..n].iter().rev());
+            b.push(convolution.fold(p[n].clone(), |rest, (b, p)| rest.sub(&b.mul(p))));
+        }
+        b.iter().fold(chain.x.int(1), |rest, b| rest.sub(b))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The equations in x that the solvers are given, and their roots to full precision.
 
 use super::Game;
+use super::triangle::Chain;
 use crate::kernel::Effort;
 use crate::kernel::arith::{Double, Dual, Enclosure, Jet, Real};
 use crate::kernel::roots::{Doubling, Function, Root};
@@ -17,10 +18,15 @@ pub enum Equation {
 
 impl Equation {
     pub fn residual<R: Real>(self, game: &Game<R>, x: &R) -> R {
+        self.residual_on(game, &game.chain(x))
+    }
+
+    /// The same, given the chain at x.
+    pub(super) fn residual_on<R: Real>(self, game: &Game<R>, chain: &Chain<R>) -> R {
         match self {
-            Self::Centre => game.epsilon(&game.chain(x)),
-            Self::Fixed => game.excess(&game.apex_without_gaps(&game.chain(x))).sub(x),
-            Self::Deflated => game.deflated(x),
+            Self::Centre => game.epsilon(chain),
+            Self::Fixed => game.excess(&game.apex_without_gaps(chain)).sub(&chain.x),
+            Self::Deflated => game.deflated_on(chain),
         }
     }
 }

@@ -5,6 +5,7 @@ use super::equation::Equation;
 use super::triangle::Chain;
 use crate::kernel::Effort;
 use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
+use crate::kernel::law::Probability;
 use crate::kernel::roots::{Function, Root, Zero, implicit, isolate};
 
 /// What is proved about draws.
@@ -27,10 +28,20 @@ pub struct Least<T> {
 }
 
 /// ℓ as found on one tier.
-enum Located<T> {
+pub(super) enum Located<T> {
     /// A simple root of this equation. There are draws unless it is that of the centre.
     Simple(Equation, Root<T>),
     Within(Phase, T),
+}
+
+impl Equation {
+    /// What follows if ℓ is a simple root of this equation.
+    pub(super) fn phase(self) -> Phase {
+        match self {
+            Self::Centre => Phase::NoDraws,
+            _ => Phase::Draws,
+        }
+    }
 }
 
 impl<T: Signed> Game<T> {
@@ -113,10 +124,7 @@ impl<T: Enclosure> Game<T> {
         match located {
             Located::Simple(equation, root) => {
                 let loss = self.sharpen(equation, &root, effort);
-                let phase = match equation {
-                    Equation::Centre => Phase::NoDraws,
-                    _ => Phase::Draws,
-                };
+                let phase = equation.phase();
                 *least = Least {
                     loss,
                     phase,
@@ -141,7 +149,7 @@ impl<T: Enclosure> Game<T> {
 
     /// Tries the cheap ways first. Failing those, ℓ is the first zero of Q, or the centre if none
     /// comes before it (Lemmas 3 to 6, and 34).
-    fn locate_least(&self, effort: Effort) -> Located<T> {
+    pub(super) fn locate_least(&self, effort: Effort) -> Located<T> {
         let at_centre = || Located::Simple(Equation::Centre, self.locate_centre());
         if self.is_subcritical() {
             return at_centre();
@@ -224,15 +232,19 @@ impl<T: Real> Game<T> {
         if phase == Phase::NoDraws && loss.base().estimate() < 0.5 {
             return (loss.complement(), loss.int(0));
         }
-        let rest = self.shifted_down(&self.chain(loss).last);
-        let draw = rest.p.sub(loss);
-        match phase {
-            Phase::NoDraws => (rest.q.meet(&loss.complement()), loss.int(0)),
-            _ if draw.base().is_positive() => (rest.q, draw),
-            _ => {
-                let clamped = draw.base().max(&draw.base().int(0));
-                (rest.q, draw.with_base(clamped))
-            }
+        win_and_draw(loss, self.shifted_down(&self.chain(loss).last), phase)
+    }
+}
+
+/// The same, where `rest` is F(ℓ) - s.
+pub(super) fn win_and_draw<T: Real>(loss: &T, rest: Probability<T>, phase: Phase) -> (T, T) {
+    let draw = rest.p.sub(loss);
+    match phase {
+        Phase::NoDraws => (rest.q.meet(&loss.complement()), loss.int(0)),
+        _ if draw.base().is_positive() => (rest.q, draw),
+        _ => {
+            let clamped = draw.base().max(&draw.base().int(0));
+            (rest.q, draw.with_base(clamped))
         }
     }
 }

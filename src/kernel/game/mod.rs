@@ -15,6 +15,7 @@ mod pivot;
 mod secant;
 #[cfg(test)]
 mod tests;
+mod track;
 mod transition;
 mod triangle;
 
@@ -23,6 +24,7 @@ pub use equation::Equation;
 pub use family::{GameFamily, GameKey, Games, Span, is_large_mean};
 pub use least::{Least, Phase};
 pub use pivot::{FixedLaw, Renewal, is_interpretable, renewal_links};
+pub use track::Track;
 pub use transition::{Digits, Kind, LocalTransition, ProvedTransition, Side, Threshold};
 pub use triangle::Triangle;
 

@@ -136,7 +136,8 @@ impl<T: Real> Pgf<T> {
     /// G(a) - G(b), for a sample at a, and h = a - b.
     pub fn increment(&self, a: &Sample<T>, b: &Probability<T>, h: &T) -> T {
         match self {
-            Self::Poisson { rate } => a.value.p.mul(&rate.mul(h).negated().expm1().negated()),
+            Self::Poisson { rate } => (rate.mul(h).negated().expm1().negated())
+                .times_exp(&a.value.p, || rate.mul(&a.argument.q).negated()),
             Self::Mix(parts) => weighted_sum(parts, h, |part| {
                 part.increment(&part.sample(a.argument.clone()), b, h)
             }),

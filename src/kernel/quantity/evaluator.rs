@@ -264,8 +264,10 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
         for name in &scene.parameters {
             shape = shape.widest(self.variable(name)?.shape());
         }
-        let valid = self.law_is_valid()?;
-        let pgf = scene.moving_law.pgf(&self.values, bits)?;
+        // A Poisson law, the usual one, needs nothing but a positive mean.
+        let pgf = scene.moving_law.pgf(&self.values, bits);
+        let is_plain = matches!(&pgf, Ok(Pgf::Poisson { rate }) if rate.base().is_positive());
+        let (valid, pgf) = (is_plain || self.law_is_valid()?, pgf?);
         let (mut in_range, mut underflows) = (true, false);
         if effort.hardware {
             let rough = pgf.map(&|x| x.base().convert::<Fast>(53));

@@ -1,5 +1,6 @@
 //! Gives names such as `nl_2` or `H_k'(c_k)` their enclosures, at a point or on a box.
 
+mod centres;
 mod definitions;
 mod domain;
 mod evaluator;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rug::Rational;
 
+use super::centres::Centres;
 use crate::kernel::expr::{
     Binding, Declaration, Expr, Name, POWER_BITS, Symbol, plain, resolved, simplified,
 };
@@ -31,6 +32,8 @@ pub struct Scene {
     pub has_diff: bool,
     /// An error if one of the derivatives has no clear meaning.
     pub derivatives: Result<()>,
+    /// There are some if a range leaves the law as it is.
+    pub(super) centres: Option<Centres>,
 }
 
 impl Scene {
@@ -86,11 +89,15 @@ impl Scene {
         let objection =
             |(expr, name): &(&Expr, &Name)| objection(expr, name, [law, &moving_law], &bindings);
         let through_law = diffs.iter().filter(|(expr, _)| !expr.terms().is_empty());
+        let parameters = moving_law.variables();
+        let is_apart =
+            |one: &Declaration| one.range().is_some() && !parameters.contains(one.name());
         Self {
+            centres: variables.iter().any(is_apart).then(Centres::default),
             moved: through_law.map(|(_, name)| (*name).clone()).collect(),
             derivatives: diffs.iter().find_map(objection).map_or(Ok(()), Err),
             has_diff: !diffs.is_empty(),
-            parameters: moving_law.variables(),
+            parameters,
             law: law.clone(),
             variables: variables.to_vec(),
             thresholds,

@@ -7,7 +7,7 @@ use super::formulas::Formulas;
 use crate::kernel::arith::{Decimal, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Scope, Symbol, Term, plain};
 use crate::kernel::game::{Game, Progress};
-use crate::kernel::{Error, Play, Result, limits, work};
+use crate::kernel::{Error, FAST_BITS, Play, Result, limits, work};
 
 impl<T: Enclosure> Instance<T> {
     /// A root has derivatives only if the law is valid throughout.
@@ -99,7 +99,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
     fn root(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
         let find = || {
             law.if_valid(match term.symbol {
-                Symbol::Centre(_) => game.centre_jet(&self.centre(game), law.shape),
+                Symbol::Centre(_) => self.centre_jet(game, law),
                 _ => game.loss_jet(&self.least(game), law.shape),
             })
         };
@@ -109,6 +109,20 @@ impl<T: Enclosure> Evaluator<'_, T> {
             .entry(*term)
             .or_insert_with(find)
             .clone()
+    }
+
+    fn centre_jet(&self, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
+        let (scene, is_fast) = (
+            self.shared.scene,
+            !T::MULTIPRECISION && self.bits() == FAST_BITS,
+        );
+        let parameters =
+            || Result::<Vec<_>>::from_iter(scene.parameters.iter().map(|name| self.variable(name)));
+        let find = || game.centre_jet(&self.centre(game), law.shape);
+        match (scene.centres.as_ref().filter(|_| is_fast)).map(|centres| (centres, parameters())) {
+            Some((centres, Ok(values))) => centres.at((game.play, game.k), &values, find),
+            _ => find(),
+        }
     }
 
     /// The pivot rate of the centre's law.

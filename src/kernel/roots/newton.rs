@@ -58,6 +58,9 @@ impl<T: Enclosure> Root<T> {
         let (bits, mut width) = (f64::from(self.range.bits()), self.range.log_width());
         let enough = goal.min(1.6 * bits);
         for _ in 0..200 {
+            if self.range.accuracy() + self.slope.accuracy() > goal {
+                break;
+            }
             let residual = self.step(f)?;
             let before = std::mem::replace(&mut width, self.range.log_width());
             let (accuracy, slope) = (self.range.accuracy(), self.slope.accuracy());
@@ -67,7 +70,7 @@ impl<T: Enclosure> Root<T> {
             }
             // A sharp slope serves the next tier, even if another step here would gain nothing.
             self = self.refreshed(f);
-            if accuracy > bits - 8.0 || accuracy + self.slope.accuracy() > goal {
+            if accuracy > bits - 8.0 {
                 break;
             }
         }

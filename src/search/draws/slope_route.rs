@@ -3,7 +3,7 @@
 use rug::Rational;
 
 use super::scan::boundary;
-use super::sweep::{CHEAP_K, Piece, ROOM, Sweep, part_way};
+use super::sweep::{PLAIN_K, Piece, ROOM, Sweep, part_way};
 use crate::kernel::arith::{Fast, Real, Signed};
 use crate::kernel::game::LocalTransition;
 use crate::kernel::proof::draws::Bracketed;
@@ -11,6 +11,8 @@ use crate::kernel::proof::{Exact, SegmentRule};
 
 /// Trials for each cover of one attempt.
 const LIMIT: usize = 3000;
+/// The slack of the cheap rules at which a segment starts.
+const CALM: f64 = 0.08;
 /// The far side of a segment is cut short if less than this share of it is needed.
 const FAR_SHARE: f64 = 0.4;
 
@@ -23,8 +25,9 @@ impl Sweep<'_> {
         solution: &mut LocalTransition,
     ) -> Option<(Piece, SegmentRule)> {
         let ledger = &self.ledger;
-        // For large k, H''(c) is about as small as c.
-        let corner_bits = 64 + (-solution.x().log_magnitude()) as u32;
+        // For large k, H''(c) is about as small as c + s.
+        let size = self.family.at(solution.t()).shift.add(solution.x());
+        let corner_bits = 64 + (-size.log_magnitude()) as u32;
         let mut transition = [corner_bits, 3 * corner_bits]
             .into_iter()
             .find_map(|bits| {
@@ -93,7 +96,7 @@ impl Sweep<'_> {
                 .estimate()
                 < 1.5 * ROOM
         };
-        if self.family.k > CHEAP_K && !is_tight(from + FAR_SHARE * (to - from)) {
+        if self.family.k > PLAIN_K && !is_tight(from + FAR_SHARE * (to - from)) {
             let share = (boundary(from, to, is_tight) - from) / (to - from);
             transition.shrink(far, share.max(1e-3));
         }
@@ -103,8 +106,8 @@ impl Sweep<'_> {
     fn start_at_calm(&self, transition: &mut Bracketed, near: usize) {
         let (end, bracket) = (&transition.segment[near], &transition.bracket[near]);
         let (from, to) = (end.to_f64(), bracket.to_f64());
-        if self.is_calm(from, 0.25) {
-            let calm_until = boundary(from, to, |t| self.is_calm(t, 0.25));
+        if self.is_calm(from, CALM) {
+            let calm_until = boundary(from, to, |t| self.is_calm(t, CALM));
             let share = ((to - calm_until) / (to - from) * 1.12).clamp(1e-9, 0.9);
             transition.segment[near] = part_way(bracket, end, share);
         }

@@ -11,7 +11,7 @@ use crate::kernel::game::{GameFamily, LocalTransition, Phase, Span};
 use crate::kernel::proof::draws::{Frame, Ledger, Phases, Region, Simple};
 use crate::kernel::proof::format::RangeEnd;
 use crate::kernel::proof::{Checker, Exact, Segment, SegmentRule, Trial};
-use crate::kernel::{Budget, Cell, Effort, Error, Part, Parts, Result, Step, branch};
+use crate::kernel::{Budget, Cell, Effort, Error, Part, Parts, Play, Result, Step, branch};
 use crate::language::Number;
 use crate::search::{Answer, Footprint, Left, Options};
 
@@ -27,10 +27,10 @@ const END_DEPTH: usize = 10;
 const ORDERS: f64 = 16.0;
 /// Trials for the cover of one piece without draws. Beyond it, halving the piece is cheaper.
 const CLEAR_LIMIT: usize = 400;
-/// Up to this k, covers are cheap, and a proof without the rule `damped` needs no more than version 1.
-const PLAIN_K: usize = 4;
+/// Up to this k, a cover is cheap.
+pub const PLAIN_K: usize = 4;
 /// Up to this k, looking for a witness costs less than the splits that it saves.
-pub const CHEAP_K: usize = 16;
+const CHEAP_K: usize = 16;
 /// Beyond it, a witness is tried only where log(c / H(0)) exceeds this.
 pub const ROOM: f64 = 4.0;
 
@@ -194,6 +194,11 @@ impl Sweep<'_> {
             _ if Some(to) == self.span.to.as_ref() => RangeEnd::To,
             _ => return None,
         };
+        // The rule `finite` will reach that end at less cost.
+        let at_end = Fast::from_rational(if end == RangeEnd::From { from } else { to }, 53);
+        if self.family.at(&at_end).is_subcritical() {
+            return None;
+        }
         let (from, to) = (from.clone(), Some(to.clone()));
         let (Span { from, to }, rule) = self.family.end_segment(&Span { from, to }, end)?;
         self.enter(&from, to.as_ref(), rule, None)
@@ -282,10 +287,15 @@ impl Sweep<'_> {
         matches!(self.ledger.trial(rule, cell), Trial::Holds(()))
     }
 
+    /// Elsewhere `contraction` and cheap covers do as well, and need no more than version 1.
+    fn needs_damping(&self) -> bool {
+        self.family.play == Play::Misere && self.family.k > PLAIN_K
+    }
+
     /// Whether a rule that needs no cover applies at `t` with some room.
     pub fn is_calm(&self, t: f64, room: f64) -> bool {
         let game = self.family.at(&Fast::point(t));
-        let slack = match self.family.k > PLAIN_K {
+        let slack = match self.needs_damping() {
             true => game.damped_slack(),
             false => game.contraction_slack(),
         };
@@ -299,7 +309,7 @@ impl Sweep<'_> {
         if self.holds(Simple::Contraction, cell) {
             return Some(SegmentRule::Contraction {});
         }
-        if self.family.k > PLAIN_K && self.holds(Simple::Damped, cell) {
+        if self.needs_damping() && self.holds(Simple::Damped, cell) {
             return Some(SegmentRule::Damped {});
         }
         // Those cost O(k), and a cover O(k²) a box. Nor can a cover reach down to H(0) = 0.

@@ -5,6 +5,7 @@ mod duration;
 mod fixed_points;
 mod isolation;
 mod outcomes;
+mod tracks;
 mod values;
 
 pub use check::Check;
@@ -13,3 +14,4 @@ pub use fixed_points::{Automaton, FixedPoint};
 #[cfg(test)]
 pub use isolation::Fixed;
 pub use outcomes::Outcomes;
+pub use tracks::Tracks;

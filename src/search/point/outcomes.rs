@@ -8,7 +8,7 @@ use crate::language::Number;
 use crate::search::{Answer, Job, Question, climb, numbers};
 
 /// With this many bits of ℓ beyond the digits, the first attempt seldom fails to round a number.
-const SPARE_BITS: u32 = 14;
+pub(super) const SPARE_BITS: u32 = 14;
 
 /// The first player's probabilities.
 #[derive(Clone, Debug)]

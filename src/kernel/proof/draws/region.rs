@@ -1,8 +1,6 @@
 //! The leaves of `draws` proofs: what each asks of its box.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 
 use rug::Rational;
 
@@ -14,7 +12,7 @@ use crate::kernel::proof::cover::confirm;
 use crate::kernel::proof::format::{Cover, Leaf};
 use crate::kernel::proof::refusal::Refusal;
 use crate::kernel::roots::Taylor;
-use crate::kernel::{Cell, Effort, Precision, enclose};
+use crate::kernel::{Cell, Effort, Memo, Precision, enclose};
 
 /// Where 1 - σ is larger than this, `flat` will hold on smaller boxes about as soon as `clear`.
 const AMPLE_SLACK: f64 = 0.05;
@@ -81,7 +79,7 @@ impl Region {
 }
 
 /// For a box of t, enclosures of c on it and in its middle.
-pub(super) type Centres = Mutex<BTreeMap<Vec<[Rational; 2]>, [Fast; 2]>>;
+pub(super) type Centres = Memo<Vec<[Rational; 2]>, [Fast; 2]>;
 
 /// The rule that one of `leaves` holds on a box of a region.
 pub(super) struct OnRegion<'a> {
@@ -137,13 +135,7 @@ impl OnRegion<'_> {
         if T::MULTIPRECISION {
             return find();
         }
-        let table = || self.centres.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = table().get(sides).copied();
-        let centres = known.unwrap_or_else(|| {
-            let found = find().map(|c| c.convert(53));
-            table().insert(sides.to_vec(), found);
-            found
-        });
+        let centres = (self.centres).get(sides.to_vec(), || find().map(|c| c.convert(53)));
         centres.map(|c| c.convert(t[0].bits()))
     }
 
