@@ -109,9 +109,14 @@ fn abandon(excess: fn(Allowance) -> Excess) {
 
 #[inline]
 pub fn spend(operations: u64) {
-    match OPERATIONS.get().checked_sub(operations) {
-        Some(left) => OPERATIONS.set(left),
-        None => abandon(|granted| Excess::Operations(granted.operations)),
+    // Unlike `get` and `set`, this is inlined across the whole crate.
+    let paid = OPERATIONS.try_with(|left| {
+        left.get()
+            .checked_sub(operations)
+            .map(|rest| left.set(rest))
+    });
+    if paid == Ok(None) {
+        abandon(|granted| Excess::Operations(granted.operations));
     }
 }
 

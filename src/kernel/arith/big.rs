@@ -19,11 +19,14 @@ use crate::kernel::work;
 const RADIUS_BITS: u32 = 32;
 /// From here on, one long product and a radius cost less than two long products.
 const BALL_PRODUCT_BITS: u32 = 1024;
+/// Up to this precision, sums of products are kept in place.
+const IN_PLACE_BITS: u32 = 512;
 /// With fewer terms than this, a plain series is the fastest way to exp x - 1.
 const TINY_TERMS: u32 = 24;
 /// Bounds exp w for a width w below 2⁻²⁰.
 const GROWTH: f32 = 1.0 + 1.0 / (1 << 19) as f32;
 
+#[inline]
 pub(super) fn down<V>(bits: u32, value: V) -> Float
 where
     Float: AssignRound<V, Round = Round, Ordering = Ordering>,
@@ -31,6 +34,7 @@ where
     Float::with_val_round(bits, value, Round::Down).0
 }
 
+#[inline]
 pub(super) fn up<V>(bits: u32, value: V) -> Float
 where
     Float: AssignRound<V, Round = Round, Ordering = Ordering>,
@@ -47,6 +51,7 @@ fn log_magnitude(x: &Float) -> f64 {
 }
 
 impl Big {
+    #[inline]
     pub(super) fn new(lo: Float, hi: Float) -> Self {
         work::operation(lo.prec());
         match lo.is_finite() && hi.is_finite() {
@@ -158,6 +163,38 @@ impl Big {
         Some(self.mul(&bracket).convert(self.bits()))
     }
 
+    /// Puts the ends of the product into two floats, at their precision.
+    #[inline]
+    fn write_product(&self, other: &Self, [lo, hi]: [&mut Float; 2]) {
+        let (Self { lo: a, hi: b }, Self { lo: c, hi: d }) = (self, other);
+        let side = |x: &Self| (x.is_nonnegative(), x.is_nonpositive());
+        let (least, most) = match (side(self), side(other)) {
+            ((true, _), (true, _)) => (a * c, b * d),
+            ((true, _), (_, true)) => (b * c, a * d),
+            ((true, _), _) => (b * c, b * d),
+            ((_, true), (true, _)) => (a * d, b * c),
+            ((_, true), (_, true)) => (b * d, a * c),
+            ((_, true), _) => (a * d, a * c),
+            (_, (true, _)) => (a * d, b * d),
+            (_, (_, true)) => (b * c, a * c),
+            _ => {
+                *lo = down(lo.prec(), a * d).min(&down(lo.prec(), b * c));
+                *hi = up(hi.prec(), a * c).max(&up(hi.prec(), b * d));
+                return;
+            }
+        };
+        lo.assign_round(least, Round::Down);
+        hi.assign_round(most, Round::Up);
+    }
+
+    /// Adds a product in place. The two floats of `term` are scratch.
+    fn add_product(&mut self, [x, y]: [&Self; 2], term: &mut [Float; 2]) {
+        x.write_product(y, term.each_mut());
+        self.lo.add_assign_round(&term[0], Round::Down);
+        self.hi.add_assign_round(&term[1], Round::Up);
+        work::spend(2);
+    }
+
     /// The product of two narrow intervals, from that of the ends nearest to 0.
     fn narrow_product(&self, other: &Self, bits: u32) -> Option<Self> {
         let widths = (self.narrow_width()?, other.narrow_width()?);
@@ -202,28 +239,14 @@ impl Real for Big {
 
     fn mul(&self, other: &Self) -> Self {
         let bits = self.bits().max(other.bits());
-        let (Self { lo: a, hi: b }, Self { lo: c, hi: d }) = (self, other);
         if bits >= BALL_PRODUCT_BITS
             && let Some(product) = self.narrow_product(other, bits)
         {
             return product;
         }
-        let side = |x: &Self| (x.is_nonnegative(), x.is_nonpositive());
-        let (lo, hi) = match (side(self), side(other)) {
-            ((true, _), (true, _)) => (a * c, b * d),
-            ((true, _), (_, true)) => (b * c, a * d),
-            ((true, _), _) => (b * c, b * d),
-            ((_, true), (true, _)) => (a * d, b * c),
-            ((_, true), (_, true)) => (b * d, a * c),
-            ((_, true), _) => (a * d, a * c),
-            (_, (true, _)) => (a * d, b * d),
-            (_, (_, true)) => (b * c, a * c),
-            _ => {
-                let lo = down(bits, a * d).min(&down(bits, b * c));
-                return Self::new(lo, up(bits, a * c).max(&up(bits, b * d)));
-            }
-        };
-        Self::new(down(bits, lo), up(bits, hi))
+        let (mut lo, mut hi) = (Float::new(bits), Float::new(bits));
+        self.write_product(other, [&mut lo, &mut hi]);
+        Self::new(lo, hi)
     }
 
     fn div(&self, other: &Self) -> Self {
@@ -328,6 +351,7 @@ impl Real for Big {
 impl Signed for Big {
     enclosure_is_signed!();
 
+    #[inline]
     fn bits(&self) -> u32 {
         self.lo.prec()
     }
@@ -347,18 +371,39 @@ impl Signed for Big {
         Self::from_big(self, bits.min(self.bits()))
     }
 
+    /// At low precision, allocation would cost as much as the arithmetic.
+    fn convolution(a: &[Self], b: &[Self], pairs: &[(usize, usize)]) -> Self {
+        let factors = |&(i, j): &(usize, usize)| [&a[i], &b[j]];
+        let (mut sum, mut term) = (a[pairs[0].0].mul(&b[pairs[0].1]), None);
+        for [x, y] in pairs[1..].iter().map(factors) {
+            let bits = sum.bits();
+            match bits <= IN_PLACE_BITS && x.bits().max(y.bits()) <= bits {
+                true => sum.add_product(
+                    [x, y],
+                    term.get_or_insert_with(|| [bits; 2].map(Float::new)),
+                ),
+                false => sum = sum.add(&x.mul(y)),
+            }
+        }
+        Self::new(sum.lo, sum.hi)
+    }
+
+    #[inline]
     fn is_known(&self) -> bool {
         !self.lo.is_nan()
     }
 
+    #[inline]
     fn is_positive(&self) -> bool {
         self.lo.cmp0() == Some(Ordering::Greater)
     }
 
+    #[inline]
     fn is_negative(&self) -> bool {
         self.hi.cmp0() == Some(Ordering::Less)
     }
 
+    #[inline]
     fn is_nonnegative(&self) -> bool {
         self.lo.cmp0().is_some_and(Ordering::is_ge)
     }
@@ -374,8 +419,14 @@ impl Signed for Big {
         }
     }
 
+    #[inline]
     fn is_nonpositive(&self) -> bool {
         self.hi.cmp0().is_some_and(Ordering::is_le)
+    }
+
+    #[inline]
+    fn is_zero(&self) -> bool {
+        self.lo.is_zero() && self.hi.is_zero()
     }
 
     fn is_below(&self, other: &Self) -> bool {

@@ -79,6 +79,10 @@ impl<T: Real> Real for Dual<T> {
 
     #[inline(always)]
     fn mul(&self, other: &Self) -> Self {
+        // Most products have a parameter for their first factor.
+        if self.slope.all(&Signed::is_zero) && other.value.all(&Signed::is_known) {
+            return Self::new(self.value.mul(&other.value), self.value.mul(&other.slope));
+        }
         let (left, right) = (self.slope.mul(&other.value), self.value.mul(&other.slope));
         Self::new(self.value.mul(&other.value), left.add(&right))
     }
@@ -93,6 +97,16 @@ impl<T: Real> Real for Dual<T> {
     #[inline(always)]
     fn neg(&self) -> Self {
         Self::new(self.value.neg(), self.slope.neg())
+    }
+
+    #[inline(always)]
+    fn negated(self) -> Self {
+        Self::new(self.value.negated(), self.slope.negated())
+    }
+
+    #[inline(always)]
+    fn complement(&self) -> Self {
+        Self::new(self.value.complement(), self.slope.neg())
     }
 
     #[inline(always)]
@@ -112,6 +126,12 @@ impl<T: Real> Real for Dual<T> {
         let (exp, expm1) = self.value.exp_pair();
         let slope = exp.mul(&self.slope);
         (Self::new(exp, slope.clone()), Self::new(expm1, slope))
+    }
+
+    #[inline(always)]
+    fn expm1(&self) -> Self {
+        let (exp, expm1) = self.value.exp_pair();
+        Self::new(expm1, exp.mul(&self.slope))
     }
 
     fn ln(&self) -> Self {

@@ -250,7 +250,7 @@ impl<T: Signed> Real for Jet<T> {
 
     #[inline]
     fn negated(mut self) -> Self {
-        self.coefficients.iter_mut().for_each(|c| *c = c.neg());
+        self.coefficients = self.coefficients.into_iter().map(T::negated).collect();
         self
     }
 
