@@ -1,12 +1,13 @@
 """Runs kjump and the Arb baseline side by side:  bench.py KJUMP [JOB ...]
 
 A ratio is the baseline's computing time over the wall time of kjump's whole process. The two take
-turns, and each is given its best run. It stops if an enclosure of one misses the other's.
-A second table has the jobs without a baseline, each with its median time against a limit.
-The job `python` is bench_python.py.
+turns, and each is given its median. It stops if an enclosure of one misses the other's.
+A second table has jobs whose limit is a multiple of another job, and a third those with a limit in
+seconds. The job `growth` runs commands at two sizes, and the job `python` is bench_python.py.
 """
 
 import json
+import os
 import shlex
 import statistics
 import subprocess
@@ -21,10 +22,10 @@ from flint import arb, ctx
 
 BASELINE = Path(__file__).parents[1] / "benches" / "arb_baseline.py"
 SWEEP = "--lambda 0.001..10:0.001"
-# Runs go on until there are this many, or a job has taken this long.
 MIXED = '"pmf(0: 1-t, 2: a*t, 10: (1-a)*t)"'
 INFLATED = '"mix(q: pmf(0: 1), 1-q: poisson(lambda))"'
-RUNS, SECONDS = 10, 60
+# Runs go on until there are this many, or three of them have taken this long.
+RUNS, SECONDS = 11, 60
 Json = dict[str, Any]
 
 
@@ -37,12 +38,19 @@ class Job:
 
 
 JOBS = [
-    Job("sweep", f"outcomes -k 2 {SWEEP}", ["sweep 2 15 0.001 10 0.001"], 15),
-    Job("sweep-50", f"outcomes -k 3 --digits 50 {SWEEP}", ["sweep 3 50 0.001 10 0.001"], 5),
-    Job("critical-1-50", "critical -k 1..50", [f"global {k}" for k in range(1, 51)], 25),
-    Job("critical-300", "critical -k 300", ["global 300"], 10),
-    Job("digits", "critical -k 2 --local --digits 100000", ["critical 2 100000"], 1),
-    Job("convex", "prove \"H_2''(x) > 0\" --lambda 2..100 --over x=0..c_2", ["convex 2 100"], 0.05),
+    Job("sweep", f"outcomes -k 2 {SWEEP}", ["sweep 2 15 0.001 10 0.001"], 25),
+    Job("sweep-50", f"outcomes -k 3 --digits 50 {SWEEP}", ["sweep 3 50 0.001 10 0.001"], 10),
+    Job("critical-1-50", "critical -k 1..50", [f"global {k}" for k in range(1, 51)], 40),
+    Job("critical-300", "critical -k 300", ["global 300"], 30),
+    Job("digits", "critical -k 2 --local --digits 100000", ["critical 2 100000"], 1.3),
+    Job("convex", "prove \"H_2''(x) > 0\" --lambda 2..100 --over x=0..c_2", ["convex 2 100"], 1),
+]
+
+# A name, a command, the job that it is a multiple of, and how many times as long it may take.
+MULTIPLES = [
+    ("misere", "critical -k 1..50 --game misere", "critical -k 1..50", 4),
+    ("critical-1000", "critical -k 1000", "baseline global 300", 1.5),
+    ("verify", "verify CERTIFICATES", "paper -o DIRECTORY", 3),
 ]
 
 # A name, a command, and the seconds that it may take on two threads.
@@ -61,11 +69,47 @@ WAITS = [
     ("phases-window", f"phases --law {INFLATED} --over q=0..0.1 --lambda 1..12", 30),
 ]
 
+# A command with a place for its size, the usual size, and ten times that.
+GROWTH = [
+    ("outcomes --lambda 0.0001..10:{}", "0.0001", "0.00001"),
+    ("outcomes -k {}", "100 --lambda 700", "1000 --lambda 9200"),
+    ("table x --over x=1..1000:*{}", "1.0001", "1.00001"),
+    ("eval nd_2({}) --lambda 2", "10000", "100000"),
+    ("eval npivot_k -k {}", "100 --lambda 700", "1000 --lambda 11000"),
+    ("simulate -k {} --lambda 2 --trees 100", "25", "250"),
+    ("critical -k {}", "100", "1000"),
+    ("critical -k {} --game misere", "100", "1000"),
+    ("critical -k 2 --local --digits {}", "100000", "1000000"),
+    ("prove \"H_2''(x) > 0\" --lambda 2..{} --over x=0..c_2", "100", "1000"),
+    ('prove "nl_k <= c_k" -k {} --lambda 1..2', "1000", "10000"),
+    (f"phases --law {INFLATED} --over q=0..0.1 --lambda 1..12 --resolution {{}}", "128", "1280"),
+    ('eval ncrit_2(m) --law "negbinomial(r, r/(r+m))" --over r=3..10:{}', "0.07", "0.007"),
+    (
+        'solve "x^2 + y^2 = 4 and exp(x) = y" --over x=-3..3 --over y=-3..3 --digits {}',
+        "1000",
+        "10000",
+    ),
+    ("eval lfp(G) --lambda 1.5..4:{}", "0.001", "0.0001"),
+    ('limit "nl_k*exp(lambda)" -k {} --to lambda=inf', "3", "30"),
+    ("expand nl_2 --to lambda=inf --terms {}", "1", "10"),
+]
 
-def run(command: list[str]) -> tuple[str, float]:
-    began = time.perf_counter()
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return output, time.perf_counter() - began
+
+@dataclass(frozen=True)
+class Run:
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def run(command: list[str], keep: bool = True) -> Run:
+    began, out = time.perf_counter(), subprocess.PIPE if keep else subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL, text=True) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{shlex.join(command)} failed")
+    return Run(output, time.perf_counter() - began, usage.ru_maxrss / 1024)
 
 
 def meets(ours: Json, theirs: str) -> bool:
@@ -82,35 +126,51 @@ def agrees(ours: Json, theirs: Json) -> bool:
     return bool(ours["verdict"] == theirs["verdict"])
 
 
-def baseline(job: Job) -> tuple[list[Json], float]:
-    commands = [[sys.executable, str(BASELINE), *line.split()] for line in job.baseline]
-    results = [json.loads(run(command)[0]) for command in commands]
+def baseline(lines: list[str]) -> tuple[list[Json], float]:
+    commands = [[sys.executable, str(BASELINE), *line.split()] for line in lines]
+    results = [json.loads(run(command).output) for command in commands]
     rows = [row for result in results for row in result.get("rows", [result])]
     return rows, sum(result["seconds"] for result in results)
 
 
 def measure(binary: str, job: Job) -> str:
     kjump = [binary, *shlex.split(job.kjump)]
-    ours = json.loads(run([*kjump, "--format", "json"])[0])["rows"]
+    ours = json.loads(run([*kjump, "--format", "json"]).output)["rows"]
     began, runs = time.perf_counter(), list[list[float]]()
-    while len(runs) < RUNS and time.perf_counter() < began + SECONDS:
-        theirs, seconds = baseline(job)
+    while len(runs) < 3 or (len(runs) < RUNS and time.perf_counter() < began + SECONDS):
+        theirs, seconds = baseline(job.baseline)
         if not all(agrees(*pair) for pair in zip(ours, theirs, strict=True)):
             sys.exit(f"{job.name}: the enclosures do not meet")
-        runs.append([seconds, *(run([*kjump, "--format", "csv", "--threads", n])[1] for n in "21")])
-    mark, *times = map(min, zip(*runs, strict=True))
+        timed = [run([*kjump, "--format", "csv", "--threads", n]).seconds for n in "21"]
+        runs.append([seconds, *timed])
+    mark, *times = map(statistics.median, zip(*runs, strict=True))
     cells = [f"{seconds:.3g} s | {mark / seconds:.3g}" for seconds in times]
     return f"| {job.name} | {mark:.3g} s | {' | '.join(cells)} | {job.target:g} |"
 
 
-def wait(binary: str, line: str) -> float:
-    with tempfile.TemporaryDirectory() as directory:
-        words = [word.replace("DIRECTORY", directory) for word in shlex.split(line)]
-        return statistics.median(run([binary, *words, "--threads", "2"])[1] for _ in range(3))
+def wait(binary: str, line: str, directory: str) -> Run:
+    """The median of three runs on two threads, or one run of the baseline."""
+    if line.startswith("baseline "):
+        return Run("", baseline([line.removeprefix("baseline ")])[1], 0)
+    files = shlex.join(sorted(map(str, Path(directory).glob("certificates/*.json"))))
+    line = line.replace("DIRECTORY", shlex.quote(directory)).replace("CERTIFICATES", files)
+    runs = [run([binary, *shlex.split(line), "--threads", "2"], keep=False) for _ in range(3)]
+    return sorted(runs, key=lambda one: one.seconds)[1]
 
 
-def main(binary: str, *names: str) -> None:
-    known = [job.name for job in JOBS] + [name for name, _, _ in WAITS] + ["python"]
+def growth(binary: str) -> None:
+    print("\n| Command | Sizes | Time | Time at ten times the size | Memory | Memory then |")
+    print("|---" * 6 + "|")
+    for line, *sizes in GROWTH:
+        commands = [[binary, *shlex.split(line.format(size))] for size in sizes]
+        runs = [run([*words, "--format", "csv", "--threads", "2"], False) for words in commands]
+        cells = [f"{one.seconds:.2g} s" for one in runs] + [f"{r.megabytes:.0f} MB" for r in runs]
+        print(f"| {line.format('N')} | {', '.join(sizes)} | {' | '.join(cells)} |", flush=True)
+
+
+def main(binary: str, directory: str, *names: str) -> None:
+    known = [job.name for job in JOBS] + [one[0] for one in MULTIPLES]
+    known += [one[0] for one in WAITS] + ["growth", "python"]
     if unknown := set(names) - set(known):
         sys.exit(f"no job is called {min(unknown)}: choose from {', '.join(known)}")
     if jobs := [job for job in JOBS if not names or job.name in names]:
@@ -118,10 +178,22 @@ def main(binary: str, *names: str) -> None:
         print("|---" * 7 + "|")
         for job in jobs:
             print(measure(binary, job), flush=True)
+    if multiples := [one for one in MULTIPLES if not names or one[0] in names]:
+        print("\n| Job | 2 threads | Memory | The other job | Multiple | Limit |")
+        print("|---" * 6 + "|")
+        for name, line, other, most in multiples:
+            unit, own = wait(binary, other, directory).seconds, wait(binary, line, directory)
+            cells = f"{own.seconds:.3g} s | {own.megabytes:.0f} MB | {unit:.3g} s"
+            print(f"| {name} | {cells} | {own.seconds / unit:.2g} | {most} |", flush=True)
     if waits := [one for one in WAITS if not names or one[0] in names]:
         print("\n| Job | 2 threads | Limit |\n|---|---|---|")
         for name, line, limit in waits:
-            print(f"| {name} | {wait(binary, line):.2g} s | {limit} s |", flush=True)
+            print(
+                f"| {name} | {wait(binary, line, directory).seconds:.2g} s | {limit} s |",
+                flush=True,
+            )
+    if not names or "growth" in names:
+        growth(binary)
     if not names or "python" in names:
         subprocess.run(
             [sys.executable, Path(__file__).with_name("bench_python.py"), binary], check=True
@@ -129,4 +201,5 @@ def main(binary: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with tempfile.TemporaryDirectory() as scratch:
+        main(sys.argv[1], scratch, *sys.argv[2:])

@@ -62,12 +62,11 @@ impl Decimal {
     /// What every number from `lo` to `hi` rounds to, if that is quick to tell.
     pub fn from_ends(lo: &Float, hi: &Float, digits: usize) -> Option<Self> {
         let exponent = i64::from(lo.to_f64().abs().log10().floor() as i32);
-        let shift = u32::try_from(digits as i64 - 1 - exponent)
-            .ok()
-            .filter(|&n| n <= QUICK_SHIFT)?;
-        let scale = ten_to(shift);
+        static SCALES: LazyLock<Vec<Integer>> =
+            LazyLock::new(|| (0..=QUICK_SHIFT).map(ten_to).collect());
+        let scale = SCALES.get(usize::try_from(digits as i64 - 1 - exponent).ok()?)?;
         let nearest = |end: &Float, outward| {
-            Float::with_val_round(end.prec(), end * &scale, outward)
+            Float::with_val_round(end.prec(), end * scale, outward)
                 .0
                 .to_integer()
         };

@@ -15,6 +15,7 @@ mod files;
 mod formats;
 mod formula;
 mod grids;
+mod growth;
 mod law_files;
 mod library;
 mod limits;

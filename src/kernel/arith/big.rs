@@ -19,8 +19,8 @@ use crate::kernel::work;
 const RADIUS_BITS: u32 = 32;
 /// From here on, one long product and a radius cost less than two long products.
 const BALL_PRODUCT_BITS: u32 = 1024;
-/// Up to this precision, sums of products are kept in place.
-const IN_PLACE_BITS: u32 = 512;
+/// Up to this precision, the overhead of an operation is most of its cost.
+const SHORT_BITS: u32 = 512;
 /// With fewer terms than this, a plain series is the fastest way to exp x - 1.
 const TINY_TERMS: u32 = 24;
 /// Bounds exp w for a width w below 2⁻²⁰.
@@ -120,7 +120,13 @@ impl Big {
     }
 
     fn width(&self) -> Float {
-        up(RADIUS_BITS, &self.hi - &self.lo)
+        // MPFR is quickest where all three precisions agree.
+        let bits = if self.bits() <= SHORT_BITS {
+            self.bits()
+        } else {
+            RADIUS_BITS
+        };
+        up(bits.max(RADIUS_BITS), &self.hi - &self.lo)
     }
 
     /// The width, if it is tiny beside both ends. They then have one sign, and are not 0.
@@ -377,7 +383,7 @@ impl Signed for Big {
         let (mut sum, mut term) = (a[pairs[0].0].mul(&b[pairs[0].1]), None);
         for [x, y] in pairs[1..].iter().map(factors) {
             let bits = sum.bits();
-            match bits <= IN_PLACE_BITS && x.bits().max(y.bits()) <= bits {
+            match bits <= SHORT_BITS && x.bits().max(y.bits()) <= bits {
                 true => sum.add_product(
                     [x, y],
                     term.get_or_insert_with(|| [bits; 2].map(Float::new)),

@@ -15,8 +15,12 @@ pub struct Jet<T> {
 impl<T: Signed> Jet<T> {
     /// The jet whose kth coefficient is `entry(k)`.
     #[inline(always)]
-    fn from_fn(shape: &'static Shape, entry: impl FnMut(usize) -> T) -> Self {
-        let coefficients = (0..shape.len()).map(entry).collect();
+    fn from_fn(shape: &'static Shape, mut entry: impl FnMut(usize) -> T) -> Self {
+        // The compiler does not always inline a `collect`, and most jets are short.
+        let mut coefficients = Vec::with_capacity(shape.len());
+        for k in 0..shape.len() {
+            coefficients.push(entry(k));
+        }
         Self {
             shape,
             coefficients,
@@ -151,8 +155,10 @@ impl<T: Signed> Jet<T> {
             coefficients.push(f(a, b));
         }
         if a.len() != b.len() {
-            coefficients.extend(a.iter().skip(b.len()).cloned());
-            coefficients.extend(b.iter().skip(a.len()).map(alone));
+            coefficients.extend_from_slice(a.get(b.len()..).unwrap_or_default());
+            for b in b.get(a.len()..).unwrap_or_default() {
+                coefficients.push(alone(b));
+            }
         }
         Self {
             shape: self.shape.widest(other.shape),
@@ -250,7 +256,7 @@ impl<T: Signed> Real for Jet<T> {
 
     #[inline]
     fn negated(mut self) -> Self {
-        self.coefficients = self.coefficients.into_iter().map(T::negated).collect();
+        self.coefficients.iter_mut().for_each(|c| *c = c.neg());
         self
     }
 

@@ -108,7 +108,7 @@ fn raise_two<const N: usize>(y: &mut Integer, is_negative: bool) -> i32 {
     let mut words = [0_u64; WORDS + 1];
     y.write_digits(&mut words[..=N], Order::Lsf);
     if is_negative {
-        words = words.map(|word| !word);
+        words.iter_mut().for_each(|word| *word = !*word);
     }
     let (mut rest, n) = ([0; N], words[N] as i32);
     rest.copy_from_slice(&words[..N]);
@@ -175,12 +175,35 @@ pub fn exp(x: &Big, less_one: bool) -> Option<Big> {
     let lo = scaled.moved(-ERROR, bits, Round::Down);
     let width = up(bits, &x.hi - &x.lo).to_f64_round(Round::Up);
     // On a narrow interval, the mean value theorem saves the second call.
-    let hi = match width < two_to(-32) * x.lo.to_f64().abs().min(1.0) {
+    let hi = match width < two_to(x.lo.get_exp()?.min(0) - 32) {
         true => {
-            scaled.value += Integer::from_f64((scaled.size * width).ceil())?;
+            match (scaled.size * width).ceil() {
+                rise if rise < two_to(127) => scaled.value += rise as u128,
+                rise => scaled.value += Integer::from_f64(rise)?,
+            }
             scaled.moved(2 * ERROR, bits, Round::Up)
         }
         false => Scaled::exp(&x.hi, less_one)?.moved(ERROR, bits, Round::Up),
     };
     Some(Big::new(lo, hi))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Rounding to the precision of x would hide a small excess.
+    #[test]
+    fn the_error_is_within_its_bound_before_any_rounding() {
+        let mut worst = 0.0_f64;
+        for (i, bits) in (1..20_000).zip([40, 100, 170, 240, 360, 480].iter().cycle()) {
+            let x = Float::with_val(*bits, i).sin() * (i % 977) / 64_u32;
+            let Some(Scaled { value, unit, .. }) = Scaled::exp(&x, false) else {
+                continue;
+            };
+            let error = (Float::with_val(900, x.exp_ref()) << unit) - value;
+            worst = worst.max(error.to_f64().abs());
+        }
+        assert!(1.0 < worst && worst < 18.0, "{worst}");
+    }
 }

@@ -42,10 +42,12 @@ impl<T: Real<Base: Enclosure>> Game<T> {
     where
         T: 'a,
     {
-        subtracted.into_iter().fold(None, |last, u| {
-            let f = last.as_ref().map_or(start, |last: &Sample<T>| &last.value);
-            Some(self.law.sample(f.minus(u)))
-        })
+        let mut subtracted = subtracted.into_iter();
+        let mut argument = start.minus(subtracted.next()?);
+        for u in subtracted {
+            argument = self.law.at(&argument).minus(u);
+        }
+        Some(self.law.sample(argument))
     }
 
     /// How many of the y_m it takes until 1 - f exceeds the others by so many `bits`.

@@ -25,6 +25,8 @@ pub struct Track {
     root: Root<Fast>,
     /// The Taylor series of log ℓ in the middle of the range. It only steers.
     series: [f64; ORDER + 1],
+    /// About the correct bits of that guess.
+    guess_bits: f64,
 }
 
 impl Track {
@@ -43,6 +45,7 @@ impl Track {
         let series: [f64; ORDER + 1] = std::array::from_fn(|n| log.coefficient(n).estimate());
         let last_term = series[ORDER].abs().log2() + ORDER as f64 * (range.log_width() - 1.0);
         (last_term < -GUESS_BITS).then(|| Self {
+            guess_bits: -last_term,
             family: family.clone(),
             series,
             range,
@@ -67,7 +70,13 @@ impl Track {
                 (loss, Probability { p, q })
             }
             true => {
-                let (guess, _) = self.newton::<Fast, Fast>(&game.convert(53), guess, FAST_GOAL)?;
+                let guess = match self.guess_bits < FAST_GOAL {
+                    true => {
+                        self.newton::<Fast, Fast>(&game.convert(53), guess, FAST_GOAL)?
+                            .0
+                    }
+                    false => guess,
+                };
                 let (guess, _) =
                     self.newton::<_, Fast>(&game, guess.convert(53), 2.0 * FAST_GOAL)?;
                 self.newton::<T, Double>(&self.family.at(t), guess.convert(t.bits()), goal)?

@@ -96,7 +96,9 @@ impl<'a, T: Real> Triangle<'a, T> {
     pub fn of_chain(game: &'a Game<T>, chain: &Chain<T>, gaps: usize) -> Self {
         let mut entries = Vec::with_capacity(game.k);
         entries.push(Probability::one(&chain.x).into());
-        entries.extend(chain.inner.iter().map(|step| step.value.clone().into()));
+        for step in &chain.inner {
+            entries.push(step.value.clone().into());
+        }
         let mut gaps_so_far = Vec::with_capacity(gaps);
         for j in 0..gaps {
             gaps_so_far.push(match gaps_so_far.last() {

@@ -1,12 +1,12 @@
 //! Each operation holds MPFR's correctly rounded result, and little else.
 
 use rug::Float;
-use rug::float::Round;
+use rug::float::{Constant, Round};
 use rug::ops::Pow;
 
 use super::{Sampler, assert_tight, holds_rounded, on_every_tier, point};
 use crate::kernel::arith::long_exp;
-use crate::kernel::arith::real::Enclosure;
+use crate::kernel::arith::real::{Enclosure, Signed};
 use crate::kernel::arith::tiers::{Big, Double, Fast};
 
 struct Operation<T> {
@@ -205,6 +205,43 @@ fn long_exponentials_hold_the_true_value_and_are_tight() {
         if let Some(exp) = long_exp::exp(&x) {
             let value = Float::with_val(2 * bits, x.exp_ref());
             assert!(*exp.ends().0 < value && value < *exp.ends().1);
+        }
+    }
+}
+
+#[test]
+fn short_and_tiny_exponentials_hold_the_true_value_and_are_tight() {
+    let mut sampler = Sampler(7);
+    let all = operations::<Big>();
+    let both = Vec::from_iter(
+        all.iter()
+            .filter(|one| one.name.starts_with("x.exp"))
+            .take(2),
+    );
+    for round in 0..30_000 {
+        let bits = sampler.between(2, if round % 10 == 0 { 2000 } else { 520 }) as u32;
+        let x = match round % 3 {
+            0 => sampler.sized(bits, -(bits as i32) - 12, 0),
+            1 => sampler.sized(bits, -3, 21),
+            // Next to the edge of a table's entry.
+            _ => {
+                let edge = Float::with_val(bits, Constant::Log2) * sampler.between(-999, 999);
+                (edge >> (8 * sampler.between(0, 3)))
+                    + sampler.sized(bits, -(bits as i32) - 30, -24)
+            }
+        };
+        let y = sampler.sized(bits, -(bits as i32) - 2, -20).abs() * &*x.as_abs() + &x;
+        for Operation { name, ours, mpfr } in &both {
+            let (at_x, between) = (point(&x, bits), Big::new(x.clone(), y.clone()));
+            let (at_x, between) = (ours(&at_x, &at_x), ours(&between, &between));
+            for (result, x) in [(&at_x, &x), (&between, &x), (&between, &y)] {
+                let value = |bits, round| mpfr(x, x, bits, round);
+                assert!(
+                    result.is_known() && holds_rounded(result, value),
+                    "{name} at {x}"
+                );
+            }
+            assert!(at_x.accuracy() > f64::from(bits) - 3.0, "{name} at {x}");
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::search::point::Duration;
 use crate::search::{Answer, Options};
 
 /// P(T = 0), P(T = 1), ..., until the rest is negligible.
-fn masses(oracle: &Oracle) -> Vec<BigFloat> {
+pub(super) fn masses(oracle: &Oracle) -> Vec<BigFloat> {
     let orbit = oracle.orbit();
     let f: Vec<_> = [ONE]
         .into_iter()

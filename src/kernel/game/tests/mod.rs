@@ -6,6 +6,7 @@ mod duration;
 mod laws;
 mod oracle;
 mod pivot;
+mod shortcuts;
 mod soundness;
 mod trees;
 
