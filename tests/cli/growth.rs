@@ -37,6 +37,16 @@ fn a_long_power_is_still_exact_where_that_matters() {
     let found = rows("eval \"x*1.1 - 1.1^5001\" x/1.1^5000 --at x=1.1^5000");
     assert_eq!(found[0]["values"]["x*1.1 - 1.1^5001"]["value"], "0");
     assert_eq!(float(&found[0]["values"]["x/1.1^5000"]), 1.0);
+    for (line, expected) in [
+        ("sqrt(x-1.1^5000) --at x=1.1^5000", "0"),
+        ("(x+1)-x --at x=2^5000", "1.0"),
+        ("1.25*x/1.1^5000 --at x=1.1^5000", "1.2"),
+        ("nl_2(n) --lambda 2 --at n=3^5000/3^4998", "0.24"),
+    ] {
+        let found = rows(&format!("eval {line} --digits 2"));
+        let mut values = found[0]["values"].as_object().unwrap().values();
+        assert_eq!(values.next().unwrap()["value"], expected, "{line}");
+    }
 }
 
 #[test]

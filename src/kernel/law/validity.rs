@@ -107,12 +107,6 @@ impl Law {
         Ok(true)
     }
 
-    /// Whether its validity asks for an equation, which enclosures cannot show.
-    pub(crate) fn has_mass(&self) -> bool {
-        let is_typed = |part| matches!(part, &Family::Pmf(_) | &Family::Mix(_) | &Family::Pgf(_));
-        self.family().parts().into_iter().any(is_typed)
-    }
-
     /// What a result about this law takes on trust: nothing, without [`Self::assume_valid`].
     pub fn assumptions(&self) -> Vec<String> {
         self.assumed().iter().map(Phrase::to_string).collect()

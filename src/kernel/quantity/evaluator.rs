@@ -25,6 +25,8 @@ pub(super) struct Shared<'a, T> {
     pub effort: Effort<'a>,
     /// On a box, results are for the valid laws in it. At a point, validity has to be proved.
     on_box: bool,
+    /// Whether this is the middle of a box, where derivatives only sharpen a Taylor form.
+    pub is_middle: Cell<bool>,
     doubted_law: Cell<bool>,
     centres: RefCell<BTreeMap<GameKey, T>>,
     pub leasts: RefCell<BTreeMap<GameKey, Least<T>>>,
@@ -127,12 +129,13 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
         bits: u32,
         effort: Effort<'a>,
     ) -> Self {
-        let (doubted_law, centres, leasts, fixed_points) = Default::default();
+        let (is_middle, doubted_law, centres, leasts, fixed_points) = Default::default();
         let shared = Shared {
             scene,
             bits,
             effort,
             on_box: shape.is_some(),
+            is_middle,
             doubted_law,
             centres,
             leasts,

@@ -7,7 +7,10 @@ use super::formulas::Formulas;
 use crate::kernel::arith::{Decimal, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Scope, Symbol, Term, plain};
 use crate::kernel::game::{Game, Progress};
-use crate::kernel::{Error, FAST_BITS, Play, Result, limits, work};
+use crate::kernel::{Effort, Error, FAST_BITS, Play, Result, limits, work};
+
+/// The bits of the sum for a mean duration that a Taylor form is given.
+const SLOPE_BITS: f64 = 12.0;
 
 impl<T: Enclosure> Instance<T> {
     /// A root has derivatives only if the law is valid throughout.
@@ -141,12 +144,19 @@ impl<T: Enclosure> Evaluator<'_, T> {
     fn mean_duration(&self, term: &Term, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
         let (symbol, effort) = (Symbol::Lose(game.play), self.shared.effort);
         let loss = self.root(&Term { symbol, ..*term }, game, law);
-        let is_smooth = law.shape.len() > 1 && loss.all(&T::is_known);
-        let find = || match is_smooth {
-            true => (game.mean_jet(&loss, law.shape, effort)).unwrap_or_else(|| self.unknown()),
-            false => {
-                let mean = game.base().mean_duration(&self.least(game), effort);
-                self.constant(0).padded(law.shape).rough(mean)
+        let find = || {
+            let mean = game.base().mean_duration(&self.least(game), effort);
+            // Its derivatives are far dearer. A Taylor form needs a few digits of them, on a narrow box.
+            let goal = match self.shared.scene.has_diff {
+                true => Some(effort.goal),
+                false => {
+                    (!self.shared.is_middle.get() && mean.accuracy() > 2.0).then_some(SLOPE_BITS)
+                }
+            };
+            let goal = goal.filter(|_| law.shape.len() > 1 && loss.all(&T::is_known));
+            match goal.and_then(|goal| game.mean_jet(&loss, law.shape, Effort { goal, ..effort })) {
+                Some(jet) => jet.clone().with_base(jet.base().meet(&mean)),
+                None => self.constant(0).padded(law.shape).rough(mean),
             }
         };
         let mut known = self.memory.roots.borrow_mut();

@@ -139,7 +139,9 @@ impl<'a, T: Enclosure> View<'a, T> {
                     .evaluator(&at, self.whole.bits(), self.effort)
                     .ok()
             };
-            (!self.axes.is_empty()).then(evaluator)?
+            (!self.axes.is_empty())
+                .then(evaluator)?
+                .inspect(|middle| middle.shared.is_middle.set(true))
         };
         self.middle.get_or_init(find).as_ref()
     }

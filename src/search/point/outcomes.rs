@@ -24,22 +24,24 @@ pub struct Outcomes {
 
 impl Question<'_> {
     pub fn outcomes(&self, game: GameKey) -> Result<Answer<Outcomes>> {
-        let job = OutcomesJob {
-            point: self.point_for_game(game.1, 3)?,
-            game,
-        };
-        Ok(job
-            .point
-            .answer(climb(&job, &job.point.options)?)
-            .map(|numbers| {
-                let mut numbers = numbers.into_iter();
-                let mut next = || numbers.next().unwrap_or_else(|| job.point.unknown());
-                Outcomes {
-                    lose: next(),
-                    win: next(),
-                    draw: next(),
-                }
-            }))
+        let answer = self.with_short_powers(self.options, &|power_bits, options| {
+            let point = Question { options, ..*self }.point_within(power_bits, game.1, 3)?;
+            let job = OutcomesJob { point, game };
+            Ok(job.point.answer(climb(&job, &job.point.options)?))
+        })?;
+        Ok(answer.map(|numbers| {
+            let mut numbers = numbers.into_iter();
+            let mut next = || {
+                numbers
+                    .next()
+                    .unwrap_or_else(|| Number::unknown(self.options.digits))
+            };
+            Outcomes {
+                lose: next(),
+                win: next(),
+                draw: next(),
+            }
+        }))
     }
 }
 

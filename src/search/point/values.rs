@@ -1,20 +1,32 @@
 //! The values of expressions, to the digits asked for.
 
-use std::borrow::Cow;
 use std::cmp::Ordering::Greater;
 use std::f64::consts::LN_2;
 
 use crate::kernel::arith::{Big, Enclosure, Real, Signed};
-use crate::kernel::expr::{Declaration, Expr, POWER_BITS, Symbol, as_plain, past_magnitude};
+use crate::kernel::expr::{
+    Declaration, Expr, Operator, POWER_BITS, Symbol, as_plain, past_magnitude,
+};
 use crate::kernel::game::{Game, GameKey, ProvedTransition};
 use crate::kernel::quantity::{Evaluator, Scene};
 use crate::kernel::{Effort, Reason, Result, limits};
 use crate::language::Number;
 use crate::search::{Answer, Footprint, Job, Left, Options, Question, climb, numbers, settle};
 
-/// A longer power in the value of a variable is written out only from `LONG_BITS` of precision on.
+/// A power is long from so many bits on. An enclosure of it gets these bits beyond the digits.
 const SHORT_POWER_BITS: u64 = 4096;
-const LONG_BITS: u32 = 512;
+const SPARE_BITS: u32 = 256;
+
+fn has_long_power(value: &Expr) -> bool {
+    match value {
+        Expr::Binary(Operator::Pow, ..)
+            if value.children().all(|x| matches!(x, Expr::Number(_))) =>
+        {
+            value.exact_within(SHORT_POWER_BITS, &|_| None).is_none()
+        }
+        _ => value.children().any(has_long_power),
+    }
+}
 
 /// A scene, ready to be evaluated at any precision.
 pub(super) struct Point<'a> {
@@ -26,20 +38,38 @@ pub(super) struct Point<'a> {
 
 impl Question<'_> {
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
-        self.values_in(|| self.first_scene(expressions), expressions, options)
+        self.with_short_powers(options, &|power_bits, options| {
+            self.values_in(
+                || self.scene_within(power_bits, expressions),
+                expressions,
+                options,
+            )
+        })
     }
 
-    /// A long power, as on a grid with a ratio, costs far more than its first digits do.
-    fn first_scene(&self, expressions: &[Expr]) -> Result<Answer<Scene>> {
-        let is_needed = self.law.has_mass() && !self.law.variables().is_empty();
-        self.scene_within(
-            if is_needed {
-                POWER_BITS
-            } else {
-                SHORT_POWER_BITS
-            },
-            expressions,
-        )
+    /// The numbers that `find` gives, from the size of the exact powers and the options.
+    ///
+    /// A long power, as on a grid with a ratio, costs far more than its first digits do. So it is
+    /// written out only if an enclosure of it leaves any doubt.
+    pub(super) fn with_short_powers(
+        &self,
+        options: &Options,
+        find: &dyn Fn(u64, &Options) -> Result<Answer<Vec<Number>>>,
+    ) -> Result<Answer<Vec<Number>>> {
+        let quick = || {
+            let bits =
+                (Number::bits_for(options.digits) + SPARE_BITS).min(options.precision().highest());
+            let answer = find(SHORT_POWER_BITS, &options.max_bits(bits.into()).ok()?).ok()?;
+            let is_plain = answer.value.iter().all(|number| number.tie().is_none());
+            (answer.is_complete() && is_plain).then_some(answer)
+        };
+        let mut values = self.variables.iter().filter_map(Declaration::binding);
+        let found = values
+            .any(|binding| has_long_power(&binding.value))
+            .then(quick);
+        found
+            .flatten()
+            .map_or_else(|| find(POWER_BITS, options), Ok)
     }
 
     /// The same in a `scene` that has other thresholds than the question's own.
@@ -71,10 +101,20 @@ impl Question<'_> {
 
     /// The point at which to find this many numbers about a game, if they fit in memory.
     pub(super) fn point_for_game(&self, k: usize, numbers: usize) -> Result<Point<'static>> {
+        self.point_within(POWER_BITS, k, numbers)
+    }
+
+    /// The same, as in [`Scene::within`].
+    pub(super) fn point_within(
+        &self,
+        power_bits: u64,
+        k: usize,
+        numbers: usize,
+    ) -> Result<Point<'static>> {
         let footprint = Footprint::of_game(self.law, k).with_numbers(numbers);
         Ok(Point {
             options: self.fitted(footprint, self.options)?,
-            scene: self.first_scene(&[])?,
+            scene: self.scene_within(power_bits, &[])?,
             expressions: &[],
         })
     }
@@ -86,24 +126,6 @@ impl Question<'_> {
 }
 
 impl Point<'_> {
-    fn scene_at(&self, bits: u32) -> Cow<'_, Scene> {
-        let Scene {
-            law,
-            variables,
-            thresholds,
-            ..
-        } = &self.scene.value;
-        match bits < LONG_BITS {
-            true => Cow::Borrowed(&self.scene.value),
-            false => Cow::Owned(Scene::new(
-                law,
-                variables,
-                thresholds.clone(),
-                self.expressions,
-            )),
-        }
-    }
-
     /// `None` means that this precision does not suffice to use the law.
     pub fn game<T: Enclosure>(
         &self,
@@ -111,8 +133,7 @@ impl Point<'_> {
         bits: u32,
         effort: Effort,
     ) -> Result<Option<Game<T>>> {
-        let scene = self.scene_at(bits);
-        let evaluator = Evaluator::at_point(&scene, bits, effort)?;
+        let evaluator = Evaluator::at_point(&self.scene.value, bits, effort)?;
         evaluator.check_floor()?;
         evaluator.game(k, play)
     }
@@ -161,7 +182,7 @@ impl Job for Point<'_> {
         effort: Effort,
         previous: Option<Vec<Number>>,
     ) -> Result<Vec<Number>> {
-        let (scene, digits) = (&*self.scene_at(bits), self.options.digits);
+        let (scene, digits) = (&self.scene.value, self.options.digits);
         let start = |expr| match (scene.exact(expr), as_plain(expr)) {
             (Some(value), _) => Number::exact(value, digits),
             (_, Some((Symbol::Duration(play), k))) if self.transition((play, k)).is_some() => {

@@ -230,7 +230,7 @@ fn short_and_tiny_exponentials_hold_the_true_value_and_are_tight() {
                     + sampler.sized(bits, -(bits as i32) - 30, -24)
             }
         };
-        let y = sampler.sized(bits, -(bits as i32) - 2, -20).abs() * &*x.as_abs() + &x;
+        let y = sampler.sized(bits, -(bits as i32) - 22, -20).abs() * &*x.as_abs() + &x;
         for Operation { name, ours, mpfr } in &both {
             let (at_x, between) = (point(&x, bits), Big::new(x.clone(), y.clone()));
             let (at_x, between) = (ours(&at_x, &at_x), ours(&between, &between));

@@ -76,7 +76,10 @@ impl<T: Enclosure> Game<Jet<T>> {
         {
             let rest = approach.rest(&u);
             // Further steps would add more width than they take from the rest.
-            let is_sharp = |rest: &Jet<T>| rest.base().log_width() < sum.base().log_width();
+            let is_sharp = |rest: &Jet<T>| {
+                let enough = sum.base().log_magnitude() - effort.goal;
+                rest.base().log_width() < sum.base().log_width().max(enough)
+            };
             let is_done = rest.as_ref().is_some_and(is_sharp);
             whole = rest.map(|rest| sum.add(&rest)).or(whole);
             if is_done || !goes_on(&u) {

@@ -9,7 +9,7 @@ use crate::kernel::game::{Phase, Progress, Track};
 /// Games with long jumps, each with a value of t near its transition.
 const LONG: [(&str, usize, Play, &str); 4] = [
     ("poisson(t)", 30, Play::Normal, "141.9"),
-    ("poisson(t)", 40, Play::Misere, "85"),
+    ("poisson(t)", 40, Play::Misere, "86"),
     ("binomial(200, t)", 25, Play::Normal, "0.45"),
     (
         "mix(0.5: poisson(t), 0.5: poisson(2*t))",
