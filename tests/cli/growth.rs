@@ -66,7 +66,7 @@ fn a_fine_grid_has_the_values_of_its_points() {
         let points = Vec::from_iter((from..=from + 200).map(|n| format!("{n}e-3")));
         for digits in [15, 50] {
             let values = |points: &str| {
-                let game = format!("-k 1..2 --game normal,misere --law {law} --digits {digits}");
+                let game = format!("-k 1..2 --game both --law {law} --digits {digits}");
                 let all = rows(&format!("outcomes {game} --over t={points}"));
                 let values = |row: &serde_json::Value| {
                     ["lose", "win", "draw"].map(|key| row[key]["value"].clone())

@@ -63,10 +63,12 @@ impl<T: Real<Base: Enclosure>> Game<T> {
         let size = |x: &T| x.map(&|c| c.abs().upper());
         let half = size(x).add(&size(first));
         let radius = half.add(&half).map(&T::Base::upper);
-        let set = radius.map(&T::Base::symmetric);
+        let values = radius.base().hull(&x.base().int(0));
+        let set = radius.map(&T::Base::symmetric).with_base(values);
         let rest = std::iter::repeat_n(&set, self.k - 1);
         let image = self.descend(&Probability::one(x), [x].into_iter().chain(rest))?;
-        let room = radius.sub(&size(&self.excess(&image)));
-        room.all(&T::Base::is_nonnegative).then_some(set)
+        let image = self.excess(&image);
+        let is_within = radius.sub(&size(&image)).all(&T::Base::is_nonnegative);
+        (is_within && x.base().is_nonnegative() && image.base().is_nonnegative()).then_some(set)
     }
 }

@@ -14,6 +14,15 @@ fn log_of<T: Enclosure>(x: &T) -> f64 {
     x.log_magnitude() * LN_2
 }
 
+/// About the middle of a parameter. It is no point, or p and 1 - p could contradict each other.
+fn typical<T: Enclosure>(x: &T) -> T {
+    let blur = x.float(0.5_f64.powi(x.bits().min(50) as i32 - 4));
+    match x.accuracy() > 40.0 {
+        true => x.clone(),
+        false => x.mid().add(&x.mid().mul(&blur).symmetric()),
+    }
+}
+
 impl<T: Signed> Game<T> {
     /// On which side of the centre `x` is proved to lie.
     ///
@@ -108,7 +117,7 @@ impl<T: Enclosure> Game<T> {
     /// Estimates log c, and how far it varies with the parameters, by Newton's method on
     /// log(F - s) - log x, kept within a bracket.
     fn guess_centre(&self, start: Option<f64>) -> (f64, f64) {
-        let typical = self.map(&T::mid);
+        let typical = self.map(&typical);
         let (game, mut low, mut high) = (typical.dual(), log_of(&typical.floor()).max(-3e8), 0.0);
         let start = start.filter(|start| (low..high).contains(start));
         let (origin, mut log, mut slope) = (low - 1.0, start.unwrap_or(low), -1.0);

@@ -240,3 +240,13 @@ fn derivatives_in_the_parameter_are_limits_of_differences() {
         }
     }
 }
+
+#[test]
+fn the_centre_of_a_binomial_law_is_found_however_its_parameter_rounds() {
+    let family = family("binomial(30, t)", 5, Play::Misere);
+    for bits in 40..130 {
+        let game = family.at(&number::<Big>("0.06540052525821641134887787902546", bits));
+        let centre = with_boxes(1000, false, |effort| game.centre(effort));
+        assert!(centre.accuracy() > f64::from(bits - 16), "{bits}");
+    }
+}
