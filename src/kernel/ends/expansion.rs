@@ -327,7 +327,7 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
             (Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play), [n]) => {
                 let n = rounds(term, self.scene.exact(n))?;
                 let game = game(play);
-                let [lose, win, open] = Progress::start(&game).outcomes((&game, n), &|_, _, _| ());
+                let [lose, win, open] = Progress::start(&game).outcomes((&game, n), |_, _, _| ());
                 match term.symbol {
                     Symbol::Lose(_) => lose,
                     Symbol::Win(_) => win,

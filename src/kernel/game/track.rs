@@ -61,26 +61,26 @@ impl Track {
         let offset = rough_t.estimate() - self.range.estimate();
         let log = self.series.iter().rfold(0.0, |sum, c| sum * offset + c);
         let game = self.family.at(&t.convert::<Double>(53));
-        let guess = Fast::point(log.exp());
+        let mut guess = Fast::point(log.exp());
+        if T::MULTIPRECISION && self.guess_bits < FAST_GOAL {
+            (guess, _) = self.newton::<Fast, Fast>(&game.convert(53), guess, FAST_GOAL)?;
+        }
+        let first_goal = if T::MULTIPRECISION {
+            2.0 * FAST_GOAL
+        } else {
+            goal
+        };
+        let (loss, rest) = self.newton::<Double, Fast>(&game, guess.convert(53), first_goal)?;
+        let own = |x: Double| x.convert(t.bits());
         let (loss, rest) = match T::MULTIPRECISION {
-            false => {
-                let (loss, Probability { p, q }) =
-                    self.newton::<_, Fast>(&game, guess.convert(53), goal)?;
-                let [loss, p, q] = [loss, p, q].map(|x| x.convert(t.bits()));
-                (loss, Probability { p, q })
-            }
-            true => {
-                let guess = match self.guess_bits < FAST_GOAL {
-                    true => {
-                        self.newton::<Fast, Fast>(&game.convert(53), guess, FAST_GOAL)?
-                            .0
-                    }
-                    false => guess,
-                };
-                let (guess, _) =
-                    self.newton::<_, Fast>(&game, guess.convert(53), 2.0 * FAST_GOAL)?;
-                self.newton::<T, Double>(&self.family.at(t), guess.convert(t.bits()), goal)?
-            }
+            true => self.newton::<T, Double>(&self.family.at(t), own(loss), goal)?,
+            false => (
+                own(loss),
+                Probability {
+                    p: own(rest.p),
+                    q: own(rest.q),
+                },
+            ),
         };
         let (win, draw) = win_and_draw(&loss, rest, self.equation.phase());
         Some([loss, win, draw])

@@ -86,7 +86,7 @@ impl<T: Signed> Formulas<'_, T> {
         }
         let shape = extended(self.shape, term.primes)?;
         let sample = self.last_sample(term, &x.perturbed(shape, 0));
-        let exponent = sample.and_then(|(_, last)| self.law.exponent(&last.argument.q));
+        let exponent = sample.and_then(|last| self.law.exponent(&last.argument.q));
         Ok(exponent.map(|exponent| exponent.change(shape).exp().derivative(shape, term.primes)))
     }
 
@@ -95,25 +95,27 @@ impl<T: Signed> Formulas<'_, T> {
         if (term.symbol, term.index) == (Symbol::F, 0) {
             return may_be_probability(x).then(|| x.int(1));
         }
-        let (game, last) = self.last_sample(term, x)?;
-        Some(game.excess(&last))
+        let last = self.last_sample(term, x)?;
+        Some(match term.symbol {
+            Symbol::H(play @ Play::Misere) => self.game(term, play).excess(&last),
+            _ => last.value.p,
+        })
     }
 
-    /// The sample of G whose excess is G, F, H or J at x, and the game of that excess.
-    fn last_sample(&self, term: &Term, x: &Jet<T>) -> Option<(Game<Jet<T>>, Sample<Jet<T>>)> {
+    /// The sample of G whose value is G, F, H or J + s at x.
+    fn last_sample(&self, term: &Term, x: &Jet<T>) -> Option<Sample<Jet<T>>> {
         let game = match term.symbol {
             _ if !may_be_probability(x) => return None,
+            Symbol::G => return Some(self.law.sample(Probability::new(x.clone()))),
+            _ if term.index == 0 => return None,
             Symbol::H(play) => self.game(term, play),
             _ => self.game(term, Play::Normal),
         };
-        let chain = || Some(game.chain(x)).filter(|chain| !chain.is_outside());
-        let last = match term.symbol {
-            Symbol::G => self.law.sample(Probability::new(x.clone())),
-            _ if term.index == 0 => return None,
-            Symbol::F => chain()?.last,
-            _ => game.apex(&chain()?),
-        };
-        Some((game, last))
+        let chain = Some(game.chain(x)).filter(|chain| !chain.is_outside())?;
+        Some(match term.symbol {
+            Symbol::F => chain.last,
+            _ => game.apex(&chain),
+        })
     }
 }
 

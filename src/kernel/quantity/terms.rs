@@ -114,17 +114,19 @@ impl<T: Enclosure> Evaluator<'_, T> {
             .clone()
     }
 
+    /// The centre, from another box with the same law if there was one.
     fn centre_jet(&self, game: &Game<Jet<T>>, law: &Instance<T>) -> Jet<T> {
-        let (scene, is_fast) = (
-            self.shared.scene,
-            !T::MULTIPRECISION && self.bits() == FAST_BITS,
-        );
-        let parameters =
-            || Result::<Vec<_>>::from_iter(scene.parameters.iter().map(|name| self.variable(name)));
-        let find = || game.centre_jet(&self.centre(game), law.shape);
-        match (scene.centres.as_ref().filter(|_| is_fast)).map(|centres| (centres, parameters())) {
-            Some((centres, Ok(values))) => centres.at((game.play, game.k), &values, find),
-            _ => find(),
+        let (scene, find) = (self.shared.scene, || {
+            game.centre_jet(&self.centre(game), law.shape)
+        });
+        let is_fast = !T::MULTIPRECISION && self.bits() == FAST_BITS;
+        let Some(centres) = scene.centres.as_ref().filter(|_| is_fast) else {
+            return find();
+        };
+        let values = scene.parameters.iter().map(|name| self.variable(name));
+        match values.collect::<Result<Vec<_>>>() {
+            Ok(values) => centres.at((game.play, game.k), &values, find),
+            Err(_) => find(),
         }
     }
 

@@ -38,7 +38,7 @@ pub(super) struct Point<'a> {
 
 impl Question<'_> {
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
-        self.with_short_powers(options, &|power_bits, options| {
+        self.with_short_powers(options, |power_bits, options| {
             self.values_in(
                 || self.scene_within(power_bits, expressions),
                 expressions,
@@ -54,7 +54,7 @@ impl Question<'_> {
     pub(super) fn with_short_powers(
         &self,
         options: &Options,
-        find: &dyn Fn(u64, &Options) -> Result<Answer<Vec<Number>>>,
+        find: impl Fn(u64, &Options) -> Result<Answer<Vec<Number>>>,
     ) -> Result<Answer<Vec<Number>>> {
         let quick = || {
             let bits =

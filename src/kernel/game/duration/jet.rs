@@ -69,11 +69,11 @@ impl<T: Enclosure> Game<Jet<T>> {
         let mut u = loss.sub(&self.floor()).padded(shape);
         let (mut sum, mut whole) = (u.int(0), None);
         let goes_on = |u: &Jet<T>| u.base().is_positive() && effort.budget.spend(1, self.bits());
-        while approach.slopes(&u.int(0))[0]
-            .base()
-            .complement()
-            .is_positive()
-        {
+        let [slope, _] = approach.slopes(&sum);
+        if !slope.base().complement().is_positive() {
+            return None;
+        }
+        loop {
             let rest = approach.rest(&u);
             // Further steps would add more width than they take from the rest.
             let is_sharp = |rest: &Jet<T>| {

@@ -45,7 +45,7 @@ impl<R: Real> Progress<R> {
     pub fn outcomes(
         &mut self,
         (game, n): (&Game<R>, usize),
-        tighten: &dyn Fn(&mut Self, &Chain<R>, Option<R>),
+        tighten: impl Fn(&mut Self, &Chain<R>, Option<R>),
     ) -> [R; 3] {
         let zero = game.shift.int(0);
         let Some(moves) = n.checked_sub(usize::from(game.play == Play::Misere)) else {
@@ -74,7 +74,7 @@ impl<R: Real<Base: Enclosure>> Progress<R> {
     pub fn sharp_outcomes(&mut self, game: &Game<R>, n: usize, effort: Effort) -> [R; 3] {
         let base = game.base();
         let orbit = Orbit::new(&base, effort);
-        self.outcomes((game, n), &|next, chain, epsilon| {
+        self.outcomes((game, n), |next, chain, epsilon| {
             let loss = next.losses[1]
                 .base()
                 .meet(&orbit.step(chain.x.base(), &mut 0).0);

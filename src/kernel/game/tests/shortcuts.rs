@@ -137,7 +137,7 @@ fn a_tiny_chance_of_a_long_game_needs_no_more_precision() {
         let (fine, rough) = (case.game::<Big>(3000), case.game::<Big>(128));
         let (mut slow, mut quick) = (Progress::start(&fine), Progress::start(&rough));
         for n in [0, 1, 2, 61, 60, 7, 62] {
-            let expected = slow.outcomes((&fine, n), &|_, _, _| ());
+            let expected = slow.outcomes((&fine, n), |_, _, _| ());
             let found = with_effort(|effort| quick.sharp_outcomes(&rough, n, effort));
             for (found, expected) in found.iter().zip(&expected) {
                 assert_tight(found, expected, 40, format!("{case}, n = {n}"));
