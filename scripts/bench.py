@@ -4,10 +4,10 @@ A ratio is the baseline's computing time over the wall time of kjump's whole pro
 turns, and each is given its median. It stops if an enclosure of one misses the other's.
 A second table has jobs whose limit is a multiple of another job, and a third those with a limit in
 seconds. The job `growth` runs commands at two sizes, and the job `python` is bench_python.py.
+Memory is measured by GNU time, which must be installed.
 """
 
 import json
-import os
 import shlex
 import statistics
 import subprocess
@@ -76,7 +76,8 @@ GROWTH = [
     ("table x --over x=1..1000:*{}", "1.0001", "1.00001"),
     ("eval nd_2({}) --lambda 2", "10000", "100000"),
     ("eval npivot_k -k {}", "100 --lambda 700", "1000 --lambda 11000"),
-    ("simulate -k {} --lambda 2 --trees 100", "25", "250"),
+    ("simulate -k 25 --lambda 2 --trees {}", "100000", "1000000"),
+    ("simulate -k {} --lambda 2 --trees 100", "10", "100"),
     ("critical -k {}", "100", "1000"),
     ("critical -k {} --game misere", "100", "1000"),
     ("critical -k 2 --local --digits {}", "100000", "1000000"),
@@ -97,19 +98,21 @@ GROWTH = [
 
 @dataclass(frozen=True)
 class Run:
-    output: str
+    output: bytes
+    errors: bytes
     seconds: float
-    megabytes: float
 
 
 def run(command: list[str], keep: bool = True) -> Run:
     began, out = time.perf_counter(), subprocess.PIPE if keep else subprocess.DEVNULL
-    with subprocess.Popen(command, stdout=out, stderr=subprocess.DEVNULL, text=True) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{shlex.join(command)} failed")
-    return Run(output, time.perf_counter() - began, usage.ru_maxrss / 1024)
+    done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, check=True)
+    return Run(done.stdout, done.stderr, time.perf_counter() - began)
+
+
+def weighed(command: list[str]) -> tuple[float, float]:
+    """Its seconds on two threads, and its peak memory in MB by GNU time."""
+    done = run(["time", "-f", "%M", *command, "--threads", "2"], keep=False)
+    return done.seconds, int(done.errors.split()[-1]) / 1000
 
 
 def meets(ours: Json, theirs: str) -> bool:
@@ -148,23 +151,21 @@ def measure(binary: str, job: Job) -> str:
     return f"| {job.name} | {mark:.3g} s | {' | '.join(cells)} | {job.target:g} |"
 
 
-def wait(binary: str, line: str, directory: str) -> Run:
+def wait(binary: str, line: str, directory: str) -> tuple[float, float]:
     """The median of three runs on two threads, or one run of the baseline."""
     if line.startswith("baseline "):
-        return Run("", baseline([line.removeprefix("baseline ")])[1], 0)
+        return baseline([line.removeprefix("baseline ")])[1], 0
     files = shlex.join(sorted(map(str, Path(directory).glob("certificates/*.json"))))
     line = line.replace("DIRECTORY", shlex.quote(directory)).replace("CERTIFICATES", files)
-    runs = [run([binary, *shlex.split(line), "--threads", "2"], keep=False) for _ in range(3)]
-    return sorted(runs, key=lambda one: one.seconds)[1]
+    return sorted(weighed([binary, *shlex.split(line)]) for _ in range(3))[1]
 
 
 def growth(binary: str) -> None:
     print("\n| Command | Sizes | Time | Time at ten times the size | Memory | Memory then |")
     print("|---" * 6 + "|")
     for line, *sizes in GROWTH:
-        commands = [[binary, *shlex.split(line.format(size))] for size in sizes]
-        runs = [run([*words, "--format", "csv", "--threads", "2"], False) for words in commands]
-        cells = [f"{one.seconds:.2g} s" for one in runs] + [f"{r.megabytes:.0f} MB" for r in runs]
+        runs = [weighed([binary, *shlex.split(line.format(n)), "--format", "csv"]) for n in sizes]
+        cells = [f"{run[0]:.2g} s" for run in runs] + [f"{run[1]:.0f} MB" for run in runs]
         print(f"| {line.format('N')} | {', '.join(sizes)} | {' | '.join(cells)} |", flush=True)
 
 
@@ -182,14 +183,15 @@ def main(binary: str, directory: str, *names: str) -> None:
         print("\n| Job | 2 threads | Memory | The other job | Multiple | Limit |")
         print("|---" * 6 + "|")
         for name, line, other, most in multiples:
-            unit, own = wait(binary, other, directory).seconds, wait(binary, line, directory)
-            cells = f"{own.seconds:.3g} s | {own.megabytes:.0f} MB | {unit:.3g} s"
-            print(f"| {name} | {cells} | {own.seconds / unit:.2g} | {most} |", flush=True)
+            unit, _ = wait(binary, other, directory)
+            seconds, memory = wait(binary, line, directory)
+            cells = f"{seconds:.3g} s | {memory:.0f} MB | {unit:.3g} s | {seconds / unit:.2g}"
+            print(f"| {name} | {cells} | {most} |", flush=True)
     if waits := [one for one in WAITS if not names or one[0] in names]:
         print("\n| Job | 2 threads | Limit |\n|---|---|---|")
         for name, line, limit in waits:
             print(
-                f"| {name} | {wait(binary, line, directory).seconds:.2g} s | {limit} s |",
+                f"| {name} | {wait(binary, line, directory)[0]:.2g} s | {limit} s |",
                 flush=True,
             )
     if not names or "growth" in names:

@@ -159,6 +159,7 @@ impl<'a, T: Real> Triangle<'a, T> {
             }
             match j < last {
                 true => self.entries[j] = sample.value.into(),
+                false if self.game.play == Play::Normal => self.subtracted = sample.value,
                 false => self.subtracted = self.game.shifted_down(&sample),
             }
         }
@@ -224,7 +225,7 @@ impl<T: Real> Game<T> {
 
     /// The last sample of the triangle, at s + g_k(F_0, ..., F_k). Its excess is H(x).
     pub fn apex(&self, chain: &Chain<T>) -> Sample<T> {
-        self.apex_and_gap(chain).0
+        self.law.sample(self.apex_argument(chain).0)
     }
 
     /// The same, at less cost where G depends on the complement alone. It carries no gap, so it is
@@ -238,18 +239,20 @@ impl<T: Real> Game<T> {
         }
     }
 
-    fn apex_and_gap(&self, chain: &Chain<T>) -> (Sample<T>, T) {
+    /// The argument of the apex, and the gap g_k by which it exceeds s.
+    pub fn apex_argument(&self, chain: &Chain<T>) -> (Probability<T>, T) {
         let mut triangle = Triangle::of_chain(self, chain, 1);
         let argument = triangle.last_argument();
         let gap = triangle.gap(&argument);
         let p = gap.add(&self.shift);
         let q = argument.q.meet(&p.complement());
-        (self.law.sample(Probability { p, q }), gap)
+        (Probability { p, q }, gap)
     }
 
     /// H(x) - H(0), with no subtraction.
     pub fn rise(&self, x: &T) -> T {
-        let (apex, gap) = self.apex_and_gap(&self.chain(x));
+        let (argument, gap) = self.apex_argument(&self.chain(x));
+        let apex = self.law.sample(argument);
         self.law
             .increment(&apex, &Probability::new(self.shift.clone()), &gap)
     }

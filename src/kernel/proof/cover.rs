@@ -19,11 +19,29 @@ struct Growth<'a, R: Rule> {
     checker: &'a Checker,
     rule: &'a R,
     batch: usize,
-    /// The trials of the next open boxes.
-    ahead: VecDeque<Trial<R::Leaf>>,
+    /// The next open boxes.
+    ahead: VecDeque<Tried<R::Leaf>>,
     /// How many more trials are allowed.
     trials: usize,
     goes_on: &'a mut dyn FnMut(&Cell, &Trial<R::Leaf>) -> bool,
+}
+
+/// The trial of a box, and the axis and the halves to go on with, if it can be halved.
+struct Tried<L>(Trial<L>, Option<(usize, [Cell; 2])>);
+
+impl<L> Tried<L> {
+    fn new<R: Rule<Leaf = L>>(checker: &Checker, rule: &R, cell: &Cell) -> Self {
+        let trial = checker.trial(rule, cell);
+        let axis = match trial {
+            Trial::Holds(_) => None,
+            Trial::Fails => Some(cell.depth % cell.sides.len().max(1)),
+            Trial::Split(axis) | Trial::Blurred(axis) => Some(axis),
+        };
+        Self(
+            trial,
+            axis.and_then(|axis| Some((axis, checker.halves(cell, axis)?))),
+        )
+    }
 }
 
 impl<R: Rule> Step for Growth<'_, R> {
@@ -53,28 +71,26 @@ impl<R: Rule> Step for Growth<'_, R> {
             let cells = Vec::from_iter(cells.take(self.batch));
             self.trials = self.trials.saturating_sub(cells.len());
             self.ahead = match cells.len() {
-                1 => [checker.trial(rule, &cell)].into(),
+                1 => [Tried::new(checker, rule, &cell)].into(),
                 _ => cells
                     .par_iter()
-                    .map(|cell| checker.trial(rule, cell))
+                    .map(|cell| Tried::new(checker, rule, cell))
                     .collect(),
             };
         }
-        let trial = self.ahead.pop_front();
-        let axis = match trial.filter(|trial| (self.goes_on)(&cell, trial)) {
-            None => return Err(cell),
-            Some(Trial::Holds(leaf)) => return Ok(vec![Part::Done(Ok(Node::Leaf(leaf)))]),
-            Some(Trial::Fails) => cell.depth % cell.sides.len().max(1),
-            Some(Trial::Split(axis) | Trial::Blurred(axis)) => axis,
-        };
-        Ok(match checker.halves(&cell, axis) {
-            Some([lower, upper]) => {
-                work::keep(2 * cell.bytes());
-                let split = Part::Done(Ok(Node::Split(axis)));
-                vec![split, Part::Open(lower), Part::Open(upper)]
-            }
-            None => vec![Part::Done(Err(cell))],
-        })
+        let tried = self.ahead.pop_front();
+        Ok(
+            match tried.filter(|tried| (self.goes_on)(&cell, &tried.0)) {
+                None => return Err(cell),
+                Some(Tried(Trial::Holds(leaf), _)) => vec![Part::Done(Ok(Node::Leaf(leaf)))],
+                Some(Tried(_, Some((axis, [lower, upper])))) => {
+                    work::keep(2 * cell.bytes());
+                    let split = Part::Done(Ok(Node::Split(axis)));
+                    vec![split, Part::Open(lower), Part::Open(upper)]
+                }
+                Some(_) => vec![Part::Done(Err(cell))],
+            },
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::kernel::arith::{Jet, Real, Shape, Signed};
 use crate::kernel::expr::{Definition, Name, Symbol, Term};
 use crate::kernel::game::{Game, Triangle};
-use crate::kernel::law::{Pgf, Probability, Sample};
+use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::{Error, Play, Result, limits};
 
 /// A law whose parameters are jets within `shape`.
@@ -85,8 +85,8 @@ impl<T: Signed> Formulas<'_, T> {
             return Ok(None);
         }
         let shape = extended(self.shape, term.primes)?;
-        let sample = self.last_sample(term, &x.perturbed(shape, 0));
-        let exponent = sample.and_then(|last| self.law.exponent(&last.argument.q));
+        let argument = self.last_argument(term, &x.perturbed(shape, 0));
+        let exponent = argument.and_then(|last| self.law.exponent(&last.q));
         Ok(exponent.map(|exponent| exponent.change(shape).exp().derivative(shape, term.primes)))
     }
 
@@ -95,26 +95,26 @@ impl<T: Signed> Formulas<'_, T> {
         if (term.symbol, term.index) == (Symbol::F, 0) {
             return may_be_probability(x).then(|| x.int(1));
         }
-        let last = self.last_sample(term, x)?;
+        let last = self.law.sample(self.last_argument(term, x)?);
         Some(match term.symbol {
             Symbol::H(play @ Play::Misere) => self.game(term, play).excess(&last),
             _ => last.value.p,
         })
     }
 
-    /// The sample of G whose value is G, F, H or J + s at x.
-    fn last_sample(&self, term: &Term, x: &Jet<T>) -> Option<Sample<Jet<T>>> {
+    /// The argument at which G has the value of G, F, H or J + s at x.
+    fn last_argument(&self, term: &Term, x: &Jet<T>) -> Option<Probability<Jet<T>>> {
         let game = match term.symbol {
             _ if !may_be_probability(x) => return None,
-            Symbol::G => return Some(self.law.sample(Probability::new(x.clone()))),
+            Symbol::G => return Some(Probability::new(x.clone())),
             _ if term.index == 0 => return None,
             Symbol::H(play) => self.game(term, play),
             _ => self.game(term, Play::Normal),
         };
         let chain = Some(game.chain(x)).filter(|chain| !chain.is_outside())?;
         Some(match term.symbol {
-            Symbol::F => chain.last,
-            _ => game.apex(&chain),
+            Symbol::F => chain.last.argument,
+            _ => game.apex_argument(&chain).0,
         })
     }
 }
