@@ -152,12 +152,17 @@ impl Scaled {
             _ => return None,
         };
         let (digits, places) = (x.get_significand()?, 64 * words);
+        let length = 8 * size_of_val(digits.as_limbs()) as u32;
         let mut value = (&*digits * &*LOG2_E).complete();
-        value >>= (digits.significant_bits() + PLACES - places) as i32 - size;
+        value >>= (length + PLACES - places) as i32 - size;
         let unit = places as i32 - raise(&mut value, x.is_sign_negative());
         let size = value.to_f64() * (1.0 + f64::from(f32::EPSILON));
-        if less_one {
-            value -= Integer::ONE.clone() << unit;
+        match unit - places as i32 {
+            _ if !less_one => {}
+            // The leading bit is worth 1 or 1/2, and dropping or negating it subtracts 1.
+            0 => value.keep_bits_mut(places),
+            1 => value.keep_signed_bits_mut(places + 1),
+            _ => value -= Integer::ONE.clone() << unit,
         }
         Some(Self { value, unit, size })
     }

@@ -25,7 +25,7 @@ pub struct Track {
     root: Root<Fast>,
     /// The Taylor series of log ℓ in the middle of the range. It only steers.
     series: [f64; ORDER + 1],
-    /// About the correct bits of that guess.
+    /// About the correct bits of that guess, at most points.
     guess_bits: f64,
 }
 
@@ -45,7 +45,7 @@ impl Track {
         let series: [f64; ORDER + 1] = std::array::from_fn(|n| log.coefficient(n).estimate());
         let last_term = series[ORDER].abs().log2() + ORDER as f64 * (range.log_width() - 1.0);
         (last_term < -GUESS_BITS).then(|| Self {
-            guess_bits: -last_term,
+            guess_bits: 6.0 - last_term,
             family: family.clone(),
             series,
             range,

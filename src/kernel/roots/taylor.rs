@@ -49,6 +49,23 @@ impl<T: Enclosure> Taylor<T> {
         self.enclose(Some(variable), on_box, at_middle)
     }
 
+    /// Whether every form would be wider than the plain range, whatever the middle gives. It only steers.
+    pub fn is_too_wide(&self, on_box: &Jet<T>) -> bool {
+        let Self { sides, order, .. } = self;
+        let shape = Shape::scalar().extend(sides.len(), *order);
+        let term = |entry: usize| {
+            let powers = shape.monomials()[entry].iter().zip(sides);
+            let reach: f64 = powers
+                .map(|(&n, side)| n as f64 * (side.log_width() - 1.0))
+                .sum();
+            on_box.coefficient(entry).log_magnitude() + reach
+        };
+        let is_large = |entry: usize| term(entry) > on_box.base().log_magnitude() - 1.0;
+        (1..=*order).all(|degree| {
+            (1..shape.len()).any(|entry| shape.degree(entry) == degree && is_large(entry))
+        })
+    }
+
     /// The axis along which a split should narrow the range most. `shares` are log₂ of the sides'
     /// relative widths: the widest is taken if the slopes are unknown, or if it is long overdue.
     pub fn steepest_axis(&self, on_box: &Jet<T>, shares: &[f64]) -> usize {

@@ -141,6 +141,13 @@ impl<'a> Enclose<'a> {
             return Some(Trial::Holds((ClaimRule::Enclose, whole.leasts())));
         }
 
+        if let ([Some(measure)], None) = (&measures[..], self.rule)
+            && plain.is_none()
+            && self.needs_only_a_cut(view, measure)
+        {
+            return Some(Trial::Split(view.axis_to_cut(Some(&measure.on_box))));
+        }
+
         measures.iter_mut().flatten().for_each(Measure::sharpen);
         let mut sharp = on_box(&measures)?;
         let mut in_middle = view.middle().and_then(|middle| {
@@ -214,6 +221,16 @@ impl<'a> Enclose<'a> {
                 .for_each(|signs| knowledge.learn(i, signs));
         }
         (knowledge.truth()).filter(|_| whole.law_is_valid() == Ok(true))
+    }
+
+    /// Whether a search may spare itself the middle of a box, as no rule would gain by it. It only steers.
+    fn needs_only_a_cut<T: Enclosure>(&self, view: &View<T>, measure: &Measure<T>) -> bool {
+        view.cell.sides.len() > 1
+            && view.cell.depth >= BOUND_DEPTH
+            && self.statement.atoms[0].faces.is_empty()
+            && view.whole.law_is_valid_if_used()
+            && view.taylor.is_too_wide(&measure.on_box)
+            && !self.tries_bound(0, view, Some(measure), false)
     }
 
     /// A middle that `is_blurred` is the sign of an identity, which needs no high precision.
