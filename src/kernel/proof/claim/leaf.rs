@@ -14,7 +14,7 @@ use crate::kernel::proof::checker::{Rule, Trial};
 use crate::kernel::proof::format::{ClaimLeaf, EndName};
 use crate::kernel::proof::function::{Function, Patch};
 use crate::kernel::proof::refusal::Refusal;
-use crate::kernel::{Cell, Effort, MPFR_BITS, Precision, limits};
+use crate::kernel::{Budget, Cell, Effort, MPFR_BITS, Precision, ROOT_BOXES, limits};
 
 /// A search looks for a contact at so many of the constants in a claim.
 const CONSTANTS: usize = 16;
@@ -194,7 +194,11 @@ impl Rule for Record<'_> {
     fn trial<T: Enclosure>(&self, cell: &Cell, bits: u32, effort: Effort) -> Trial<ClaimLeaf> {
         match Enclose::leaf::<T>(self.bound, cell, bits, effort) {
             open @ (Trial::Split(_) | Trial::Blurred(_)) => {
-                let reaches = |rule: &EndRule| rule.reaches::<T>(cell, bits, effort);
+                // Which rules are asked depends on other threads, so the box must not pay for them.
+                let reaches = |rule: &EndRule| {
+                    let budget = &Budget::new(ROOT_BOXES);
+                    rule.reaches::<T>(cell, bits, Effort { budget, ..effort })
+                };
                 self.end_leaf(cell, &reaches).map_or(open, Trial::Holds)
             }
             decided => decided,
