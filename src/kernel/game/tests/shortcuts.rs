@@ -10,12 +10,12 @@ use crate::kernel::game::{Phase, Progress, Track};
 const LONG: [(&str, usize, Play, &str); 4] = [
     ("poisson(t)", 30, Play::Normal, "141.9"),
     ("poisson(t)", 40, Play::Misere, "86"),
-    ("binomial(200, t)", 25, Play::Normal, "0.45"),
+    ("binomial(200, t)", 25, Play::Normal, "0.40445"),
     (
         "mix(0.5: poisson(t), 0.5: poisson(2*t))",
         25,
         Play::Normal,
-        "100",
+        "122.39",
     ),
 ];
 
