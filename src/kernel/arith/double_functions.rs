@@ -43,14 +43,20 @@ static CONSTANTS: LazyLock<Constants> = LazyLock::new(|| {
 /// exp r - 1, for |r| ≤ 2⁻⁹.
 #[inline]
 fn small_expm1(r: &Double, series: &[Double; LONG_TERMS]) -> Double {
+    let c = r.hi;
     let short = EXP_SERIES[LONG_TERMS - 1..][..SHORT_TERMS].iter();
-    let tail = short.rfold(0.0, |sum, c| sum * r.hi + c);
-    // The tail's slope is below 2⁻¹².
-    let tail = Double::new(tail, 0.0, 3.0 * U * tail + two_to(-12) * r.spread());
-    // In pairs, which the processor can work on at once.
-    let (square, pair) = (r.sqr(), |i: usize| series[i].add(&series[i + 1].mul(r)));
-    let high = square.sqr().mul(&pair(3).add(&square.mul(&tail)));
-    r.add(&square.mul(&pair(1))).add(&high)
+    let (mut hi, mut lo) = (short.rfold(0.0, |sum, a| sum * c + a), 0.0);
+    // Horner's rule for (exp c - 1) / c, where `lo` collects the exact errors of `hi`.
+    for a in series.iter().rev() {
+        let product = c * hi;
+        let low = c.mul_add(hi, -product) + c * lo;
+        hi = a.hi + product;
+        lo = (product - (hi - a.hi)) + (a.lo + low);
+    }
+    let at_c = Double::new(hi, lo, 8.0 * U * U).mul(&r.float(c));
+    // From c to r, by the mean value theorem.
+    let slope = Double::new(1.0 + c * hi, 0.0, 2.0 * U + 1.002 * r.spread());
+    at_c.add(&Double::new(r.lo, 0.0, r.rad).mul(&slope))
 }
 
 pub fn exp_pair(x: &Double) -> (Double, Double) {
@@ -67,15 +73,16 @@ pub fn exp_pair(x: &Double) -> (Double, Double) {
         (n + TABLE / 2).rem_euclid(TABLE),
     );
     // exp x = 2^whole (1 + power) (1 + m). Leaving out the 1s keeps the digits of exp x - 1.
-    let power = &constants.powers[j as usize];
-    let fraction = match j == TABLE / 2 {
-        true => m,
-        false => power.add(&power.add(&one).mul(&m)),
+    let power = constants.powers[j as usize];
+    let (power, rise) = match j == TABLE / 2 {
+        true => (x.int(0), m),
+        false => (power, power.add(&one).mul(&m)),
     };
+    let exp = power.add(&one).add(&rise);
     if whole == 0 {
-        return (fraction.add(&one), fraction);
+        return (exp, power.add(&rise));
     }
-    let exp = fraction.add(&one).shifted(whole);
+    let exp = exp.shifted(whole);
     (exp, exp.sub(&one))
 }
 

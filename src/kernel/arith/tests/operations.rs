@@ -6,7 +6,7 @@ use rug::ops::Pow;
 
 use super::{Sampler, assert_tight, holds_rounded, on_every_tier, point};
 use crate::kernel::arith::long_exp;
-use crate::kernel::arith::real::{Enclosure, Signed};
+use crate::kernel::arith::real::{Enclosure, Real, Signed};
 use crate::kernel::arith::tiers::{Big, Double, Fast};
 
 struct Operation<T> {
@@ -206,6 +206,39 @@ fn long_exponentials_hold_the_true_value_and_are_tight() {
             let value = Float::with_val(2 * bits, x.exp_ref());
             assert!(*exp.ends().0 < value && value < *exp.ends().1);
         }
+    }
+}
+
+#[test]
+fn double_exponentials_hold_the_true_value() {
+    let mut sampler = Sampler(8);
+    for round in 0..40_000 {
+        // Next to the edge of a table's entry the series is at its worst, and near 0 nothing else adds to the radius.
+        let edge = Float::with_val(106, Constant::Log2) * sampler.between(-3, 3) / 512;
+        let x = match round % 3 {
+            0 => edge + sampler.sized(106, -60, -9),
+            1 => sampler.sized(53, -14, -9),
+            _ => sampler.sized(106, -120, 8),
+        };
+        let (exp, expm1) = point::<Double>(&x, 106).exp_pair();
+        assert!(
+            holds_rounded(&exp, |bits, round| Float::with_val_round(
+                bits,
+                x.exp_ref(),
+                round
+            )
+            .0),
+            "{x}"
+        );
+        assert!(
+            holds_rounded(&expm1, |bits, round| Float::with_val_round(
+                bits,
+                x.exp_m1_ref(),
+                round
+            )
+            .0),
+            "{x}"
+        );
     }
 }
 
