@@ -47,6 +47,9 @@ pub fn fixed_point(count: &Integer, places: usize) -> String {
 impl Decimal {
     /// What every member of `value` rounds to, if double-doubles suffice to tell.
     pub fn from_double(value: &Double, digits: usize) -> Option<Self> {
+        if value.is_zero() {
+            return Some(Self::ZERO);
+        }
         let negative = value.is_negative();
         let size = if negative { value.neg() } else { *value };
         let exponent = i64::from(size.estimate().log10().floor() as i32);
@@ -100,7 +103,7 @@ impl Decimal {
     /// `value`, rounded to `digits` significant digits. A tie goes to the even digit.
     pub fn from_rational(value: &Rational, digits: usize, round: Round) -> Self {
         if value.is_zero() {
-            return Self::from_integer(&Integer::ZERO, 0);
+            return Self::ZERO;
         }
         let shift = leading_exponent(value) + 1 - digits as i64;
         let mut decimal = Self::from_integer(&whole(value * power_of_ten(-shift), round), shift);

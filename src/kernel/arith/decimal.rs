@@ -126,6 +126,12 @@ pub struct Decimal {
 }
 
 impl Decimal {
+    pub const ZERO: Self = Self {
+        negative: false,
+        digits: String::new(),
+        exponent: -1,
+    };
+
     /// integer · 10^shift, with all the digits of `integer`.
     pub fn from_integer(integer: &Integer, shift: i64) -> Self {
         Self::from_digits(integer.is_negative(), integer.as_abs().to_string(), shift)
@@ -148,7 +154,7 @@ impl Decimal {
                 digits,
                 exponent: i64::from(exponent) - 1,
             },
-            _ => Self::from_integer(&Integer::ZERO, 0),
+            _ => Self::ZERO,
         }
     }
 }

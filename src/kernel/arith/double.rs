@@ -71,9 +71,11 @@ impl Double {
             true => (i128::from(self.hi as i64), self.hi as i64 as f64),
             false => (self.hi as i128, self.hi),
         };
-        let rest = self.sub(&self.float(whole));
-        let low = (rest.hi + 0.5_f64.copysign(rest.hi)) as i64;
-        let is_near = self.size() < two_to(100) && rest.sub(&self.float(low as f64)).size() < 0.5;
+        // The first difference is exact, and the distance allows for the other roundings.
+        let rest = (self.hi - whole) + self.lo;
+        let low = (rest + 0.5_f64.copysign(rest)) as i64;
+        let distance = ((rest - low as f64).abs() + U * rest.abs() + self.rad) * INFLATE;
+        let is_near = self.size() < two_to(100) && distance < 0.5;
         is_near.then(|| high + i128::from(low))
     }
 

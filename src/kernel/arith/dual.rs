@@ -77,7 +77,7 @@ impl<T: Real> Real for Dual<T> {
         Self::new(self.value.sub(&other.value), self.slope.sub(&other.slope))
     }
 
-    #[inline(always)]
+    #[inline]
     fn mul(&self, other: &Self) -> Self {
         // Most products have a parameter for their first factor.
         if self.slope.all(&Signed::is_zero) && other.value.all(&Signed::is_known) {
@@ -87,7 +87,7 @@ impl<T: Real> Real for Dual<T> {
         Self::new(self.value.mul(&other.value), left.add(&right))
     }
 
-    #[inline(always)]
+    #[inline]
     fn div(&self, other: &Self) -> Self {
         let value = self.value.div(&other.value);
         let slope = self.slope.sub(&value.mul(&other.slope)).div(&other.value);
@@ -109,7 +109,7 @@ impl<T: Real> Real for Dual<T> {
         Self::new(self.value.complement(), self.slope.neg())
     }
 
-    #[inline(always)]
+    #[inline]
     fn sqr(&self) -> Self {
         let half = self.value.mul(&self.slope);
         Self::new(self.value.sqr(), half.add(&half))

@@ -44,6 +44,10 @@ impl Layout for Csv {
         self.number(line, Name { key, ..name }, value, false);
     }
 
+    fn has_widths(&self) -> bool {
+        false
+    }
+
     fn begin(&self, _: &mut dyn Write, _: &Heading) -> io::Result<()> {
         Ok(())
     }
@@ -55,16 +59,20 @@ impl Layout for Csv {
 
     fn row(&self, out: &mut dyn Write, table: &Table, fields: &[Field]) -> io::Result<()> {
         let all = || table.columns.iter().zip(fields);
+        let mut text = String::with_capacity(128);
         for (n, (column, mut field)) in all().enumerate() {
             // A decimal is its own value.
             if field.text.is_empty() && column.name().key.ends_with(VALUE) {
                 let own = all().find(|(other, exact)| exact.is_number && column.is_value_of(other));
                 field = own.map_or(field, |own| own.1);
             }
-            out.write_all(if n > 0 { b"," } else { b"" })?;
-            out.write_all(field.text.as_bytes())?;
+            if n > 0 {
+                text.push(',');
+            }
+            text.push_str(field.text);
         }
-        out.write_all(b"\n")
+        text.push('\n');
+        out.write_all(text.as_bytes())
     }
 
     fn end(&self, _: &mut dyn Write, _: &Remarks) -> io::Result<()> {

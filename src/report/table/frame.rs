@@ -97,7 +97,7 @@ struct Run {
 fn runs(block: &PackedRows, bounds: bool) -> Vec<(Line, Run)> {
     let mut runs = Vec::<(Line, Run)>::new();
     for row in block.rows(Format::Csv) {
-        let (mut line, mut data) = (Line::default(), Vec::new());
+        let (mut line, mut data) = (Line::with_room(), Vec::with_capacity(16));
         row.leaves(&mut |name, cell| {
             flatten(name, cell, bounds, &mut |name, datum| {
                 line.push(name, false, "");

@@ -49,6 +49,11 @@ pub trait Layout: Sync {
         line.push(name, false, self.formula(text));
     }
 
+    /// Whether the widths of the columns matter.
+    fn has_widths(&self) -> bool {
+        true
+    }
+
     /// By default, the columns that a field takes on a terminal.
     fn width(&self, field: Field) -> usize {
         width(field.text)
@@ -220,7 +225,7 @@ impl Table {
             column.width = column.label(layout).width().max(1);
             table.columns.push(column);
         }
-        for line in lines {
+        for line in lines.iter().filter(|_| layout.has_widths()) {
             let fields = table.arrange(line).unwrap_or_default();
             (table.columns.iter_mut().zip(fields))
                 .for_each(|(column, field)| column.fit(field, layout));

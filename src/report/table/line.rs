@@ -68,6 +68,14 @@ impl Line {
         Self { names, text, ends }
     }
 
+    /// An empty line with room for a usual row.
+    pub fn with_room() -> Self {
+        Self {
+            names: String::with_capacity(96),
+            ..Self::whole(String::with_capacity(128))
+        }
+    }
+
     pub fn push(&mut self, name: Name, is_number: bool, text: impl Display) {
         for (part, end) in [(name.group, PART), (name.key, PART), (name.k, END)] {
             self.names.push_str(part);
@@ -93,11 +101,15 @@ impl Line {
 
 /// Whether `text` is a plain number such as `-2.5` or `1e-9`.
 pub fn is_decimal(text: &str) -> bool {
-    let is_digits = |s: &str| !s.is_empty() && s.bytes().all(|b| b.is_ascii_digit());
-    let is_integer = |s: &str| is_digits(s.strip_prefix('-').unwrap_or(s));
-    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
-    is_integer(whole) && is_digits(fraction) && is_integer(exponent)
+    fn past_digits(text: &str) -> Option<&str> {
+        let count = text.bytes().take_while(u8::is_ascii_digit).count();
+        (count > 0).then(|| &text[count..])
+    }
+    let past_integer = |text| past_digits(str::strip_prefix(text, '-').unwrap_or(text));
+    let rest = past_integer(text)
+        .and_then(|rest| rest.strip_prefix('.').map_or(Some(rest), past_digits))
+        .and_then(|rest| rest.strip_prefix('e').map_or(Some(rest), past_integer));
+    rest == Some("")
 }
 
 /// Text on one line, without the characters that would steer a terminal.

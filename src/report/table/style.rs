@@ -98,8 +98,7 @@ pub struct Rendered(pub(super) Vec<Line>);
 
 impl Line {
     fn new(row: &Row, layout: &dyn Layout, bounds: bool) -> Self {
-        let mut line = Self::whole(String::with_capacity(128));
-        line.names.reserve(96);
+        let mut line = Self::with_room();
         row.leaves(&mut |name, cell| line.add(name, cell, layout, bounds));
         line
     }
