@@ -8,7 +8,6 @@ use crate::kernel::expr::{Binding, Declaration, Expr};
 use crate::kernel::game::GameKey;
 use crate::kernel::law::Law;
 use crate::kernel::{Error, Play, Result};
-use crate::language::parser::Values;
 use crate::language::{Definitions, Number, Parser};
 use crate::search::{Answer, Call, Left, Options, Question};
 
@@ -23,6 +22,8 @@ pub struct Sheet {
     pub play: Option<Play>,
     /// Each uses only those before it.
     pub variables: Vec<Variable>,
+    /// About the distance between rows, if its one variable has a grid with a step.
+    pub step: Option<f64>,
     /// Its place among the sheets of its plan.
     pub index: usize,
 }
@@ -86,25 +87,6 @@ impl Sheet {
             variables: &point.declarations,
             options: &self.options,
         }
-    }
-
-    /// About the distance between rows, if its one variable has a grid with a step.
-    pub fn step(&self) -> Option<f64> {
-        let [
-            Variable {
-                values:
-                    Values::Grid {
-                        step,
-                        geometric: false,
-                        ..
-                    },
-                ..
-            },
-        ] = &self.variables[..]
-        else {
-            return None;
-        };
-        Some(step.rational()?.to_f64().abs())
     }
 
     pub fn place(&self, point: &Point) -> Place {

@@ -65,7 +65,7 @@ impl Request {
         let (outline, tracks) = (self.for_games(Freedom::Points)?, Tracks::default());
         Ok(outline.plan(move |case| {
             let (question, game) = (case.question(), case.game());
-            let shared = (case.sheet.step()).and_then(|step| tracks.outcomes(question, game, step));
+            let shared = (case.sheet.step).and_then(|step| tracks.outcomes(question, game, step));
             shared.map_or_else(
                 || question.outcomes(game),
                 |all| Ok(Answer::new(all, Vec::new())),

@@ -57,6 +57,10 @@ impl Outline {
         play: Option<Play>,
         variables: Vec<Variable>,
     ) -> Result<()> {
+        let step = match &variables[..] {
+            [only] => only.step(),
+            _ => None,
+        };
         let sheet = Sheet {
             call: self.call.clone(),
             law: law.clone(),
@@ -65,6 +69,7 @@ impl Outline {
             k,
             play,
             variables,
+            step,
             index: self.sheets.len(),
         };
         let size = (self.call.cancel).govern(|| count_points(&sheet, &mut Point::default()));

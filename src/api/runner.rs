@@ -20,11 +20,13 @@ use crate::limits;
 use crate::search::Answer;
 
 /// Cases in one task, at most.
-const CHUNK: u64 = 64;
+const CHUNK: usize = 256;
+/// A task has at most this share of what is left for each thread, so that all end at about the same time.
+const SHARE: usize = 16;
 /// Tasks that each thread may be ahead of the output, so that one slow case holds up no other.
 const AHEAD: usize = 32;
 /// And cases, which keeps a long table within the processor's caches.
-const CASES_AHEAD: usize = 512;
+const CASES_AHEAD: usize = 1024;
 const TICK: Duration = Duration::from_millis(100);
 
 /// After a cancellation, a case has this long to return what it has.
@@ -76,6 +78,7 @@ struct Run<'a, R> {
     take: &'a mut dyn FnMut(R) -> Result<ControlFlow<()>>,
     queue: VecDeque<Pending<R>>,
     gaps: Gaps,
+    started: u64,
     done: u64,
     taken: u64,
     /// The first point at which the law is not valid, and how many there were.
@@ -113,6 +116,7 @@ impl<T: Send + 'static> Plan<T> {
             take: &mut take,
             queue: VecDeque::new(),
             gaps: Gaps::default(),
+            started: 0,
             done: 0,
             taken: 0,
             skipped: None,
@@ -132,17 +136,24 @@ impl<R> Drop for Run<'_, R> {
 
 impl<R: Send + 'static> Run<'_, R> {
     fn all(mut self) -> Result<Ending> {
-        let (outline, threads) = (self.outline, self.outline.call.threads());
-        // A case holds its memory until its result is taken, and one task is beyond the window.
-        let room = (limits::CASE_BYTES / outline.case_bytes()).max(1) as usize;
-        let chunk = (outline.size / (2 * AHEAD * threads) as u64).clamp(1, CHUNK) as usize;
-        let chunk = chunk.min(room.div_ceil(2 * threads));
-        let window = (AHEAD.min(CASES_AHEAD / chunk) * threads).min(room / chunk - 1);
-        for sheet in &outline.sheets {
-            self.submit(sheet, chunk, window)?;
+        for sheet in &self.outline.sheets {
+            self.submit(sheet)?;
         }
         self.drain(0)?;
         self.ending()
+    }
+
+    /// The cases for the next task, and the tasks that may be pending.
+    fn pace(&self) -> (usize, usize) {
+        let (outline, threads) = (self.outline, self.outline.call.threads());
+        // A case holds its memory until its result is taken, and one task is beyond the window.
+        let room = (limits::CASE_BYTES / outline.case_bytes()).max(1) as usize;
+        let share = |cases: u64| cases as usize / (SHARE * threads);
+        let most = share(outline.size).clamp(1, CHUNK.min(room.div_ceil(2 * threads)));
+        // The size may be an estimate, and too low.
+        let chunk = share(outline.size.abs_diff(self.started)).clamp(1, most);
+        let window = AHEAD.min(CASES_AHEAD / chunk) * threads;
+        (chunk, window.min(room / most - 1))
     }
 
     fn advance(&mut self, cases: usize) {
@@ -150,16 +161,19 @@ impl<R: Send + 'static> Run<'_, R> {
         (self.outline.progress.iter()).for_each(|show| show(self.done, self.outline.size));
     }
 
-    fn submit(&mut self, sheet: &Arc<Sheet>, chunk: usize, window: usize) -> Result<()> {
+    fn submit(&mut self, sheet: &Arc<Sheet>) -> Result<()> {
         if cancel::requested() {
             self.queue.push_back(Pending::Dropped(sheet.clone(), None));
             return Ok(());
         }
-        let mut cases = Vec::new();
+        let (mut cases, mut chunk, mut window) = (Vec::new(), 0, 0);
         for point in Points::new(sheet) {
             if self.is_stopped.load(Relaxed) {
                 self.is_cut_short = true;
                 return Ok(());
+            }
+            if cases.is_empty() {
+                (chunk, window) = self.pace();
             }
             let sheet = sheet.clone();
             match point {
@@ -188,6 +202,7 @@ impl<R: Send + 'static> Run<'_, R> {
         if cases.is_empty() {
             return;
         }
+        self.started += cases.len() as u64;
         let chunk = Arc::new(Chunk {
             results: Mutex::new(Vec::with_capacity(cases.len())),
             cases: std::mem::take(cases),

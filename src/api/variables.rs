@@ -69,6 +69,18 @@ impl Needs {
 }
 
 impl Variable {
+    /// About the size of its step, if it has a grid with one.
+    pub(super) fn step(&self) -> Option<f64> {
+        match &self.values {
+            Values::Grid {
+                step,
+                geometric: false,
+                ..
+            } => Some(step.rational()?.to_f64().abs()),
+            _ => None,
+        }
+    }
+
     pub fn expressions(&self) -> Vec<&Expr> {
         match &self.values {
             Values::List(list) => list.iter().map(|(_, value)| value).collect(),

@@ -11,6 +11,8 @@ use crate::kernel::{Allowance, Budget, Cell, Part, Parts, Precision, Step, branc
 
 /// Boxes that are tried side by side. The order of work does not depend on the number of threads.
 const BATCH: usize = 128;
+/// The most of them that a thread takes at once, so that none waits long at the end of a batch.
+const SHARE: usize = 2;
 /// Fewer leaves are confirmed side by side if their boxes would take more memory than this.
 const BATCH_BYTES: u64 = 100_000_000;
 
@@ -74,6 +76,7 @@ impl<R: Rule> Step for Growth<'_, R> {
                 1 => [Tried::new(checker, rule, &cell)].into(),
                 _ => cells
                     .par_iter()
+                    .with_max_len(SHARE)
                     .map(|cell| Tried::new(checker, rule, cell))
                     .collect(),
             };
@@ -180,7 +183,11 @@ pub fn confirm<L: Sync, R: Rule>(
         let batch: Vec<_> = leaves.by_ref().take(size).collect::<Result<_, _>>()?;
         work::unmetered(|| {
             let refusal = |leaf| Refusal::step(allowance, || check(leaf)).err();
-            batch.par_iter().find_map_first(refusal).map_or(Ok(()), Err)
+            batch
+                .par_iter()
+                .with_max_len(SHARE)
+                .find_map_first(refusal)
+                .map_or(Ok(()), Err)
         })?;
     }
     Ok(())
