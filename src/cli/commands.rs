@@ -20,7 +20,7 @@ use crate::search::simulate::Sampling;
 ///
 /// Every number that kjump prints is proved, or is labelled as an estimate.
 #[derive(clap::Parser)]
-#[command(name = "kjump", version, after_help = EXIT_CODES)]
+#[command(name = "kjump", version, defer = true, after_help = EXIT_CODES)]
 pub enum Command {
     /// The values of the law's parameter at which draws begin or end, with a proof that there are no others
     #[command(after_help = "Example: kjump critical -k 2 --digits 50")]
@@ -161,6 +161,8 @@ pub enum Command {
     /// The first terms of an expression at infinity or at a point, with proved bounds
     #[command(after_help = "Example: kjump expand \"nl_2\" --to lambda=inf --terms 3")]
     Expand(ExpandFlags),
+    /// Check certificates, and print the theorems that they prove
+    #[command(after_help = "Example: kjump verify convex.json")]
     Verify(VerifyFlags),
     /// How long the game lasts: the mean, the variance and the law of the number of moves T
     ///
@@ -176,6 +178,10 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = count)]
         rounds: Option<u64>,
     },
+    /// The exact formula of F_i, g_i, gamma_i, H_k, J_k or a derivative
+    #[command(after_help = "Examples: kjump formula \"H_2(x)\" --format latex
+          kjump formula \"J_k'(x)\" -k 1..2 --general
+          kjump formula \"H_3'(c_3)\" --format sympy")]
     Formula(FormulaFlags),
     /// Exact checks of the slope identity, and of H' ≤ F'² at the centre, for every law at once
     #[command(after_help = "Example: kjump conjecture -k 1..12")]
@@ -197,12 +203,12 @@ pub enum Command {
         #[command(flatten)]
         sampling: SamplingFlags,
     },
+    /// Every claim, table and figure of the paper, with certificates and a LaTeX report
+    #[command(after_help = "Example: kjump paper -o results")]
     Paper(PaperFlags),
     /// A script that completes kjump's commands and options in a shell
     #[command(after_help = "Example: source <(kjump completions bash)")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 refuted, 2 bad input, 3 undecided.";

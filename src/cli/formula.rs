@@ -14,11 +14,7 @@ use crate::kernel::law::Law;
 use crate::report::table::{Format, Heading, add_once, tabulate, tell};
 use crate::search::Answer;
 
-/// The exact formula of F_i, g_i, gamma_i, H_k, J_k or a derivative
 #[derive(clap::Args)]
-#[command(after_help = "Examples: kjump formula \"H_2(x)\" --format latex
-          kjump formula \"J_k'(x)\" -k 1..2 --general
-          kjump formula \"H_3'(c_3)\" --format sympy")]
 pub struct FormulaFlags {
     /// Such as "H_2''(x)", "diff(F_3(x), lambda)" or "H_k'(c_k)"; a variable needs no value
     #[arg(value_parser = typed)]

@@ -18,7 +18,7 @@ use crate::language::law_file::{Hints, LawLayout};
 use crate::language::settings::{self, LawSource, count, seconds};
 use crate::search::{Options, cannot_start_threads};
 
-/// What every command that computes takes.
+// What every command that computes takes. As a doc comment, this would head the help of each.
 #[derive(clap::Args, Clone, Default)]
 pub struct Inputs {
     #[command(flatten)]

@@ -11,9 +11,7 @@ use crate::kernel::Result;
 use crate::paper::output::Directory;
 use crate::report::table::{Format, Heading};
 
-/// Every claim, table and figure of the paper, with certificates and a LaTeX report
 #[derive(clap::Args)]
-#[command(after_help = "Example: kjump paper -o results")]
 pub struct PaperFlags {
     /// The directory for report.tex, the figures, the tables and the certificates
     #[arg(short, long, value_name = "DIR", value_parser = typed)]

@@ -11,9 +11,7 @@ use crate::language::settings::count;
 use crate::limits;
 use crate::report::table::{Heading, Source, Theorems};
 
-/// Check certificates, and print the theorems that they prove
 #[derive(clap::Args)]
-#[command(after_help = "Example: kjump verify convex.json")]
 pub struct VerifyFlags {
     /// Written with --certificate; `-` is standard input
     #[arg(required = true, value_name = "FILE")]

@@ -72,6 +72,20 @@ fn an_error_names_its_point() {
 }
 
 #[test]
+fn the_help_of_each_command_starts_with_its_line_in_the_list() {
+    let help = kjump("-h").exits(0).stdout;
+    let list = help.split("Commands:\n").nth(1).unwrap().lines();
+    let commands = Vec::from_iter(list.take_while(|line| !line.starts_with("  help")));
+    assert!(commands.len() > 15);
+    for line in commands {
+        let name = line.split_whitespace().next().unwrap();
+        let own = kjump(&format!("{name} -h")).exits(0).stdout;
+        let first = own.lines().next().unwrap();
+        assert!(first.len() > 20 && line.contains(first), "{name}: {first}");
+    }
+}
+
+#[test]
 fn help_and_completions_are_no_errors() {
     assert!(kjump("--help").exits(0).stdout.contains("fixed-points"));
     assert!(kjump("table -h").exits(0).stdout.contains("--over"));
