@@ -50,6 +50,25 @@ fn a_long_power_is_still_exact_where_that_matters() {
 }
 
 #[test]
+fn a_long_power_gives_the_rows_of_its_fraction() {
+    for command in [
+        "outcomes",
+        "duration --rounds 3",
+        "fixed-points --automaton",
+    ] {
+        let at = |lambda: &str| {
+            let found = rows(&format!("{command} --lambda {lambda}"));
+            let values = |row: &serde_json::Value| {
+                let cells = row.as_object().unwrap().values();
+                Vec::from_iter(cells.map(|cell| cell["value"].clone()))
+            };
+            Vec::from_iter(found.iter().map(values))
+        };
+        assert_eq!(at("3^5000/3^4999"), at("3"), "{command}");
+    }
+}
+
+#[test]
 fn mean_durations_cross_at_one_point() {
     let found = rows("solve \"nT_2 = nT_1\" --lambda 2.37..2.39 --digits 12");
     assert_eq!(found.len(), 1);

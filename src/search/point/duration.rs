@@ -42,7 +42,8 @@ struct DurationJob<'a> {
     rounds: usize,
 }
 
-struct Progress {
+/// What the attempts so far have shown.
+struct Known {
     numbers: Vec<Number>,
     /// Lower bounds on the moments.
     floors: [Big; 2],
@@ -55,15 +56,15 @@ fn is_decided(numbers: &[Number]) -> bool {
 }
 
 impl Job for DurationJob<'_> {
-    type Output = Progress;
+    type Output = Known;
 
     fn attempt<T: Enclosure>(
         &self,
         bits: u32,
         effort: Effort,
-        previous: Option<Progress>,
-    ) -> Result<Progress> {
-        let mut progress = previous.unwrap_or_else(|| Progress {
+        previous: Option<Known>,
+    ) -> Result<Known> {
+        let mut known = previous.unwrap_or_else(|| Known {
             numbers: vec![self.point.unknown(); SUMMARY + self.rounds],
             floors: [(); 2].map(|()| Big::around(0, 64)),
             finite: false,
@@ -71,41 +72,41 @@ impl Job for DurationJob<'_> {
         });
         let transition = self.point.transition(self.game);
         if transition.is_some() {
-            progress.numbers[1] = Number::exact(1.into(), self.point.options.digits);
-            progress.numbers[MOMENTS].fill(Number::infinite(Ordering::Greater));
+            known.numbers[1] = Number::exact(1.into(), self.point.options.digits);
+            known.numbers[MOMENTS].fill(Number::infinite(Ordering::Greater));
         }
         let Some(game) = self.point.game::<T>(self.game, bits, effort)? else {
-            return Ok(progress);
+            return Ok(known);
         };
         let mut found = vec![game.shift.unknown(); SUMMARY + self.rounds];
-        if !is_decided(&progress.numbers[SUMMARY..]) {
+        if !is_decided(&known.numbers[SUMMARY..]) {
             found.splice(SUMMARY.., game.distribution(self.rounds, effort));
         }
-        if !is_decided(&progress.numbers[..SUMMARY]) {
+        if !is_decided(&known.numbers[..SUMMARY]) {
             let least = transition.map_or_else(|| game.least(effort), |here| here.least(bits));
             found[0] = game.ends(&least);
             found[1] = game.h_slope(&least.loss);
             found[2] = game.descent(&game.chain(&game.centre(effort))).neg();
-            progress.finite |= found[1].complement().is_positive();
+            known.finite |= found[1].complement().is_positive();
             // Without a bound on the tail, more precision would only repeat the lower bounds.
-            let may_gain = progress.finite || !progress.floors[0].is_positive();
-            if may_gain && !is_decided(&progress.numbers[MOMENTS]) {
+            let may_gain = known.finite || !known.floors[0].is_positive();
+            if may_gain && !is_decided(&known.numbers[MOMENTS]) {
                 let moments = game.moments(&least, effort);
                 found.splice(MOMENTS, moments.enclosures);
-                for (floor, truncated) in progress.floors.iter_mut().zip(moments.truncated) {
+                for (floor, truncated) in known.floors.iter_mut().zip(moments.truncated) {
                     if floor.is_below(&truncated.to_big()) {
                         *floor = truncated.to_big().lower();
                     }
                 }
-                progress.evaluations += moments.evaluations;
+                known.evaluations += moments.evaluations;
             }
         }
-        progress.numbers = numbers(found, Some(progress.numbers), self.point.options.digits);
-        Ok(progress)
+        known.numbers = numbers(found, Some(known.numbers), self.point.options.digits);
+        Ok(known)
     }
 
-    fn is_done(&self, progress: &Progress) -> bool {
-        is_decided(&progress.numbers)
+    fn is_done(&self, known: &Known) -> bool {
+        is_decided(&known.numbers)
     }
 }
 
@@ -113,30 +114,38 @@ impl Question<'_> {
     /// The moments of T, and its law on the first `rounds` values.
     pub fn duration(&self, game: GameKey, rounds: u64) -> Result<Answer<Duration>> {
         let rounds = limits::within("the setting `rounds`", rounds, 0, limits::ROUNDS)? as usize;
-        let job = DurationJob {
-            point: self.point_for_game(game.1, SUMMARY + rounds)?,
-            game,
-            rounds,
-        };
-        let (mut progress, stop) = climb(&job, &job.point.options)?;
-        for (moment, floor) in progress.numbers[MOMENTS].iter_mut().zip(progress.floors) {
+        self.at_point_of_game(game.1, SUMMARY + rounds, |point| {
+            DurationJob {
+                point,
+                game,
+                rounds,
+            }
+            .answer()
+        })
+    }
+}
+
+impl DurationJob<'_> {
+    fn answer(&self) -> Result<Answer<Duration>> {
+        let (mut known, stop) = climb(self, &self.point.options)?;
+        for (moment, floor) in known.numbers[MOMENTS].iter_mut().zip(known.floors) {
             if !moment.is_known() {
-                *moment = Number::at_least(floor, self.options.digits);
+                *moment = Number::at_least(floor, self.point.options.digits);
             }
         }
-        Ok(job.point.answer((progress.numbers, stop)).map(|numbers| {
+        Ok(self.point.answer((known.numbers, stop)).map(|numbers| {
             let mut numbers = numbers.into_iter();
             let [ends, slope, centre_slope, mean, variance] =
-                [(); SUMMARY].map(|()| numbers.next().unwrap_or_else(|| job.point.unknown()));
+                [(); SUMMARY].map(|()| numbers.next().unwrap_or_else(|| self.point.unknown()));
             Duration {
                 ends,
                 mean,
                 variance,
-                finite: progress.finite,
+                finite: known.finite,
                 slope,
                 centre_slope,
                 distribution: numbers.collect(),
-                evaluations: progress.evaluations,
+                evaluations: known.evaluations,
             }
         }))
     }

@@ -6,7 +6,7 @@ use crate::kernel::arith::{Dual, Enclosure};
 use crate::kernel::game::{FixedLaw, Game, GameKey, is_interpretable};
 use crate::kernel::{Effort, Reason, Result};
 use crate::language::Number;
-use crate::search::{Answer, Job, Left, Question, climb, settle};
+use crate::search::{Answer, Job, Left, Question, climb};
 
 /// A fixed point of H_k or J_k.
 #[derive(Clone, Debug)]
@@ -71,20 +71,15 @@ impl FixedPoint {
 impl Question<'_> {
     /// Every fixed point of H on its domain, in increasing order.
     pub fn fixed_points(&self, game: GameKey, automaton: bool) -> Result<Answer<Vec<FixedPoint>>> {
-        let job = FixedPointsJob {
-            point: self.point_for_game(game.1, FixedPoint::numbers_in_all(game.1, automaton))?,
-            game,
-            automaton,
-        };
-        let (mut value, stop) = climb(&job, &job.point.options)?;
-        let (reason, mut left) = (stop.unwrap_or(Reason::Precision), Vec::new());
-        for point in &mut value {
-            if !settle(point.numbers()) || !point.is_clear() {
-                left.push(Left::on([("x", point.x.bounds())], reason));
+        let numbers = FixedPoint::numbers_in_all(game.1, automaton);
+        self.at_point_of_game(game.1, numbers, |point| {
+            FixedPointsJob {
+                point,
+                game,
+                automaton,
             }
-        }
-        left.extend(value.is_empty().then(|| Left::all(reason)));
-        Ok(Answer::new(value, left))
+            .answer()
+        })
     }
 }
 
@@ -95,6 +90,18 @@ struct FixedPointsJob<'a> {
 }
 
 impl FixedPointsJob<'_> {
+    fn answer(&self) -> Result<Answer<Vec<FixedPoint>>> {
+        let (mut value, stop) = climb(self, &self.point.options)?;
+        let (reason, mut left) = (stop.unwrap_or(Reason::Precision), Vec::new());
+        for point in &mut value {
+            if !self.point.settle(point.numbers()) || !point.is_clear() {
+                left.push(Left::on([("x", point.x.bounds())], reason));
+            }
+        }
+        left.extend(value.is_empty().then(|| Left::all(reason)));
+        Ok(Answer::new(value, left))
+    }
+
     fn describe<T: Enclosure>(
         &self,
         game: &Game<T>,

@@ -24,8 +24,7 @@ pub struct Outcomes {
 
 impl Question<'_> {
     pub fn outcomes(&self, game: GameKey) -> Result<Answer<Outcomes>> {
-        let answer = self.with_short_powers(self.options, |power_bits, options| {
-            let point = Question { options, ..*self }.point_within(power_bits, game.1, 3)?;
+        let answer = self.at_point_of_game(game.1, 3, |point| {
             let job = OutcomesJob { point, game };
             Ok(job.point.answer(climb(&job, &job.point.options)?))
         })?;

@@ -34,42 +34,14 @@ pub(super) struct Point<'a> {
     scene: Answer<Scene>,
     expressions: &'a [Expr],
     pub options: Options,
+    /// Whether no sharper attempt will follow.
+    is_last: bool,
 }
 
 impl Question<'_> {
     pub fn values(&self, expressions: &[Expr], options: &Options) -> Result<Answer<Vec<Number>>> {
-        self.with_short_powers(options, |power_bits, options| {
-            self.values_in(
-                || self.scene_within(power_bits, expressions),
-                expressions,
-                options,
-            )
-        })
-    }
-
-    /// The numbers that `find` gives, from the size of the exact powers and the options.
-    ///
-    /// A long power, as on a grid with a ratio, costs far more than its first digits do. So it is
-    /// written out only if an enclosure of it leaves any doubt.
-    pub(super) fn with_short_powers(
-        &self,
-        options: &Options,
-        find: impl Fn(u64, &Options) -> Result<Answer<Vec<Number>>>,
-    ) -> Result<Answer<Vec<Number>>> {
-        let quick = || {
-            let bits =
-                (Number::bits_for(options.digits) + SPARE_BITS).min(options.precision().highest());
-            let answer = find(SHORT_POWER_BITS, &options.max_bits(bits.into()).ok()?).ok()?;
-            let is_plain = answer.value.iter().all(|number| number.tie().is_none());
-            (answer.is_complete() && is_plain).then_some(answer)
-        };
-        let mut values = self.variables.iter().filter_map(Declaration::binding);
-        let found = values
-            .any(|binding| has_long_power(&binding.value))
-            .then(quick);
-        found
-            .flatten()
-            .map_or_else(|| find(POWER_BITS, options), Ok)
+        let footprint = Footprint::of(self.law, expressions).with_numbers(expressions.len());
+        self.at_point((expressions, footprint, options), Point::values)
     }
 
     /// The same in a `scene` that has other thresholds than the question's own.
@@ -80,43 +52,53 @@ impl Question<'_> {
         options: &Options,
     ) -> Result<Answer<Vec<Number>>> {
         let footprint = Footprint::of(self.law, expressions).with_numbers(expressions.len());
-        let point = Point {
-            options: self.fitted(footprint, options)?,
-            scene: scene()?,
-            expressions,
-        };
-        let answer = point.answer(climb(&point, &point.options)?);
-        let open = expressions
-            .iter()
-            .zip(&answer.value)
-            .filter(|(_, number)| !number.is_decided());
-        match open
-            .map(|(expr, _)| expr)
-            .find_map(|expr| point.underflow(expr))
-        {
-            Some(part) => Err(past_magnitude(&part.brief())),
-            None => Ok(answer),
-        }
+        Point::new(self.fitted(footprint, options)?, scene()?, expressions).values()
     }
 
-    /// The point at which to find this many numbers about a game, if they fit in memory.
-    pub(super) fn point_for_game(&self, k: usize, numbers: usize) -> Result<Point<'static>> {
-        self.point_within(POWER_BITS, k, numbers)
-    }
-
-    /// The same, as in [`Scene::within`].
-    pub(super) fn point_within(
+    /// What `find` makes of the point at which to find this many numbers about a game, if they fit in memory.
+    pub(super) fn at_point_of_game<T>(
         &self,
-        power_bits: u64,
         k: usize,
         numbers: usize,
-    ) -> Result<Point<'static>> {
+        find: impl Fn(Point) -> Result<Answer<T>>,
+    ) -> Result<Answer<T>> {
         let footprint = Footprint::of_game(self.law, k).with_numbers(numbers);
-        Ok(Point {
-            options: self.fitted(footprint, self.options)?,
-            scene: self.scene_within(power_bits, &[])?,
-            expressions: &[],
-        })
+        self.at_point((&[], footprint, self.options), find)
+    }
+
+    /// What `find` makes of the point for `expressions`.
+    ///
+    /// A long power, as on a grid with a ratio, costs far more than its first digits do. So it is
+    /// written out only if an enclosure of it leaves any doubt.
+    fn at_point<'a, T>(
+        &self,
+        (expressions, footprint, options): (&'a [Expr], Footprint, &Options),
+        find: impl Fn(Point<'a>) -> Result<Answer<T>>,
+    ) -> Result<Answer<T>> {
+        let point = |power_bits, options: &Options| -> Result<_> {
+            let options = self.fitted(footprint, options)?;
+            Ok(Point::new(
+                options,
+                self.scene_within(power_bits, expressions)?,
+                expressions,
+            ))
+        };
+        let quick = || {
+            let bits =
+                (Number::bits_for(options.digits) + SPARE_BITS).min(options.precision().highest());
+            let point = point(SHORT_POWER_BITS, &options.max_bits(bits.into()).ok()?).ok()?;
+            let is_last = false;
+            find(Point { is_last, ..point })
+                .ok()
+                .filter(Answer::is_complete)
+        };
+        let mut values = self.variables.iter().filter_map(Declaration::binding);
+        let found = values
+            .any(|binding| has_long_power(&binding.value))
+            .then(quick);
+        found
+            .flatten()
+            .map_or_else(|| find(point(POWER_BITS, options)?), Ok)
     }
 
     fn fitted(&self, footprint: Footprint, options: &Options) -> Result<Options> {
@@ -125,7 +107,26 @@ impl Question<'_> {
     }
 }
 
-impl Point<'_> {
+impl<'a> Point<'a> {
+    fn new(options: Options, scene: Answer<Scene>, expressions: &'a [Expr]) -> Self {
+        Self {
+            scene,
+            expressions,
+            options,
+            is_last: true,
+        }
+    }
+
+    fn values(self) -> Result<Answer<Vec<Number>>> {
+        let answer = self.answer(climb(&self, &self.options)?);
+        let all = self.expressions.iter().zip(&answer.value);
+        let mut open = all.filter(|(_, number)| !number.is_decided());
+        match open.find_map(|(expr, _)| self.underflow(expr)) {
+            Some(part) => Err(past_magnitude(&part.brief())),
+            None => Ok(answer),
+        }
+    }
+
     /// `None` means that this precision does not suffice to use the law.
     pub fn game<T: Enclosure>(
         &self,
@@ -159,10 +160,18 @@ impl Point<'_> {
         Number::unknown(self.options.digits)
     }
 
+    /// Whether each number has its value. One at a tie gets one more digit, unless a sharper attempt may decide it.
+    pub fn settle<'n>(&self, numbers: impl IntoIterator<Item = &'n mut Number>) -> bool {
+        match self.is_last {
+            true => settle(numbers),
+            false => numbers.into_iter().all(|number| number.is_decided()),
+        }
+    }
+
     /// What `climb` reached, with one more digit at a tie, and with the reason if a number is still open.
     pub fn answer(&self, (mut value, stop): (Vec<Number>, Option<Reason>)) -> Answer<Vec<Number>> {
         let left = match stop.unwrap_or(Reason::Precision) {
-            _ if settle(&mut value) => Vec::new(),
+            _ if self.settle(&mut value) => Vec::new(),
             _ if !self.scene.is_complete() => self.scene.left.clone(),
             Reason::Precision if !value.iter().all(Number::is_known) => {
                 vec![Left::all(Reason::Undefined)]
