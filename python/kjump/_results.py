@@ -103,11 +103,13 @@ class Result:
 
         A value that was not reached is NaN. `bounds` adds NAME_lo and NAME_hi, rounded outwards.
         """
+        import numpy
         import pandas
 
         self._warn()
         columns = self._report.columns(bounds)
-        frame = pandas.DataFrame({n: data for n, (_, data) in enumerate(columns)})
+        arrays = (numpy.frombuffer(one) if isinstance(one, bytes) else one for _, one in columns)
+        frame = pandas.DataFrame(dict(enumerate(arrays)), copy=True)
         frame.columns = [title for title, _ in columns]
         return frame
 

@@ -9,10 +9,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::guest;
-use crate::values::{Classes, datum};
+use crate::values::{self, Classes};
 
 type Pairs = Vec<(String, Option<String>)>;
-type Column = (String, Vec<Py<PyAny>>);
+type Column = (String, Py<PyAny>);
 
 #[pyclass(frozen, module = "kjump._native")]
 pub struct Report(Arc<StoredReport>);
@@ -84,8 +84,7 @@ impl Report {
     fn columns(&self, py: Python, bounds: bool) -> PyResult<Vec<Column>> {
         let column = |(title, data): (String, Vec<_>)| {
             py.check_signals()?;
-            let data: PyResult<_> = data.into_iter().map(|one| datum(py, one)).collect();
-            Ok((title, data?))
+            Ok((title, values::column(py, data)?))
         };
         self.with(py, move |report| report.frame(bounds))?
             .into_iter()

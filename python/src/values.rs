@@ -62,7 +62,20 @@ impl<'py> Classes<'py> {
     }
 }
 
-pub fn datum(py: Python, datum: Datum) -> PyResult<Py<PyAny>> {
+/// The bytes of its doubles if it has nothing else, which spares an object for each, and otherwise a list.
+pub fn column(py: Python, data: Vec<Datum>) -> PyResult<Py<PyAny>> {
+    let bytes = |datum: &Datum| match datum {
+        Datum::Float(value) => Some(value.to_ne_bytes()),
+        _ => None,
+    };
+    if let Some(doubles) = data.iter().map(bytes).collect::<Option<Vec<_>>>() {
+        return doubles.as_flattened().into_py_any(py);
+    }
+    let items: PyResult<Vec<_>> = data.into_iter().map(|one| datum(py, one)).collect();
+    items?.into_py_any(py)
+}
+
+fn datum(py: Python, datum: Datum) -> PyResult<Py<PyAny>> {
     match datum {
         Datum::Null => Ok(py.None()),
         Datum::Bool(value) => value.into_py_any(py),
