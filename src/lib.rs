@@ -24,11 +24,11 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-// Some parts of the crate serve only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Some parts of the crate serve only the command line, or only Python.
+#![cfg_attr(not(feature = "binding"), allow(dead_code, unused_imports))]
 
 mod api;
-#[cfg(feature = "cli")]
+#[cfg(feature = "binding")]
 #[doc(hidden)]
 pub mod binding;
 #[cfg(feature = "cli")]

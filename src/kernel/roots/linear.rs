@@ -1,7 +1,6 @@
 //! Linear systems with intervals for entries, as the mean value theorem gives them.
 
-use nalgebra::DMatrix;
-
+use super::floats::solve_roughly;
 use crate::kernel::arith::{Enclosure, Real};
 
 /// By rows.
@@ -77,13 +76,12 @@ pub(super) fn preconditioner<T: Enclosure>(jacobian: &Matrix<T>, at: &[T]) -> Op
     let scaled = |i: usize, j: usize| jacobian[i][j].mid().mul(&size(&at[j]));
     let largest = |i| (0..n).map(|j| scaled(i, j).abs()).reduce(|a, b| a.max(&b));
     let rows: Vec<T> = (0..n).map(largest).collect::<Option<_>>()?;
-    let inverse =
-        DMatrix::from_fn(n, n, |i, j| scaled(i, j).div(&rows[i]).estimate()).try_inverse()?;
-    let entry = |i: usize, j: usize| {
-        size(&at[i])
-            .mul(&at[i].float(inverse[(i, j)]))
-            .div(&rows[j])
+    let beside_identity = |i: usize| {
+        let row = (0..n).map(|j| scaled(i, j).div(&rows[i]).estimate());
+        row.chain((0..n).map(|j| f64::from(i == j))).collect()
     };
+    let inverse = solve_roughly((0..n).map(beside_identity).collect())?;
+    let entry = |i: usize, j: usize| size(&at[i]).mul(&at[i].float(inverse[i][j])).div(&rows[j]);
     Some(
         (0..n)
             .map(|i| (0..n).map(|j| entry(i, j).mid()).collect())

@@ -2,6 +2,7 @@
 //! a region with a reason.
 
 mod first;
+mod floats;
 mod isolate;
 mod krawczyk;
 mod linear;
@@ -11,7 +12,8 @@ mod taylor;
 mod tests;
 
 pub use first::{First, Problem, first_zero};
-pub use isolate::{Zero, isolate};
+pub use floats::solve_roughly;
+pub use isolate::{Zero, bisect, isolate};
 pub use krawczyk::{System, SystemRoot};
 pub use linear::{Linear, eliminate};
 pub use newton::{Doubling, Function, Root, implicit};

@@ -1,9 +1,8 @@
 //! Proposes a pivot rate and a Perron vector. Any proposal gives true bounds.
 
-use nalgebra::{DMatrix, DVector};
-
 use super::renewal::Renewal;
 use crate::kernel::arith::Enclosure;
+use crate::kernel::roots::solve_roughly;
 use crate::kernel::{cancel, work};
 
 /// The steps that may fail to halve the error.
@@ -33,9 +32,12 @@ impl<T: Enclosure> Renewal<T> {
             }
             least = least.min(size);
             work::spend((k as u64).pow(3) / FLOPS);
-            let shares = DMatrix::from_fn(k, k, |m, n| terms[n][m].div(&image[m]).estimate());
-            let errors = DVector::from_fn(k, |m, _| errors[m].div(&largest).estimate());
-            let Some(step) = newton_step(shares, &errors) else {
+            let row = |m: usize| {
+                let shares =
+                    Vec::from_iter(terms.iter().map(|term| term[m].div(&image[m]).estimate()));
+                equation(m, &shares, errors[m].div(&largest).estimate())
+            };
+            let Some(step) = solve_roughly((0..k).map(row).collect()).map(|x| x.concat()) else {
                 break;
             };
             let moved = |x: &T, step: f64| x.mul(&largest.mul(&x.float(step)).exp()).mid();
@@ -46,12 +48,13 @@ impl<T: Enclosure> Renewal<T> {
     }
 }
 
-/// The changes of log v_m for m < k, and last that of log r, as v_k stays 1. `shares` has the share
-/// of each term in its row of R v.
-fn newton_step(shares: DMatrix<f64>, errors: &DVector<f64>) -> Option<DVector<f64>> {
-    let k = errors.len();
-    let degrees = &shares * DVector::from_fn(k, |n, _| (n + 1) as f64);
-    let mut jacobian = DMatrix::identity(k, k) - shares;
-    jacobian.set_column(k - 1, &degrees);
-    jacobian.lu().solve(errors)
+/// Row m of the Jacobian, and then its `error`. `shares` has the share of each term in that row of R v. The
+/// unknowns are the changes of log v_n for n < k, and last that of log r, as v_k stays 1.
+fn equation(m: usize, shares: &[f64], error: f64) -> Vec<f64> {
+    let degree = (1..)
+        .zip(shares)
+        .map(|(n, share)| f64::from(n) * share)
+        .sum();
+    let in_v = (0..shares.len() - 1).map(|n| f64::from(m == n) - shares[n]);
+    in_v.chain([degree, error]).collect()
 }
