@@ -11,7 +11,7 @@ use crate::kernel::expr::{
     Declaration, Definition, Elementary, Expr, Name, Scope, Symbol, Term, Use, as_plain, evaluate,
     plain,
 };
-use crate::kernel::game::{Game, GameKey, Kind, Phase, Progress};
+use crate::kernel::game::{Game, GameKey, Kind, Phase, Stage};
 use crate::kernel::germ::{Constant, Germ, Limit};
 use crate::kernel::law::Pgf;
 use crate::kernel::quantity::{Formulas, Scene, called, extended, rounds};
@@ -327,7 +327,7 @@ impl Scope<Jet<Germ>> for Expansion<'_> {
             (Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play), [n]) => {
                 let n = rounds(term, self.scene.exact(n))?;
                 let game = game(play);
-                let [lose, win, open] = Progress::start(&game).outcomes((&game, n), |_, _, _| ());
+                let [lose, win, open] = Stage::start(&game).outcomes((&game, n), |_, _, _| ());
                 match term.symbol {
                     Symbol::Lose(_) => lose,
                     Symbol::Win(_) => win,

@@ -5,6 +5,7 @@
 
 mod band;
 mod centre;
+mod convex;
 mod deflation;
 mod duration;
 mod equation;
@@ -19,7 +20,7 @@ mod track;
 mod transition;
 mod triangle;
 
-pub use duration::Progress;
+pub use duration::Stage;
 pub use equation::Equation;
 pub use family::{GameFamily, GameKey, Games, Span, is_large_mean};
 pub use least::{Least, Phase};
@@ -46,7 +47,7 @@ pub struct Game<T> {
 
 impl<T: Real> Game<T> {
     pub fn new(law: Pgf<T>, k: usize, play: Play, bits: u32) -> Self {
-        let zero = T::constant(T::Base::from_rational(&rug::Rational::new(), bits));
+        let zero = T::constant(T::Base::from_rational(rug::Rational::ZERO, bits));
         let shift = match play {
             Play::Normal => zero,
             Play::Misere => law.at(&Probability::new(zero)).p,

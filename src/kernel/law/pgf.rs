@@ -68,6 +68,11 @@ impl<T: Real> Pgf<T> {
         matches!(self, Self::Poisson { .. } | Self::NegativeBinomial { .. })
     }
 
+    /// Whether it is a Poisson law with a positive mean, which spares the usual law the full check on MPFR.
+    pub fn is_plainly_valid(&self) -> bool {
+        matches!(self, Self::Poisson { rate } if rate.base().is_positive())
+    }
+
     /// Whether its form shows that no vertex has more than one child.
     pub fn is_linear(&self) -> bool {
         match self {

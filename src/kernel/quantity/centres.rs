@@ -11,9 +11,9 @@ type Key = (GameKey, Vec<u64>);
 
 /// Only the hardware tier uses them, so `verify` does not.
 #[derive(Clone, Debug, Default)]
-pub struct Centres(Arc<Memo<Key, Jet<Fast>>>);
+pub struct CentreJets(Arc<Memo<Key, Jet<Fast>>>);
 
-impl Centres {
+impl CentreJets {
     /// What `find` gives, which must depend only on the game and on these `parameters`.
     pub fn at<T: Enclosure>(
         &self,

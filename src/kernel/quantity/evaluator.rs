@@ -10,7 +10,7 @@ use crate::kernel::arith::{Big, Enclosure, Fast, Jet, Real, Shape, Signed};
 use crate::kernel::expr::{
     Binding, Declaration, Definition, Elementary, Expr, Extreme, Name, Scope, Term, Use, evaluate,
 };
-use crate::kernel::game::{Game, GameKey, Least, Phase, Progress};
+use crate::kernel::game::{Game, GameKey, Least, Phase, Stage};
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::roots::First;
 use crate::kernel::{Effort, Error, FAST_BITS, Play, Result, limits, work};
@@ -43,7 +43,7 @@ pub(super) struct Memory<T> {
     instance: OnceCell<Result<Option<Instance<T>>>>,
     pub roots: RefCell<BTreeMap<Term, Jet<T>>>,
     pub fixed_points: RefCell<BTreeMap<MapKey, Jet<T>>>,
-    pub orbits: RefCell<BTreeMap<GameKey, Progress<Jet<T>>>>,
+    pub orbits: RefCell<BTreeMap<GameKey, Stage<Jet<T>>>>,
 }
 
 /// The law at the evaluator's values.
@@ -267,9 +267,8 @@ impl<'a, T: Enclosure> Evaluator<'a, T> {
         for name in &scene.parameters {
             shape = shape.widest(self.variable(name)?.shape());
         }
-        // A Poisson law, the usual one, needs nothing but a positive mean.
         let pgf = scene.moving_law.pgf(&self.values, bits);
-        let is_plain = matches!(&pgf, Ok(Pgf::Poisson { rate }) if rate.base().is_positive());
+        let is_plain = pgf.as_ref().is_ok_and(Pgf::is_plainly_valid);
         let (valid, pgf) = (is_plain || self.law_is_valid()?, pgf?);
         let (mut in_range, mut underflows) = (true, false);
         if effort.hardware {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rug::Rational;
 
-use super::centres::Centres;
+use super::centres::CentreJets;
 use crate::kernel::expr::{
     Binding, Declaration, Expr, Name, POWER_BITS, Symbol, plain, resolved, simplified,
 };
@@ -33,7 +33,7 @@ pub struct Scene {
     /// An error if one of the derivatives has no clear meaning.
     pub derivatives: Result<()>,
     /// There are some if a range leaves the law as it is.
-    pub(super) centres: Option<Centres>,
+    pub(super) centres: Option<CentreJets>,
 }
 
 impl Scene {
@@ -93,7 +93,7 @@ impl Scene {
         let is_apart =
             |one: &Declaration| one.range().is_some() && !parameters.contains(one.name());
         Self {
-            centres: variables.iter().any(is_apart).then(Centres::default),
+            centres: variables.iter().any(is_apart).then(CentreJets::default),
             moved: through_law.map(|(_, name)| (*name).clone()).collect(),
             derivatives: diffs.iter().find_map(objection).map_or(Ok(()), Err),
             has_diff: !diffs.is_empty(),

@@ -6,7 +6,7 @@ use super::evaluator::{Evaluator, Instance};
 use super::formulas::Formulas;
 use crate::kernel::arith::{Decimal, Enclosure, Jet, Real, Signed};
 use crate::kernel::expr::{Expr, Scope, Symbol, Term, plain};
-use crate::kernel::game::{Game, Progress};
+use crate::kernel::game::{Game, Stage};
 use crate::kernel::{Effort, Error, FAST_BITS, Play, Result, limits, work};
 
 /// The bits of the sum for a mean duration that a Taylor form is given.
@@ -62,7 +62,7 @@ impl<T: Enclosure> Evaluator<'_, T> {
             (Symbol::Lose(play) | Symbol::Win(play) | Symbol::Draw(play), [_]) => {
                 let n = rounds(term, self.shared.scene.exact(&arguments[0]))?;
                 let (game, mut orbits) = (game(play), self.memory.orbits.borrow_mut());
-                let orbit = (orbits.entry((play, k))).or_insert_with(|| Progress::start(&game));
+                let orbit = (orbits.entry((play, k))).or_insert_with(|| Stage::start(&game));
                 let [lose, win, open] = orbit.sharp_outcomes(&game, n, self.shared.effort);
                 Ok(match term.symbol {
                     Symbol::Lose(_) => lose,

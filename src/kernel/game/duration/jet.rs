@@ -9,13 +9,13 @@ use crate::kernel::game::triangle::Chain;
 use crate::kernel::{Effort, Play};
 
 /// The orbit as seen from ℓ. All its jets lie within `shape`.
-struct Approach<'a, T> {
+struct FromLoss<'a, T> {
     game: &'a Game<Jet<T>>,
     at_loss: Chain<Jet<T>>,
     shape: &'static Shape,
 }
 
-impl<T: Enclosure> Approach<'_, T> {
+impl<T: Enclosure> FromLoss<'_, T> {
     /// H'(ℓ - u) and -F'(ℓ - u).
     fn slopes(&self, u: &Jet<T>) -> [Jet<T>; 2] {
         let (game, shape) = (self.game, self.shape.extend(1, 1));
@@ -61,7 +61,7 @@ impl<T: Enclosure> Approach<'_, T> {
 impl<T: Enclosure> Game<Jet<T>> {
     /// The mean of T given that the game ends, from ℓ and the parameters as jets of `shape`.
     pub fn mean_jet(&self, loss: &Jet<T>, shape: &'static Shape, effort: Effort) -> Option<Jet<T>> {
-        let approach = Approach {
+        let orbit = FromLoss {
             game: self,
             at_loss: self.chain(loss),
             shape,
@@ -69,12 +69,12 @@ impl<T: Enclosure> Game<Jet<T>> {
         let mut u = loss.sub(&self.floor()).padded(shape);
         let (mut sum, mut whole) = (u.int(0), None);
         let goes_on = |u: &Jet<T>| u.base().is_positive() && effort.budget.spend(1, self.bits());
-        let [slope, _] = approach.slopes(&sum);
+        let [slope, _] = orbit.slopes(&sum);
         if !slope.base().complement().is_positive() {
             return None;
         }
         loop {
-            let rest = approach.rest(&u);
+            let rest = orbit.rest(&u);
             // Further steps would add more width than they take from the rest.
             let is_sharp = |rest: &Jet<T>| {
                 let enough = sum.base().log_magnitude() - effort.goal;
@@ -86,12 +86,12 @@ impl<T: Enclosure> Game<Jet<T>> {
                 break;
             }
             for _ in 0..STEPS_PER_BOX {
-                let [next, phi] = approach.step(&u);
+                let [next, phi] = orbit.step(&u);
                 (u, sum) = (next, sum.add(&phi));
             }
         }
         // E[T'] on the event that the game ends, and P(T' < ∞).
-        let (whole, first_win) = (whole?, &approach.at_loss.last.value.q);
+        let (whole, first_win) = (whole?, &orbit.at_loss.last.value.q);
         let (total, ends) = (whole.add(&whole).add(first_win), loss.add(first_win));
         Some(match self.play {
             Play::Normal => total.div(&ends),

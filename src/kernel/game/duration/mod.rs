@@ -4,7 +4,7 @@
 
 mod jet;
 mod orbit;
-mod progress;
+mod stage;
 mod tail;
 
 use super::Game;
@@ -13,7 +13,7 @@ use crate::kernel::arith::Enclosure;
 use crate::kernel::law::{Pgf, Probability};
 use crate::kernel::{Effort, Play};
 use orbit::{Orbit, fall};
-pub use progress::Progress;
+pub use stage::Stage;
 use tail::{LAST_RESORT, Series};
 
 /// Steps of the orbit that cost one box of the budget.

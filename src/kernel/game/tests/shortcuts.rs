@@ -4,7 +4,8 @@ use num_bigfloat::{ONE, ZERO};
 
 use super::*;
 use crate::kernel::arith::{Double, Fast, Jet, Shape};
-use crate::kernel::game::{Phase, Progress, Track};
+use crate::kernel::game::convex::is_convex;
+use crate::kernel::game::{Phase, Stage, Track};
 
 /// Games with long jumps, each with a value of t near its transition.
 const LONG: [(&str, usize, Play, &str); 4] = [
@@ -135,7 +136,7 @@ fn the_secants_are_quotients_of_differences() {
 fn a_tiny_chance_of_a_long_game_needs_no_more_precision() {
     for case in cases(&[1, 2]) {
         let (fine, rough) = (case.game::<Big>(3000), case.game::<Big>(128));
-        let (mut slow, mut quick) = (Progress::start(&fine), Progress::start(&rough));
+        let (mut slow, mut quick) = (Stage::start(&fine), Stage::start(&rough));
         for n in [0, 1, 2, 61, 60, 7, 62] {
             let expected = slow.outcomes((&fine, n), |_, _, _| ());
             let found = with_effort(|effort| quick.sharp_outcomes(&rough, n, effort));
@@ -194,7 +195,7 @@ fn a_track_gives_the_outcomes_on_its_range_and_nowhere_else() {
         let t = number::<Big>(case.t, FINE);
         let around = |share: f64| Fast::point(t.estimate() * (1.0 + share));
         let range = around(-1e-4).hull(&around(3e-4));
-        let Some(track) = with_effort(|effort| Track::new(&case.family, range, effort)) else {
+        let Some(track) = Track::new(&case.family, range, 40) else {
             continue;
         };
         let game = case.game::<Big>(FINE);
@@ -212,10 +213,64 @@ fn a_track_gives_the_outcomes_on_its_range_and_nowhere_else() {
     assert!(
         phases.len() > 50 && phases.contains(&Phase::Draws) && phases.contains(&Phase::NoDraws)
     );
-    // Across a transition, ℓ is no simple root of one equation.
-    let (family, range) = (
-        family("poisson(t)", 2, Play::Normal),
-        Fast::point(2.41).hull(&Fast::point(2.4103)),
+}
+
+/// Whether the track on `ends` answers at each of 41 points. Every answer is checked.
+fn answers_along_a_track(law: &str, k: usize, ends: [f64; 2]) -> Option<Vec<bool>> {
+    let family = family(law, k, Play::Normal);
+    let range = Fast::point(ends[0]).hull(&Fast::point(ends[1]));
+    let track = Track::new(&family, range, 40)?;
+    let is_answered = |i: i32| {
+        let t = Fast::point(ends[0] + (ends[1] - ends[0]) * f64::from(i) / 42.0);
+        let game = family.at(&t.convert::<Big>(FINE));
+        let least = with_effort(|effort| game.least(effort));
+        let (win, draw) = game.win_and_draw(&least.loss, least.phase);
+        let found = track.outcomes(&t.convert::<Double>(106), 64.0);
+        for (found, fine) in found.iter().flatten().zip([least.loss, win, draw]) {
+            assert_tight(found, &fine, 45, format!("{law} at {t:?}"));
+        }
+        found.is_some()
+    };
+    Some((1..42).map(is_answered).collect())
+}
+
+#[test]
+fn a_convex_track_answers_only_on_its_side_of_a_transition() {
+    // The transition is at 2.41019, after the 30th point of the first range and the 11th of the second.
+    let below = answers_along_a_track("poisson(t)", 2, [2.38, 2.422]).unwrap();
+    assert!(
+        below[..30].iter().all(|&is| is) && !below[30..].contains(&true),
+        "{below:?}"
     );
-    assert!(with_effort(|effort| Track::new(&family, range, effort)).is_none());
+    let above = answers_along_a_track("poisson(t)", 2, [2.409, 2.4132]).unwrap();
+    assert!(
+        !above[..11].contains(&true) && above[15..].iter().all(|&is| is),
+        "{above:?}"
+    );
+}
+
+#[test]
+fn there_is_no_track_across_a_jump() {
+    // The centre attracts on both sides, so only the test for convexity keeps it from passing for ℓ.
+    let law = "pmf(0: 1-t, 2: t/2, 10: t/2)";
+    assert!(answers_along_a_track(law, 1, [0.978, 0.98]).is_none());
+}
+
+#[test]
+fn convexity_is_refused_where_any_point_lacks_it() {
+    let (family, side) = (family("poisson(t)", 2, Play::Normal), |[a, b]: [f64; 2]| {
+        Fast::point(a).hull(&Fast::point(b))
+    });
+    assert!(is_convex(
+        &family,
+        [[2.3, 2.4], [0.15, 0.25]].map(side),
+        200
+    ));
+    assert!(!is_convex(&family, [[2.3, 2.4], [0.15, 0.25]].map(side), 1));
+    // H'' is positive in the middle of this box, and negative at its highest x.
+    assert!(!is_convex(
+        &family,
+        [[1.19, 1.4], [0.3, 0.4]].map(side),
+        10_000
+    ));
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::kernel::arith::{Double, Fast, Jet, Shape, Signed};
-use crate::kernel::game::Progress;
+use crate::kernel::game::Stage;
 use crate::kernel::game::equation::Equation;
 use crate::kernel::game::least::{Least, Phase};
 use crate::search::point::Fixed;
@@ -45,7 +45,7 @@ fn survey<T: Enclosure>(family: &GameFamily, t: &T, boxes: u64, hardware: bool) 
     });
     let masses = with_boxes(boxes, hardware, |effort| game.distribution(6, effort));
     let early = with_boxes(boxes, hardware, |effort| {
-        Progress::start(&moving).sharp_outcomes(&moving, 6, effort)
+        Stage::start(&moving).sharp_outcomes(&moving, 6, effort)
     });
     let loss = moving.loss_jet(&least, shape);
     let (win, draw) = moving.win_and_draw(&loss, least.phase);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::*;
-use crate::kernel::game::Progress;
+use crate::kernel::game::Stage;
 
 struct Tree(Vec<Rc<Tree>>);
 
@@ -96,7 +96,7 @@ fn the_law_of_t_is_that_of_play_on_every_small_tree() {
             }
             for n in 0..=horizon {
                 let outcomes =
-                    with_effort(|effort| Progress::start(&game).sharp_outcomes(&game, n, effort));
+                    with_effort(|effort| Stage::start(&game).sharp_outcomes(&game, n, effort));
                 for (found, winner) in outcomes.iter().zip([Some(false), Some(true), None]) {
                     let event = |end: Option<(bool, usize)>| {
                         end.filter(|end| end.1 < n).map(|end| end.0) == winner

@@ -11,7 +11,7 @@ use crate::kernel::{Effort, Play, cancel};
 const CANCELLED_BITS: f64 = 8.0;
 
 /// The orbit after m steps.
-pub struct Progress<R> {
+pub struct Stage<R> {
     m: usize,
     /// x_m and x_{m+1}.
     losses: [R; 2],
@@ -23,7 +23,7 @@ pub struct Progress<R> {
     ahead: Option<R>,
 }
 
-impl<R: Real> Progress<R> {
+impl<R: Real> Stage<R> {
     pub fn start(game: &Game<R>) -> Self {
         let zero = game.shift.int(0);
         let rest = Probability::one(&zero).minus(&game.shift);
@@ -69,7 +69,7 @@ impl<R: Real> Progress<R> {
     }
 }
 
-impl<R: Real<Base: Enclosure>> Progress<R> {
+impl<R: Real<Base: Enclosure>> Stage<R> {
     /// [`Self::outcomes`], with the digits that a long orbit and a small ε would cost.
     pub fn sharp_outcomes(&mut self, game: &Game<R>, n: usize, effort: Effort) -> [R; 3] {
         let base = game.base();
