@@ -51,10 +51,10 @@ impl Rule for (Games<'_>, &Simple) {
             Simple::Contraction => {
                 Margin::of(&t[0].unknown(), &games.at(middle).contraction_slack())
             }
-            Simple::Damped => {
-                let slack = |t| games.at(t).damped_slack();
-                Margin::of(&slack(t), &slack(middle))
-            }
+            Simple::Damped => match games.at(t).damped_slack() {
+                slack if slack.is_positive() => Margin::Positive,
+                slack => Margin::of(&slack, &games.at(middle).damped_slack()),
+            },
             Simple::Steep => {
                 let (region, centres) = (Region::new(&[Leaf::Steep], []), Centres::default());
                 let rule = region.rule(games, &centres);
