@@ -41,6 +41,14 @@ pub fn too_many_rows() -> Error {
     .hint("take a longer step or a shorter range")
 }
 
+/// `from` + `index` · `step`, if machine words suffice, as they do for most grids.
+fn short_sum(from: &Rational, step: &Rational, index: u64) -> Option<Rational> {
+    let words = |x: &Rational| Some((i128::from(x.numer().to_i32()?), x.denom().to_i32()?));
+    let ((a, b), (c, d)) = (words(from)?, words(step)?);
+    let top = a * i128::from(d) + c * i128::from(b) * i128::from(index);
+    Some((i64::try_from(top).ok()?, i64::from(b) * i64::from(d)).into())
+}
+
 impl Grid {
     fn formula(&self, index: u64) -> Expr {
         let (from, step) = (self.from.clone(), self.step.clone());
@@ -61,10 +69,7 @@ impl Grid {
             return (formula.clone(), formula.to_string());
         };
         if !self.geometric {
-            // Over a common denominator, there is one fraction to reduce and not two.
-            let rise = Integer::from(step.numer() * from.denom()) * index;
-            let top = rise + from.numer() * step.denom();
-            let value = Rational::from((top, Integer::from(from.denom() * step.denom())));
+            let value = short_sum(from, step, index).unwrap_or_else(|| step.clone() * index + from);
             let text = exact_text(&value);
             return (value.into(), text);
         }

@@ -152,6 +152,14 @@ impl Point {
         self.texts.push(text);
     }
 
+    pub fn without_last(&self) -> Self {
+        let len = self.texts.len().saturating_sub(1);
+        Self {
+            declarations: self.declarations[..len].to_vec(),
+            texts: self.texts[..len].to_vec(),
+        }
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.declarations.truncate(len);
         self.texts.truncate(len);

@@ -48,7 +48,9 @@ impl Iterator for Points<'_> {
                 self.step()?;
             }
             let Some(variable) = self.sheet.variables.get(self.levels.len()) else {
-                return Some(Ok(self.point.clone()));
+                // The next step drops the last value, so a long table need not copy it.
+                let others = self.point.without_last();
+                return Some(Ok(std::mem::replace(&mut self.point, others)));
             };
             match Axis::new(variable, self.sheet, &self.point) {
                 Ok(axis) => self.levels.push((axis, 0)),

@@ -151,7 +151,7 @@ impl<R: Send + 'static> Run<'_, R> {
         let share = |cases: u64| cases as usize / (SHARE * threads);
         let most = share(outline.size).clamp(1, CHUNK.min(room.div_ceil(2 * threads)));
         // The size may be an estimate, and too low.
-        let chunk = share(outline.size.abs_diff(self.started)).clamp(1, most);
+        let chunk = share(outline.size.abs_diff(self.started)).clamp(most.div_ceil(8), most);
         let window = AHEAD.min(CASES_AHEAD / chunk) * threads;
         (chunk, window.min(room / most - 1))
     }

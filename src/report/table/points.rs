@@ -32,7 +32,9 @@ impl Row {
     /// Gives each of them its number, for CSV and for data frames.
     pub fn evaluate_points(&mut self, case: &Case) {
         for (key, cell) in &mut self.cells {
-            if let (true, Cell::Group(point)) = (POINTS.contains(&&**key), cell) {
+            if let Cell::Group(point) = cell
+                && POINTS.contains(&&**key)
+            {
                 point.evaluate(case);
             }
         }

@@ -24,8 +24,8 @@ const MOST_BITS: u32 = 256;
 /// log₂ of the least H(0) that double-doubles, and the guess of ℓ, can take.
 const LEAST_FLOOR: f64 = -400.0;
 
-/// A game, the rows on a track, and its place among such tracks.
-type Key = (GameKey, u32, i64);
+/// A track's place among those with so many rows, those rows, and a game.
+type Key = (i64, u32, GameKey);
 
 /// The tracks of one law on one grid. A thread waits for one that another is making.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl Tracks {
                     ends.map(|end| Fast::point((place * f64::from(rows) + end) * step));
                 track(&family(), from.hull(&to), rows)
             };
-            let shared = self.0.get((game, rows, place as i64), Arc::default);
+            let shared = self.0.get((place as i64, rows, game), Arc::default);
             let track = shared.get_or_init(make).as_ref()?;
             match precision.is_hardware(bits) {
                 true => rounded(track.outcomes(&short_t, goal)?, digits),
