@@ -123,3 +123,22 @@ fn several_certificates_keep_their_order_and_their_verdicts() {
     assert_eq!(column("file"), files);
     assert_eq!(column("verdict"), ["invalid", "proved", "invalid"]);
 }
+
+#[test]
+fn a_grid_is_exact_on_both_sides_of_a_machine_word() {
+    for (grid, last) in [
+        ("-2147483648..2147483647:2147483647", "2147483646"),
+        ("2147483648..2147483650:1", "2147483650"),
+        (
+            "1/2147483647..5e9:2147483647",
+            "9223372028264841219/2147483647",
+        ),
+        (
+            "1/2147483647..7e9:2147483647",
+            "13835058042397261828/2147483647",
+        ),
+    ] {
+        let found = rows(&format!("eval x --over x={grid}"));
+        assert_eq!(found.last().unwrap()["vars"]["x"], last, "{grid}");
+    }
+}
