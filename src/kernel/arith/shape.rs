@@ -1,6 +1,6 @@
 //! Which Taylor coefficients a jet keeps, and how they multiply.
 
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::{LazyLock, OnceLock};
 
 /// A list of monomials in infinitesimal variables, with the constant first.
 ///
@@ -17,8 +17,17 @@ pub struct Shape {
     /// For each entry, the pairs of entries whose product it is. Those with the constant come first.
     products: Vec<Vec<(usize, usize)>>,
     splits: Vec<Split>,
-    /// The shapes grown from this one so far, by number of variables and order.
-    children: RwLock<Vec<(usize, usize, &'static Shape)>>,
+    /// The first shape that was grown from this one.
+    child: OnceLock<Box<Child>>,
+}
+
+/// Shapes are few and small, so each is built once and kept for good, in a list that threads read without a lock.
+#[derive(Debug)]
+struct Child {
+    /// Its number of new variables, and its order in them.
+    key: (usize, usize),
+    shape: Shape,
+    next: OnceLock<Box<Child>>,
 }
 
 /// How an entry's derivative in one of its variables splits by the product rule.
@@ -36,7 +45,7 @@ static SCALAR: LazyLock<Shape> = LazyLock::new(|| Shape {
     exponents: vec![vec![]],
     products: vec![vec![(0, 0)]],
     splits: vec![Split::default()],
-    children: RwLock::default(),
+    child: OnceLock::new(),
 });
 
 /// The exponents in `variables` variables with total degree `degree`, the first variable's first.
@@ -58,23 +67,17 @@ impl Shape {
 
     /// This shape with `variables` more variables, up to a total degree of `order` in them.
     pub fn extend(&'static self, variables: usize, order: usize) -> &'static Self {
-        let find = |children: &[(usize, usize, &'static Self)]| {
-            let child = children.iter().find(|c| (c.0, c.1) == (variables, order));
-            child.map(|c| c.2)
-        };
-        if let Some(child) = find(&self.children.read().unwrap_or_else(PoisonError::into_inner)) {
-            return child;
+        let (key, mut place) = ((variables, order), &self.child);
+        loop {
+            let child = place.get_or_init(|| {
+                let (shape, next) = (self.build(variables, order), OnceLock::new());
+                Box::new(Child { key, shape, next })
+            });
+            if child.key == key {
+                return &child.shape;
+            }
+            place = &child.next;
         }
-        let mut children = self
-            .children
-            .write()
-            .unwrap_or_else(PoisonError::into_inner);
-        find(&children).unwrap_or_else(|| {
-            // Shapes are few and small, so each is built once and kept for good.
-            let child = Box::leak(Box::new(self.build(variables, order)));
-            children.push((variables, order, child));
-            child
-        })
     }
 
     fn build(&'static self, variables: usize, order: usize) -> Self {
@@ -122,7 +125,7 @@ impl Shape {
             splits: exponents.iter().zip(&products).map(split).collect(),
             exponents,
             products,
-            children: RwLock::default(),
+            child: OnceLock::new(),
         }
     }
 
