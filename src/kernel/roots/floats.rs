@@ -1,6 +1,6 @@
 //! Linear systems in floats. Their solutions only steer.
 //!
-//! A crate for linear algebra would add a tenth to the first build.
+//! A crate for linear algebra would add several seconds to the first build.
 
 /// About the X with A X = B, where each of the `rows` holds a row of A and then one of B. `None` if A is singular.
 pub fn solve_roughly(mut rows: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
